@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(heddle VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HEDDLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_CXX_IMPORTER "Build the C++ importer (needs Clang 19 or later)" ON)
+option(HEDDLE_DOOM "Build heddle-doom (needs the Chocolate Doom source)" ON)
+option(HEDDLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HEDDLE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(HeddleTargets)
+
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+foreach(folder IN ITEMS
+    support ir analysis transform interp codegen machine target/xdna/core target/xdna/array
+    image compiler sim device loader cli)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+if(HEDDLE_CXX_IMPORTER AND EXISTS "${PROJECT_SOURCE_DIR}/src/import/cxx/CMakeLists.txt")
+  add_subdirectory(src/import/cxx)
+endif()
+if(HEDDLE_DOOM AND EXISTS "${PROJECT_SOURCE_DIR}/apps/doom/CMakeLists.txt")
+  add_subdirectory(apps/doom)
+endif()
+
+if(HEDDLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,88 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+
+#include "cli/command.h"
+#include "support/text.h"
+
+namespace heddle::cli {
+namespace {
+
+constexpr int kExitError = 1;
+constexpr int kExitUsage = 2;
+
+/// Adds an option to `app`, by the type of its target.
+struct OptionBinder {
+  CLI::App& app;
+  const Option& option;
+
+  CLI::Option* operator()(bool* flag) const { return app.add_flag(option.names, *flag); }
+  CLI::Option* operator()(std::string* text) const { return app.add_option(option.names, *text); }
+
+  CLI::Option* operator()(uint64_t* number) const {
+    return app.add_option(option.names)->each([number](const std::string& text) {
+      const auto value = parse_integer(text);
+      if (!value || *value < 0) throw CLI::ValidationError("'" + text + "' is not a count");
+      *number = *value;
+    });
+  }
+
+  CLI::Option* operator()(std::vector<std::string>* list) const {
+    const bool positional = !option.names.starts_with('-');
+    return app.add_option(option.names, *list)->allow_extra_args(positional);
+  }
+
+  CLI::Option* operator()(std::vector<OptionUse>* uses) const {
+    const auto record = [uses, name = option.names](const std::string& value) {
+      uses->push_back({name, value});
+    };
+    return app.add_option_function<std::string>(option.names, record)->trigger_on_parse();
+  }
+};
+
+void describe(CLI::App& app, const Command& command, const Command*& chosen) {
+  if (!command.example.empty()) app.footer("Example:\n  " + command.example);
+  for (const Option& option : command.options) {
+    CLI::Option* added = std::visit(OptionBinder{app, option}, option.target);
+    added->description(option.help)->type_name(option.value_name)->required(option.required);
+    if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+    if (option.check) added->check(option.check);
+  }
+  for (const Command& subcommand : command.subcommands) {
+    describe(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand, chosen);
+  }
+  if (command.subcommands.empty()) {
+    app.callback([&] { chosen = &command; });
+  } else {
+    app.require_subcommand(1);
+  }
+}
+
+}  // namespace
+
+int run_command_line(const Command& program, int argc, char** argv) {
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("--version", program.name + " " HEDDLE_VERSION);
+  const Command* chosen = nullptr;
+  describe(app, program, chosen);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : kExitUsage;
+  }
+
+  Status status;
+  try {
+    status = chosen->run();
+  } catch (const std::bad_alloc&) {
+    status = Error("out of memory");
+  }
+  const bool output_written = std::fflush(stdout) == 0 && !std::ferror(stdout);
+  if (status.ok() && !output_written) status = Error("cannot write to standard output");
+  if (status.ok()) return 0;
+  std::fprintf(stderr, "%s\n", status.error().text().c_str());
+  return kExitError;
+}
+
+}  // namespace heddle::cli

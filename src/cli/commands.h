@@ -1,0 +1,6 @@
+// The commands of `heddle`, each defined in the file of its name.
+#pragma once
+
+#include "cli/command.h"
+
+namespace heddle::cli {}  // namespace heddle::cli

@@ -1,0 +1,22 @@
+// Runs a program as a user would.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace heddle::testing {
+
+struct ProcessResult {
+  /// The exit status, or the negated number of the signal that ended the program.
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Runs `arguments[0]`, found on PATH, with no shell and no standard input.
+ProcessResult run_process(const std::vector<std::string>& arguments);
+
+/// Runs the `heddle` of this build. The test's target must depend on it.
+ProcessResult run_heddle(std::vector<std::string> arguments);
+
+}  // namespace heddle::testing

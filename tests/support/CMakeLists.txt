@@ -1,0 +1,1 @@
+heddle_test(support SOURCES support_test.cpp)
