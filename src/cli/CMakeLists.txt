@@ -1,12 +1,14 @@
 find_package(CLI11 REQUIRED)
 
+# Shared with heddle-doom.
+heddle_library(command_line
+  SOURCES command_line.cpp
+  USES heddle_support CLI11::CLI11)
+target_compile_definitions(heddle_command_line PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
+
 add_executable(heddle
   main.cpp
 )
 target_link_libraries(heddle PRIVATE
-  CLI11::CLI11
-  heddle_support
+  heddle_command_line
 )
-target_compile_definitions(heddle PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -Os)
-target_sources(heddle PRIVATE command_line.cpp)

@@ -18,7 +18,7 @@ std::string Location::text() const {
   return fmt::format("{}:{}:{}", file, line, column);
 }
 
-Error::Error(Location location, fmt::string_view format, fmt::format_args args)
+Error::Error(fmt::format_args args, fmt::string_view format, Location location)
     : location_(std::move(location)), message_(fmt::vformat(format, args)) {}
 
 // Out of line, so that the many error paths stay small.

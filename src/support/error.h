@@ -25,11 +25,11 @@ class [[nodiscard]] Error {
  public:
   template <typename... Args>
   explicit Error(fmt::format_string<Args...> format, Args&&... args)
-      : Error(Location{}, format, fmt::make_format_args(args...)) {}
+      : Error(fmt::make_format_args(args...), format, Location{}) {}
 
   template <typename... Args>
   Error(const Location& location, fmt::format_string<Args...> format, Args&&... args)
-      : Error(location, format, fmt::make_format_args(args...)) {}
+      : Error(fmt::make_format_args(args...), format, location) {}
 
   Error(const Error& other);
   Error(Error&& other) noexcept;
@@ -50,7 +50,7 @@ class [[nodiscard]] Error {
   std::string text() const;
 
  private:
-  Error(Location location, fmt::string_view format, fmt::format_args args);
+  Error(fmt::format_args args, fmt::string_view format, Location location);
 
   Location location_;
   std::string message_;
