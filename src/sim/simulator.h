@@ -2,9 +2,11 @@
 // bytes and host memory, and stops, naming tile, address and cause, on what silicon leaves undefined.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
+#include "machine/array/geometry.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -28,6 +30,10 @@ struct Submission {
   std::span<const uint64_t> arguments;
   /// A run that has not ended this many cycles after its first transfer is an error.
   uint64_t max_cycles = kDefaultMaxCycles;
+  /// The columns that the context was given; a stream for more is an error.
+  int columns = machine::kColumns;
+  /// If another thread sets this flag, the run ends with an error soon after.
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 /// How a core spent its time, from its start to its end or that of the run. All cycles are modelled.

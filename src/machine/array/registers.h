@@ -9,7 +9,7 @@
 
 namespace heddle::machine {
 
-struct Field {
+struct RegisterField {
   std::string_view name;
   uint8_t lsb = 0;
   /// 0 for a field that a tile lacks: it reads as zero and holds nothing else.
@@ -22,7 +22,7 @@ struct Field {
 };
 
 /// What a register is for, so that code need not know which of its names a tile uses.
-enum class Role : uint8_t {
+enum class RegisterRole : uint8_t {
   kDataMemory,
   kProgramMemory,
   kDataMemoryControl,
@@ -63,13 +63,13 @@ enum class Role : uint8_t {
 };
 
 /// `count` registers of one layout, `stride` bytes apart.
-struct Register {
+struct TileRegister {
   std::string_view name;
-  Role role;
+  RegisterRole role;
   uint32_t offset;
   uint32_t count;
   uint32_t stride;
-  std::span<const Field> fields;
+  std::span<const RegisterField> fields;
   uint32_t reset_value = 0;
 
   /// The bits that are not reserved.
@@ -77,27 +77,27 @@ struct Register {
 };
 
 /// Sorted by offset. A memory is one row, of words.
-std::span<const Register> registers(TileKind kind);
+std::span<const TileRegister> tile_registers(TileKind kind);
 
 struct RegisterInstance {
-  const Register* info;
+  const TileRegister* info;
   uint32_t index;
 };
 
-std::optional<RegisterInstance> find_register(TileKind kind, uint32_t offset);
+std::optional<RegisterInstance> find_tile_register(TileKind kind, uint32_t offset);
 
 /// The array address of instance `index` of the first register with `role`, which `tile` must have.
-uint32_t register_address(Tile tile, Role role, int index = 0);
+uint32_t register_address(Tile tile, RegisterRole role, int index = 0);
 uint32_t control_address(Channel channel);
 uint32_t queue_address(Channel channel);
 uint32_t status_address(Channel channel);
 
 // Bits of CORE_CONTROL, which CORE_STATUS repeats, and one of CORE_STATUS alone.
-constexpr Field kCoreEnable{"ENABLE", 0, 1};
-constexpr Field kCoreReset{"RESET", 1, 1};
-constexpr Field kCoreDone{"CORE_DONE", 20, 1};
+constexpr RegisterField kCoreEnable{"ENABLE", 0, 1};
+constexpr RegisterField kCoreReset{"RESET", 1, 1};
+constexpr RegisterField kCoreDone{"CORE_DONE", 20, 1};
 /// Writing this bit of a memory's control register clears the memory.
-constexpr Field kMemoryZeroisation{"MEMORY_ZEROISATION", 0, 1};
+constexpr RegisterField kMemoryZeroisation{"MEMORY_ZEROISATION", 0, 1};
 
 /// Reading an address in the LOCK_REQUEST window asks for a lock operation, and gives 1 if it worked.
 struct LockRequest {
