@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+include(engine/ChocolateDoom.cmake)
