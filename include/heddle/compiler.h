@@ -1,0 +1,85 @@
+/* The compiler: sources in, an image or editable text out, in this process.
+ *
+ * A program is read once and can then be compiled many times, with different options, from several
+ * threads at once. */
+#ifndef HEDDLE_COMPILER_H
+#define HEDDLE_COMPILER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "heddle/error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Sources, linked by symbol name. */
+typedef struct heddle_program heddle_program;
+/* Choices for one compilation. NULL stands for the defaults. */
+typedef struct heddle_options heddle_options;
+/* What a compilation made. */
+typedef struct heddle_output heddle_output;
+
+HEDDLE_API heddle_error* heddle_program_create(heddle_program** program);
+HEDDLE_API void heddle_program_free(heddle_program* program);
+
+/* These two apply to the C++ sources that are added afterwards. `definition` is NAME or
+ * NAME=VALUE. */
+HEDDLE_API heddle_error* heddle_program_add_include_path(heddle_program* program, const char* path);
+HEDDLE_API heddle_error* heddle_program_define(heddle_program* program, const char* definition);
+
+/* The ending of the path or name gives the language: .loom for IR text; .cpp, .cc, .cxx or .c for
+ * C++. A source that fails leaves the program as it was. */
+HEDDLE_API heddle_error* heddle_program_add_file(heddle_program* program, const char* path);
+HEDDLE_API heddle_error* heddle_program_add_text(heddle_program* program, const char* name,
+                                                 const char* text, size_t size);
+
+HEDDLE_API heddle_error* heddle_options_create(heddle_options** options);
+HEDDLE_API void heddle_options_free(heddle_options* options);
+
+/* name         value
+ * "target"     "npu2" (the default)
+ * "emit"       "image" (the default), "high", "low" or "asm"
+ * "optimize"   "2" (the default) or "0"
+ * "entry"      the pipeline or function to compile; by default the only pipeline, or else the only
+ *              public function
+ * "locations"  "1" to end each operation of emitted IR with its source location */
+HEDDLE_API heddle_error* heddle_options_set(heddle_options* options, const char* name,
+                                            const char* value);
+/* Sets a `config.decl` or `config.def` of the program. */
+HEDDLE_API heddle_error* heddle_options_set_config(heddle_options* options, const char* name,
+                                                   const char* value);
+
+HEDDLE_API heddle_error* heddle_compile(const heddle_program* program,
+                                        const heddle_options* options, heddle_output** output);
+
+/* Runs named passes, separated by commas, and gives the IR text. */
+HEDDLE_API heddle_error* heddle_run_passes(const heddle_program* program,
+                                           const heddle_options* options, const char* passes,
+                                           heddle_output** output);
+
+/* The image or the text. It lives as long as the output, and a zero byte follows it. */
+HEDDLE_API const void* heddle_output_data(const heddle_output* output);
+HEDDLE_API size_t heddle_output_size(const heddle_output* output);
+HEDDLE_API void heddle_output_free(heddle_output* output);
+
+/* A buffer (`data` is not NULL) or a number (the bits in `value`). */
+typedef struct heddle_host_argument {
+  void* data;
+  size_t size;
+  uint64_t value;
+} heddle_host_argument;
+
+/* Runs the entry on the reference interpreter, in the caller's memory. The output is text: a line
+ * for each value that the entry returns. */
+HEDDLE_API heddle_error* heddle_interpret(const heddle_program* program,
+                                          const heddle_options* options,
+                                          const heddle_host_argument* arguments, size_t count,
+                                          heddle_output** output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

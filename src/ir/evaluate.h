@@ -1,0 +1,39 @@
+// The arithmetic of scalar operations. The interpreter and the constant folder both use it, so they
+// cannot disagree. A number is its bits, extended with zeros.
+#pragma once
+
+#include <optional>
+
+#include "ir/function.h"
+
+namespace heddle::ir {
+
+/// Whether `evaluate` knows the operation: unary and binary arithmetic, comparisons, casts between
+/// numbers, and `index.scale`.
+bool is_arithmetic(Opcode opcode);
+
+struct Arithmetic {
+  Opcode opcode;
+  Predicate predicate;
+  Type operand_type;
+  Type result_type;
+};
+
+Arithmetic arithmetic_of(const Function& function, Op op);
+
+/// Gives nothing for a division by zero. `right` is ignored where there is one operand.
+std::optional<uint64_t> evaluate(const Arithmetic& operation, uint64_t left, uint64_t right = 0);
+
+bool compare_integers(Predicate predicate, unsigned bits, uint64_t left, uint64_t right);
+
+/// Exact.
+double to_double(Type type, uint64_t bits);
+/// Rounds to nearest, ties to even.
+uint64_t from_double(Type type, double value);
+
+/// Reads a literal as the IR writes it. An integer may be given as signed or as unsigned.
+std::optional<uint64_t> parse_number(Type type, std::string_view text);
+/// The shortest text that `parse_number` reads back to the same bits.
+std::string format_number(Type type, uint64_t bits);
+
+}  // namespace heddle::ir
