@@ -1,0 +1,70 @@
+// Which operations touch memory, and which pairs of them may touch the same bytes.
+//
+// Two accesses are apart if they lie at different constant offsets from one pointer, or if their
+// pointers have different origins: two locals, two globals, two results of one
+// `buffer.assume.noalias`, or a local whose address goes nowhere and anything else.
+#pragma once
+
+#include <optional>
+
+#include "analysis/loops.h"
+
+namespace heddle::analysis {
+
+/// A pointer, as another and a constant number of bytes.
+struct Address {
+  ir::Value base;
+  int64_t offset = 0;
+
+  bool operator==(const Address&) const = default;
+};
+
+/// Looks through constant advances and assumed alignments.
+Address split_address(const ir::Function& function, ir::Value pointer);
+
+struct Access {
+  /// None for any memory that a callee or another core could reach.
+  ir::Value pointer;
+  /// 0 for an unknown extent on either side of the pointer.
+  uint64_t bytes = 0;
+  bool writes = false;
+};
+
+/// What an operation reads and writes, not counting its regions. A volatile access counts as a
+/// write to any memory, as calls and locks do.
+SmallVector<Access, 2> accesses_of(const ir::Function& function, ir::Op op);
+
+/// Stays right while operations are added, moved and erased, but knows less about new pointers.
+class Aliasing {
+ public:
+  explicit Aliasing(const ir::Function& function);
+
+  /// For two accesses within one trip of every loop around both.
+  bool may_overlap(const Access& left, const Access& right) const;
+  /// Whether the two must keep their order within a trip: they may overlap, and one writes.
+  bool may_conflict(ir::Op left, ir::Op right) const;
+
+  /// The least n > 0 for which `first`, in one trip of `loop`, may conflict with `second` n trips
+  /// later. Nothing if there is none.
+  std::optional<uint64_t> conflict_distance(const Loops& loops, const Loop& loop, ir::Op first,
+                                            ir::Op second) const;
+
+  /// Whether the accesses are to different objects. With `loop`, in any two of its trips.
+  bool are_separate(const Access& left, const Access& right, const Loops* loops = nullptr,
+                    const Loop* loop = nullptr) const;
+
+  /// The value from which `pointer` is derived on every path; at worst, itself.
+  ir::Value origin(ir::Value pointer) const;
+
+ private:
+  void find_origins();
+  void find_escapes();
+  bool is_hidden_local(ir::Value object) const;
+  bool is_constant_data(ir::Value object) const;
+
+  const ir::Function& function_;
+  SideTable<ir::Value, ir::Value> origins_;
+  SideTable<ir::Value, bool> is_hidden_;
+};
+
+}  // namespace heddle::analysis

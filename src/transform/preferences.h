@@ -1,0 +1,24 @@
+// All that the optimizer knows of a target. Costs and sizes count simple operations. The defaults
+// describe a small in-order core with a deep pipeline.
+#pragma once
+
+namespace heddle::transform {
+
+struct Preferences {
+  /// The width of a register, 32 or 64. Offsets within a buffer are taken to fit in it.
+  unsigned native_bits = 32;
+  /// How much work is worth doing needlessly to avoid one branch.
+  unsigned branch_cost = 6;
+  /// Whether a store of less than 32 bits costs several times as much as one of 32.
+  bool narrow_stores_are_dear = true;
+  /// How many pointers a loop may step through memory before registers run short.
+  unsigned pointer_registers = 6;
+  /// The largest that unrolling may make a loop, unless an `unroll` attribute asks for more.
+  unsigned unroll_budget = 160;
+  /// A function up to this size is inlined at every call.
+  unsigned inline_budget = 40;
+  /// Past this size, a function grows no further by copying code.
+  unsigned function_budget = 1600;
+};
+
+}  // namespace heddle::transform
