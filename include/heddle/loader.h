@@ -1,15 +1,15 @@
 /* Runs compiled images on a device.
  *
  *   image       the checked content of a `.xdna` file; needs no device
- *   program     an image admitted to a device: it holds the context and its queue
- *   invocation  a program with its arguments bound, ready to be submitted any number of times
+ *   kernel      an image admitted to a device: it holds the context and its queue
+ *   invocation  a kernel with its arguments bound, ready to be submitted any number of times
  *
  * Nothing is allocated on the device between submissions. To overlap the host's work with the
- * device's, make two invocations of one program, each with its own buffers, and alternate them.
+ * device's, make two invocations of one kernel, each with its own buffers, and alternate them.
  *
- * Lifetime, threads and growth are as in device.h, but for one rule: a buffer must outlive the
- * invocations that it is bound to. A program and its invocations are used by one thread at a time;
- * an image may be shared freely. */
+ * Lifetime, threads and growth are as in device.h, with two more rules: a device is still open
+ * when an invocation is created on it, and a buffer outlives the invocations that it is bound to.
+ * A kernel and its invocations are used by one thread at a time; an image may be shared freely. */
 #ifndef HEDDLE_LOADER_H
 #define HEDDLE_LOADER_H
 
@@ -24,7 +24,7 @@ extern "C" {
 #endif
 
 typedef struct heddle_image heddle_image;
-typedef struct heddle_program heddle_program;
+typedef struct heddle_kernel heddle_kernel;
 typedef struct heddle_invocation heddle_invocation;
 
 /* ---- Images ---- */
@@ -69,11 +69,11 @@ HEDDLE_API const heddle_parameter_info* heddle_image_get_parameter(const heddle_
 HEDDLE_API const heddle_parameter_info* heddle_image_get_result(const heddle_image* image,
                                                                 size_t index);
 
-/* ---- Programs ---- */
+/* ---- Kernels ---- */
 
-HEDDLE_API heddle_error* heddle_program_load(heddle_device* device, const heddle_image* image,
-                                             heddle_program** program);
-HEDDLE_API void heddle_program_free(heddle_program* program);
+HEDDLE_API heddle_error* heddle_kernel_load(heddle_device* device, const heddle_image* image,
+                                             heddle_kernel** kernel);
+HEDDLE_API void heddle_kernel_free(heddle_kernel* kernel);
 
 /* ---- Invocations ---- */
 
@@ -88,7 +88,7 @@ typedef struct heddle_argument {
 } heddle_argument;
 
 /* Takes one argument for each parameter, in order. */
-HEDDLE_API heddle_error* heddle_invocation_create(heddle_program* program,
+HEDDLE_API heddle_error* heddle_invocation_create(heddle_kernel* kernel,
                                                   const heddle_argument* arguments, size_t count,
                                                   heddle_invocation** invocation);
 /* Replaces the arguments of an invocation that is not in flight. A failure changes nothing. */
