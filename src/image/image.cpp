@@ -1,0 +1,147 @@
+#include "image/image.h"
+
+#include <elf.h>
+#include <zlib.h>
+
+#include "image/records.h"
+#include "support/elf.h"
+#include "support/file.h"
+
+namespace heddle::image {
+namespace {
+
+/// EM_AIE, which <elf.h> does not have yet.
+constexpr uint16_t kMachineAie = 264;
+
+constexpr char kNoteSection[] = ".note.heddle";
+constexpr char kBindingsSection[] = ".heddle.bindings";
+constexpr char kInvocationSection[] = ".heddle.invocation";
+constexpr char kTransactionSection[] = ".heddle.transaction";
+constexpr char kPlanSection[] = ".heddle.plan";
+constexpr std::string_view kProgramPrefix = ".text.";
+
+/// An ELF note. Every version of the format will start its note in this way.
+struct Note {
+  uint32_t owner_bytes = sizeof "heddle";
+  uint32_t content_bytes = 8;
+  uint32_t type = NT_VERSION;
+  char owner[8] = "heddle";
+  uint32_t version = kFormatVersion;
+  uint32_t checksum = 0;
+};
+
+size_t checksum_position(ByteSpan file, const ElfSection& note) {
+  return static_cast<size_t>(note.bytes.data() - file.data()) + offsetof(Note, checksum);
+}
+
+/// The CRC-32 of the file without the four bytes at `position`.
+uint32_t checksum(ByteSpan file, size_t position) {
+  const ByteSpan rest = file.subspan(position + sizeof(uint32_t));
+  return static_cast<uint32_t>(crc32_z(crc32_z(0, file.data(), position), rest.data(), rest.size()));
+}
+
+Error damaged(const Error& cause) { return Error("the image is damaged: {}", cause.message()); }
+
+Status check_note(ByteSpan bytes, const ElfFile& file) {
+  const ElfSection* section = file.find(kNoteSection);
+  if (section == nullptr || section->bytes.size() < sizeof(Note)) {
+    return Error("this ELF file is not a heddle image, or is damaged: it has no {} section",
+                 kNoteSection);
+  }
+  const auto note = load_bytes<Note>(section->bytes.data());
+  if (note.version != kFormatVersion) {
+    return Error("the image has format version {}, but this heddle reads version {}", note.version,
+                 kFormatVersion)
+        .hint("compile it again with this heddle, or use the heddle that made it");
+  }
+  const uint32_t actual = checksum(bytes, checksum_position(bytes, *section));
+  if (actual != note.checksum) {
+    return damaged(Error("its checksum is {:#010x}, but should be {:#010x}", actual, note.checksum));
+  }
+  return {};
+}
+
+Result<ByteSpan> required_section(const ElfFile& file, std::string_view name) {
+  const ElfSection* section = file.find(name);
+  if (section == nullptr) return Error("it has no {} section", name);
+  return section->bytes;
+}
+
+Result<Executable> read_sections(const ElfFile& file, size_t file_bytes) {
+  Executable executable;
+  const ByteSpan bindings = HEDDLE_TRY(required_section(file, kBindingsSection));
+  HEDDLE_TRY(read_bindings(bindings, executable));
+  const ByteSpan invocation = HEDDLE_TRY(required_section(file, kInvocationSection));
+  HEDDLE_TRY(read_invocation(invocation, executable));
+  const ByteSpan transaction = HEDDLE_TRY(required_section(file, kTransactionSection));
+  executable.transaction.assign(transaction.begin(), transaction.end());
+  executable.plan_json = text_of(HEDDLE_TRY(required_section(file, kPlanSection)));
+
+  size_t program_bytes = 0;
+  for (const ElfSection& section : file.sections) {
+    if (!section.name.starts_with(kProgramPrefix)) continue;
+    program_bytes += section.bytes.size();
+    if (program_bytes > file_bytes) return Error("its programs overlap");
+    executable.programs.push_back({section.name.substr(kProgramPrefix.size()),
+                                   Bytes(section.bytes.begin(), section.bytes.end())});
+  }
+  HEDDLE_TRY(validate(executable));
+  return executable;
+}
+
+}  // namespace
+
+Bytes write_image(const Executable& executable) {
+  Bytes note;
+  append_bytes(note, Note{});
+  const Bytes bindings = write_bindings(executable);
+  const Bytes invocation = write_invocation(executable);
+
+  ElfFile file{.type = ET_EXEC, .machine = kMachineAie};
+  file.sections = {
+      {.name = kNoteSection, .type = SHT_NOTE, .alignment = 4, .bytes = note},
+      {.name = kBindingsSection, .type = SHT_PROGBITS, .bytes = bindings},
+      {.name = kInvocationSection, .type = SHT_PROGBITS, .bytes = invocation},
+      {.name = kTransactionSection,
+       .type = SHT_PROGBITS,
+       .alignment = 4,
+       .bytes = executable.transaction},
+      {.name = kPlanSection, .type = SHT_PROGBITS, .bytes = bytes_of(executable.plan_json)},
+  };
+  for (const Executable::Program& program : executable.programs) {
+    file.sections.push_back({.name = std::string(kProgramPrefix) + program.name,
+                             .type = SHT_PROGBITS,
+                             .flags = SHF_EXECINSTR,
+                             .alignment = 16,
+                             .bytes = program.code});
+  }
+
+  Bytes bytes = write_elf(file);
+  const size_t position = checksum_position(bytes, read_elf(bytes)->sections.front());
+  store_bytes(bytes.data() + position, checksum(bytes, position));
+  return bytes;
+}
+
+Result<Executable> read_image(ByteSpan bytes) {
+  if (!has_elf_magic(bytes)) {
+    return Error("this is not a heddle image: it does not start as an ELF file does");
+  }
+  if (bytes.size() > kMaxImageBytes) {
+    return Error("the image has {} bytes; the limit is {}", bytes.size(), kMaxImageBytes);
+  }
+  const Result<ElfFile> file = read_elf(bytes);
+  if (!file.ok()) return damaged(file.error());
+  HEDDLE_TRY(check_note(bytes, *file));
+  Result<Executable> executable = read_sections(*file, bytes.size());
+  if (!executable.ok()) return damaged(executable.error());
+  return executable;
+}
+
+Result<Executable> read_image_file(const std::string& path) {
+  const Bytes bytes = HEDDLE_TRY(read_file(path, kMaxImageBytes));
+  Result<Executable> executable = read_image(bytes);
+  if (!executable.ok()) return executable.take_error().at({.file = path});
+  return executable;
+}
+
+}  // namespace heddle::image
