@@ -14,7 +14,7 @@ namespace heddle::machine {
 /// A step that the hardware cannot do writes nothing, and finish() reports the first such step.
 class Configuration {
  public:
-  explicit Configuration(int columns) : writer_(columns) {}
+  explicit Configuration(int columns) : columns_(columns), writer_(columns) {}
 
   void set_lock(Tile tile, int lock, int value);
   void write_memory(Tile tile, uint32_t offset, ByteSpan bytes);
@@ -67,12 +67,17 @@ class Configuration {
   Result<Bytes> finish() const;
 
  private:
-  /// Notes a failed check of the step `what`. Returns `condition`.
-  bool require(bool condition, Tile tile, std::string_view what);
+  void set_channel_reset(Channel channel, bool reset);
+
+  /// Whether `tile` is in the partition and `condition` holds. If not, notes the problem.
+  bool require(bool condition, Tile tile, std::string_view problem);
+  bool require_descriptor(Tile tile, int number);
+  bool require_shim(Tile tile);
   bool require_channel(Channel channel);
   bool require_core(Tile tile);
   std::optional<int> require_port(Tile tile, PortSide side, Port port);
 
+  int columns_;
   TransactionWriter writer_;
   std::optional<Error> error_;
 };

@@ -118,8 +118,20 @@ struct SlotConfig {
   static SlotConfig decode(uint32_t word);
 };
 
+/// The first arbiters can take a set number of packets from each of their slaves in turn.
+constexpr int kMergeArbiters = 2;
+
+struct MergeTurn {
+  int slave = 0;
+  int packets = 0;
+};
+
+/// The two turns in a kMergeFirstSlaves or kMergeLastSlaves register.
+std::array<MergeTurn, 2> decode_merge_turns(uint32_t word);
+
 /// The word that a DMA in `source` sends ahead of a packet.
-uint32_t packet_header(Tile source, Packet packet);
-constexpr int packet_id_of_header(uint32_t header) { return static_cast<int>(header % kPacketIds); }
+uint32_t packet_header(Tile source, Packet packet, int out_of_order_id = 0);
+int packet_id_of_header(uint32_t header);
+int out_of_order_id_of_header(uint32_t header);
 
 }  // namespace heddle::machine

@@ -84,7 +84,6 @@ class TransactionWriter {
   size_t append(std::initializer_list<uint32_t> words, size_t word, ByteSpan data = {});
 
   Bytes bytes_;
-  uint32_t operations_ = 0;
 };
 
 }  // namespace heddle::machine
