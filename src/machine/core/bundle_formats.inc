@@ -1,0 +1,98 @@
+// The 77 bundle formats of AIE2P, shortest first, each with its most significant bit on the left.
+// A name stands for a slot's bits; a dot is a bit that means nothing.
+//
+// The facts are from AIE2PCompositeFormats.td and AIE2PSlots.td in Xilinx/llvm-aie at commit
+// 685e83f8 (Apache-2.0 WITH LLVM-exception, (c) 2024 Advanced Micro Devices, Inc.).
+
+// 2 bytes
+HEDDLE_FORMAT("nop ........... 0000")
+
+// 4 bytes
+HEDDLE_FORMAT("00000 lda 001 1000")
+HEDDLE_FORMAT("00111 ldb 000001 1000")
+HEDDLE_FORMAT("00010 alu 001 1000")
+HEDDLE_FORMAT("00011 mv 1 1000")
+HEDDLE_FORMAT("00001 st 001 1000")
+HEDDLE_FORMAT("vec 00 1000")
+
+// 6 bytes
+HEDDLE_FORMAT("lda ldb 00000111 100")
+HEDDLE_FORMAT("lda st 00001 100")
+HEDDLE_FORMAT("lda alu 00101 100")
+HEDDLE_FORMAT("lda mv 010 100")
+HEDDLE_FORMAT("ldb 000 st 01001 100")
+HEDDLE_FORMAT("ldb 000 alu 00011 100")
+HEDDLE_FORMAT("ldb 000 mv 110 100")
+HEDDLE_FORMAT("lng 0 00 100")
+HEDDLE_FORMAT("alu mv 1 00 100")
+HEDDLE_FORMAT("st alu 01011 100")
+
+// 8 bytes
+HEDDLE_FORMAT("lda 000000000100 vec 10 0010")
+HEDDLE_FORMAT("00000 ldb 0000000000 vec 10 0010")
+HEDDLE_FORMAT("st 0000000000 mv 00000000 0010")
+HEDDLE_FORMAT("st 000000000010 vec 10 0010")
+HEDDLE_FORMAT("0000000000 alu 01 vec 10 0010")
+HEDDLE_FORMAT("00000 mv 00110 vec 10 0010")
+HEDDLE_FORMAT("lda ldb st 011 0010")
+HEDDLE_FORMAT("lda ldb alu 001 0010")
+HEDDLE_FORMAT("st ldb alu 101 0010")
+
+// 10 bytes
+HEDDLE_FORMAT("lda 0 ldb 00000000 mv 11101011 1010")
+HEDDLE_FORMAT("lda 0 ldb 0000011101 vec 00 1010")
+HEDDLE_FORMAT("lda 0 st 000000000000 alu 111 1010")
+HEDDLE_FORMAT("lda 0 st 00000 mv 00101011 1010")
+HEDDLE_FORMAT("lda 0 st 0001001 vec 00 1010")
+HEDDLE_FORMAT("lda 000000 lng 0 0001011 1010")
+HEDDLE_FORMAT("lda 000000 alu mv 1 0001011 1010")
+HEDDLE_FORMAT("lda 000000 alu 00 vec 10 1010")
+HEDDLE_FORMAT("lda 0 mv 00010 vec 00 1010")
+HEDDLE_FORMAT("st 0 ldb 00000000 mv 01101011 1010")
+HEDDLE_FORMAT("st 0 ldb 0000000001 vec 00 1010")
+HEDDLE_FORMAT("0000 ldb 00000 lng 0 0000011 1010")
+HEDDLE_FORMAT("0000 ldb 00000 alu mv 1 0000011 1010")
+HEDDLE_FORMAT("0000 ldb 00000 alu 10 vec 10 1010")
+HEDDLE_FORMAT("0000 ldb mv 00110 vec 00 1010")
+HEDDLE_FORMAT("st 000000 lng 0 0010011 1010")
+HEDDLE_FORMAT("st 000000 alu mv 1 0010011 1010")
+HEDDLE_FORMAT("st 000000 alu 01 vec 10 1010")
+HEDDLE_FORMAT("st 0 mv 00100 vec 00 1010")
+HEDDLE_FORMAT("00000 lng 0 vec 01 1010")
+HEDDLE_FORMAT("00000 alu mv 1 vec 01 1010")
+
+// 12 bytes
+HEDDLE_FORMAT("lda ldb 00000 alu st 0000010011 0110")
+HEDDLE_FORMAT("lda ldb st 00000 mv 00001111 0110")
+HEDDLE_FORMAT("lda ldb 0 st 001110 vec 10 0110")
+HEDDLE_FORMAT("lda ldb 00000 lng 0 0001011 0110")
+HEDDLE_FORMAT("lda ldb 00000 alu mv 1 0001011 0110")
+HEDDLE_FORMAT("lda ldb 00000 alu 11 vec 10 0110")
+HEDDLE_FORMAT("lda ldb mv 00010 vec 10 0110")
+HEDDLE_FORMAT("lda 0 st 0 lng 0 0000111 0110")
+HEDDLE_FORMAT("lda 0 st 0 alu mv 1 0000111 0110")
+HEDDLE_FORMAT("lda 0 st 0 alu 00 vec 10 0110")
+HEDDLE_FORMAT("lda 0 lng 0 vec 00 0110")
+HEDDLE_FORMAT("lda 0 alu mv 1 vec 00 0110")
+HEDDLE_FORMAT("st ldb 00000 lng 0 0000011 0110")
+HEDDLE_FORMAT("st ldb 00000 alu mv 1 0000011 0110")
+HEDDLE_FORMAT("st ldb 00000 alu 01 vec 10 0110")
+HEDDLE_FORMAT("st ldb mv 00110 vec 10 0110")
+HEDDLE_FORMAT("ldb lng 0 1010 vec 10 0110")
+HEDDLE_FORMAT("ldb alu mv 1 1010 vec 10 0110")
+HEDDLE_FORMAT("st 0 lng 0 vec 01 0110")
+HEDDLE_FORMAT("st 0 alu mv 1 vec 01 0110")
+
+// 14 bytes
+HEDDLE_FORMAT("lda st 000000000000000001 mv vec 10 1110")
+HEDDLE_FORMAT("lda ldb lng 0 st 00000111 1110")
+HEDDLE_FORMAT("lda ldb alu mv 1 st 00000111 1110")
+HEDDLE_FORMAT("lda ldb alu 00 st 0 vec 10 1110")
+HEDDLE_FORMAT("st ldb lng 0 vec 01 1110")
+HEDDLE_FORMAT("st ldb alu mv 1 vec 01 1110")
+HEDDLE_FORMAT("lda ldb lng 0 vec 00 1110")
+HEDDLE_FORMAT("lda ldb alu mv 1 vec 00 1110")
+
+// 16 bytes
+HEDDLE_FORMAT("lda ldb st 0 lng 0 vec 1")
+HEDDLE_FORMAT("lda ldb st 0 alu mv 1 vec 1")
