@@ -1,0 +1,7 @@
+heddle_library(device
+  SOURCES
+    c_api.cpp catalogue.cpp queue.cpp
+    amdxdna/context.cpp amdxdna/device.cpp amdxdna/diagnosis.cpp amdxdna/discovery.cpp
+    amdxdna/driver.cpp amdxdna/system.cpp
+    sim/device.cpp
+  USES heddle_support heddle_sim Threads::Threads)
