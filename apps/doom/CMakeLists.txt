@@ -1,2 +1,43 @@
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 include(engine/ChocolateDoom.cmake)
+
+# From draw calls to pixels, and the files that hold them. It knows nothing of the engine.
+heddle_library(doom_render ALWAYS_OPTIMIZE
+  SOURCES
+    files/capture.cpp files/picture.cpp
+    render/host_crew.cpp render/packer.cpp render/recorder.cpp render/renderer.cpp
+    render/strips.cpp worker/worker.cpp
+  USES heddle_support PNG::PNG ZLIB::ZLIB)
+target_include_directories(heddle_doom_render PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# heddle imports the worker now, and heddle-doom compiles the IR when it starts.
+set(worker_ir "${CMAKE_CURRENT_BINARY_DIR}/worker.loom")
+set(pipeline_ir "${CMAKE_CURRENT_SOURCE_DIR}/worker/pipeline.loom")
+if(TARGET heddle_cxx AND TARGET heddle_compiler AND TARGET heddle_loader AND HEDDLE_DOOM_ON_DEVICE)
+add_custom_command(OUTPUT builtin_worker.cpp BYPRODUCTS "${worker_ir}"
+  COMMAND heddle compile "${CMAKE_CURRENT_SOURCE_DIR}/worker/worker.cpp" --emit high -o "${worker_ir}"
+  COMMAND "${CMAKE_COMMAND}" "-DWORKER=${worker_ir}" "-DPIPELINE=${pipeline_ir}"
+    -DOUTPUT=builtin_worker.cpp -P "${CMAKE_CURRENT_SOURCE_DIR}/render/EmbedWorker.cmake"
+  DEPENDS heddle heddle_cxx render/EmbedWorker.cmake "${pipeline_ir}"
+    worker/draw.h worker/records.h worker/worker.cpp worker/worker.h
+  COMMENT "Importing the Doom worker" VERBATIM)
+heddle_library(doom_device
+  SOURCES render/device_crew.cpp "${CMAKE_CURRENT_BINARY_DIR}/builtin_worker.cpp"
+  USES heddle_doom_render heddle_compiler heddle_loader)
+else()
+heddle_library(doom_device SOURCES render/no_device_crew.cpp USES heddle_doom_render)
+endif()
+
+heddle_library(doom_engine
+  SOURCES engine/draw_hooks.cpp engine/engine.cpp engine/game_data.cpp
+  USES heddle_doom_render chocolate_doom)
+set_source_files_properties(engine/draw_hooks.cpp PROPERTIES COMPILE_OPTIONS -O2)
+foreach(function IN ITEMS
+    G_TimeDemo I_AtExit I_Error I_Quit R_RenderPlayerView SDL_GetPrefPath Z_Malloc wipe_ScreenWipe)
+  target_link_options(heddle_doom_engine INTERFACE "LINKER:--wrap=${function}")
+endforeach()
+
+add_executable(heddle-doom program/commands.cpp program/main.cpp program/statistics.cpp)
+target_link_libraries(heddle-doom PRIVATE
+  heddle_command_line heddle_doom_device heddle_doom_engine)

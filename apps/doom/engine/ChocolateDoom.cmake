@@ -23,12 +23,10 @@ file(GLOB sources
 list(FILTER sources EXCLUDE REGEX "/(i_main|d_dedicated|z_native)\\.c$")
 
 add_library(chocolate_doom STATIC ${sources})
-target_include_directories(chocolate_doom PRIVATE
-  "${engine}/opl" "${engine}/pcsound" "${engine}/textscreen")
-target_include_directories(chocolate_doom SYSTEM PUBLIC
-  "${CMAKE_CURRENT_LIST_DIR}" "${engine}/src" "${engine}/src/doom")
-# Always optimized: its rasterizer is the peer that `heddle-doom bench` times. C23 would reject it.
-target_compile_options(chocolate_doom PRIVATE -O2 -w)
+target_include_directories(chocolate_doom PRIVATE "${CMAKE_CURRENT_LIST_DIR}"
+  "${engine}/src" "${engine}/src/doom" "${engine}/opl" "${engine}/pcsound" "${engine}/textscreen")
+# Its rasterizer is a peer that we time, so it is always optimized. We unwind through it to exit.
+target_compile_options(chocolate_doom PRIVATE -O2 -fexceptions -w)
 target_link_libraries(chocolate_doom PUBLIC PkgConfig::EngineSdl PNG::PNG m)
 set_target_properties(chocolate_doom PROPERTIES
-  C_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF POSITION_INDEPENDENT_CODE ON)
+  C_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)

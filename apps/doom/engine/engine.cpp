@@ -1,0 +1,187 @@
+#include "engine/engine.h"
+
+#include <SDL.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdarg>
+#include <cstdio>
+
+#include "engine/draw_hooks.h"
+#include "engine/game_data.h"
+#include "engine/symbols.h"
+#include "support/text.h"
+
+namespace heddle::doom {
+namespace {
+
+/// The engine never returns, but exits. We unwind through its frames instead.
+struct EngineExit {
+  Status status;
+};
+
+struct ExitHandler {
+  void (*function)();
+  bool runs_on_error;
+};
+
+struct Session {
+  const EngineOptions& options;
+  const std::function<Status(const Frame&)>& draw;
+  std::vector<ExitHandler> exit_handlers;
+  std::optional<Palette> palette;
+  uint64_t views = 0;
+
+  bool is_headless() const { return !options.demo.empty(); }
+};
+
+Session* session = nullptr;
+
+template <typename ResultType>
+auto exit_on_error(ResultType result) {
+  if (!result.ok()) throw EngineExit{result.take_error()};
+  return result.take();
+}
+
+/// Discards what is printed to standard output during its lifetime.
+class Silence {
+ public:
+  Silence() : saved_(dup(STDOUT_FILENO)) {
+    const int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    redirect_to(null);
+  }
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() { redirect_to(saved_); }
+
+ private:
+  static void redirect_to(int file) {
+    std::fflush(stdout);
+    dup2(file, STDOUT_FILENO);
+    close(file);
+  }
+
+  int saved_;
+};
+
+/// The engine owns its arguments. Where an option is given twice, it takes the first.
+void add_arguments(const std::vector<std::string>& arguments) {
+  myargv = static_cast<char**>(std::realloc(myargv, (myargc + arguments.size()) * sizeof(char*)));
+  for (const std::string& text : arguments) myargv[myargc++] = strdup(text.c_str());
+}
+
+Status start_engine() {
+  const EngineOptions& options = session->options;
+  add_arguments({"heddle-doom"});
+  add_arguments(options.arguments);
+  if (std::ranges::count(options.arguments, "-iwad") == 0) {
+    const std::string iwad = HEDDLE_TRY(find_iwad(options.iwad));
+    add_arguments({"-iwad", iwad});
+  }
+  if (session->is_headless()) {
+    add_arguments({"-timedemo", options.demo, "-nogui", "-noblit", "-nosound", "-window"});
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    screenblocks = 11;
+    showMessages = 0;
+  }
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  M_FindResponseFile();
+  M_SetExeDir();
+  D_DoomMain();
+  return {};
+}
+
+template <typename Function>
+Status until_exit(Function function) {
+  try {
+    return function();
+  } catch (EngineExit& exit) {
+    return std::move(exit.status);
+  }
+}
+
+/// They save the settings and any demo being recorded, and close the window.
+Status run_exit_handlers(Status status) {
+  while (!session->exit_handlers.empty()) {
+    const ExitHandler handler = session->exit_handlers.back();
+    session->exit_handlers.pop_back();
+    if (!status.ok() && !handler.runs_on_error) continue;
+    Status outcome = until_exit([&] { return handler.function(), Status(); });
+    if (status.ok()) status = std::move(outcome);
+  }
+  return status;
+}
+
+}  // namespace
+
+Status run_engine(const EngineOptions& options, const std::function<Status(const Frame&)>& draw) {
+  Session state{options, draw};
+  session = &state;
+  std::optional<Silence> silence;
+  if (state.is_headless()) silence.emplace();
+  Status status = until_exit(start_engine);
+  if (!state.is_headless()) status = run_exit_handlers(std::move(status));
+  SDL_Quit();
+  session = nullptr;
+  return status;
+}
+
+extern "C" {
+
+void __wrap_R_RenderPlayerView(void* player) {
+  if (!session->palette) session->palette = exit_on_error(read_palette());
+  const Frame frame =
+      record_frame(player, session->views, *session->palette, session->options.rasterizer);
+  exit_on_error(session->draw(frame));
+  if (frame.reference) std::ranges::copy(*frame.reference, frame.screen);
+  if (++session->views == session->options.max_views) throw EngineExit{};
+}
+
+void __wrap_G_TimeDemo(char* name) {
+  exit_on_error(check_demo(name, session->is_headless() ? session->options.demo : name));
+  __real_G_TimeDemo(name);
+}
+
+/// A wipe is paced by the clock. With no one watching, it is over at once.
+int __wrap_wipe_ScreenWipe(int kind, int x, int y, int width, int height, int ticks) {
+  int done = 0;
+  do {
+    done = __real_wipe_ScreenWipe(kind, x, y, width, height, ticks);
+  } while (!done && session->is_headless());
+  return done;
+}
+
+/// Settings, saves and add-ons all live under this folder. Headless runs get one that cannot exist.
+char* __wrap_SDL_GetPrefPath(const char* organization, const char* application) {
+  if (session->is_headless()) return SDL_strdup("/dev/null/");
+  return __real_SDL_GetPrefPath(organization, application);
+}
+
+void __wrap_I_AtExit(void (*function)(), int runs_on_error) {
+  session->exit_handlers.push_back({function, runs_on_error != 0});
+}
+
+[[noreturn]] void __wrap_I_Quit() { throw EngineExit{}; }
+
+[[noreturn]] void __wrap_I_Error(const char* format, ...) {
+  char message[512];
+  va_list values;
+  va_start(values, format);
+  std::vsnprintf(message, sizeof message, format, values);
+  va_end(values);
+
+  // The engine also reports this way that it has finished timing or recording a demo.
+  const std::string_view kind = format;
+  if (kind.starts_with("timed ") || kind == "Demo %s recorded") {
+    std::puts(message);
+    throw EngineExit{};
+  }
+  throw EngineExit{Error("the Doom engine stopped: {}", trim(message))};
+}
+
+}  // extern "C"
+
+}  // namespace heddle::doom
