@@ -18,7 +18,8 @@ struct Argument {
 struct Limits {
   /// Operations, over all workers.
   uint64_t max_steps = uint64_t{1} << 33;
-  unsigned max_call_depth = 1000;
+  /// Calls and regions inside each other.
+  unsigned max_depth = 2000;
 };
 
 /// Runs a verified function or pipeline, and returns the bits of its results. An access outside a

@@ -160,7 +160,9 @@ class Function {
   std::optional<uint64_t> constant_bits(Value value) const;
   std::optional<int64_t> constant_signed(Value value) const;
   Op terminator(Block block) const { return blocks_[block].last; }
-  std::span<const Block> successors(Block block) const { return ops_[terminator(block)].successors; }
+  std::span<const Block> successors(Block block) const {
+    return ops_[terminator(block)].successors;
+  }
   std::optional<int64_t> attribute(Op op, std::string_view attribute_name) const;
   Location location(Op op) const;
   Location location() const;
@@ -220,6 +222,8 @@ class Function {
   Value add_value(Type value_type, size_t index);
   void link_use(Op op, size_t index);
   void unlink_use(Op op, size_t index);
+  void erase_value(Values& list, size_t index);
+  void drop_operands(Op op);
   void detach(Op op);
 
   Module& module_;

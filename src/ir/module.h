@@ -29,6 +29,8 @@ struct Global {
   Name name;
   Place place;
   bool is_public = false;
+  /// Several sources may define it, as with an inline variable in C++. Linking keeps the first.
+  bool is_inline = false;
   /// Each worker has its own copy, which starts from `bytes` in every invocation.
   bool is_writable = false;
   uint32_t alignment = 1;

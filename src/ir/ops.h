@@ -28,16 +28,16 @@ enum class Form : uint8_t {
   kIndexScale,    ///< `%count, %bytes : index, offset -> offset`
   kSelect,        ///< `%condition, %a, %b : T`
 
-  kIf,         ///< Operand: the condition. Regions: then and else, both always present.
-  kFor,        ///< Operands: lower, upper, step > 0 (`index`, signed), then the initial values.
-               ///< The region's arguments: the counter, then the carried values.
-  kWhile,      ///< Operands: initial values. Region 0 ends in `scf.condition %c, values...`, which
-               ///< passes its values to region 1 or to the results. Region 1 yields to region 0.
-  kSwitch,     ///< Operand: an integer. #n: the rising signed key of region n. Then the default.
-  kScope,      ///< One region, run once. An `scf.leave` at any depth inside ends it with results:
-               ///< that is `break`, `continue` and a forward jump. Its successor is the region.
-  kValueList,  ///< `%a, %b : T, U`
-  kBranch,     ///< `^target(%a: T)`
+  kIf,          ///< Operand: the condition. Regions: then and else, both always present.
+  kFor,         ///< Operands: lower, upper, step > 0 (`index`, signed), then the initial values.
+                ///< The region's arguments: the counter, then the carried values.
+  kWhile,       ///< Operands: initial values. Region 0 ends in `scf.condition %c, values...`, which
+                ///< passes its values to region 1 or to the results. Region 1 yields to region 0.
+  kSwitch,      ///< Operand: an integer. #n: the rising signed key of region n. Then the default.
+  kScope,       ///< One region, run once. An `scf.leave` at any depth inside ends it with results:
+                ///< that is `break`, `continue` and a forward jump. Its successor is the region.
+  kValueList,   ///< `%a, %b : T, U`
+  kBranch,      ///< `^target(%a: T)`
   kCondBranch,  ///< `%condition, ^yes, ^no`. The targets have no arguments.
   kCall,        ///< `@f(%a) : (T) -> (U)`
 
@@ -48,9 +48,9 @@ enum class Form : uint8_t {
   kCopy,     ///< `%to, %from, %bytes align(#0) : T`. Partial overlap needs the flag `overlap`.
   kFill,     ///< `%to, %byte, %bytes align(#0) : T`
   kAssumeAlignment,  ///< `%buffer {minimum_alignment = #0}`; gives the buffer back.
-  kAssumeNoAlias,    ///< `%a, %b`; gives each back. Memory that is written through a pointer derived
-                     ///< from one result is not accessed through one derived from another.
-  kSymbolValue,      ///< `@name : T`
+  kAssumeNoAlias,  ///< `%a, %b`; gives each back. Memory that is written through a pointer derived
+                   ///< from one result is not accessed through one derived from another.
+  kSymbolValue,    ///< `@name : T`
 
   kView,       ///< Operands: buffer, byte offset, then the dynamic extents.
   kViewLoad,   ///< Operands: view, dynamic indexes, dynamic extents. #n: index n, or kDynamic.
@@ -95,6 +95,7 @@ enum Flag : uint8_t {
   kUnaligned = 1 << 3,
   kOverlap = 1 << 4,
   kPrivate = 1 << 5,
+  kSized = 1 << 6,
 };
 
 /// `kUlt` to `kUge` mean unsigned on integers, and "or unordered" on floats.
@@ -154,8 +155,8 @@ constexpr bool is_signed(Predicate predicate) {
 }
 
 /// Flag `1 << n` is called `kFlagNames[n]`.
-inline constexpr std::string_view kFlagNames[] = {"nsw",       "nuw",     "volatile",
-                                                  "unaligned", "overlap", "private"};
+inline constexpr std::string_view kFlagNames[] = {"nsw",     "nuw",     "volatile", "unaligned",
+                                                  "overlap", "private", "sized"};
 
 /// The flags that mean something on this operation.
 uint8_t allowed_flags(Opcode opcode);

@@ -44,6 +44,9 @@ struct Flow {
   int64_t record_bytes;
   /// The least number of slots.
   int64_t capacity;
+  /// The first `i32` of each record says how many of its bytes are in use. A worker gets only
+  /// those.
+  bool is_sized = false;
 };
 
 /// One operation that makes or consumes flows. Flows are indexes into `Pipeline::flows`.

@@ -1,0 +1,4 @@
+heddle_library(interp
+  SOURCES interpreter.cpp memory.cpp pipeline.cpp worker.cpp
+  USES heddle_ir
+  ALWAYS_OPTIMIZE)

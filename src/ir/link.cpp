@@ -1,0 +1,165 @@
+#include "ir/link.h"
+
+#include "ir/clone.h"
+
+namespace heddle::ir {
+namespace {
+
+class Linker {
+ public:
+  explicit Linker(std::span<const Module* const> sources) : sources_(sources) {}
+
+  Result<std::unique_ptr<Module>> run() {
+    for (const Module* source : sources_) HEDDLE_TRY(merge_targets_and_configs(*source));
+    for (const bool is_public : {true, false}) {
+      for (const Module* source : sources_) HEDDLE_TRY(claim_names(*source, is_public));
+    }
+    for (const Module* source : sources_) copy_definitions(*source);
+    for (const Module* source : sources_) HEDDLE_TRY(merge_declarations(*source));
+    return std::move(linked_);
+  }
+
+ private:
+  struct Owner {
+    const Module* source = nullptr;
+    Place place;
+  };
+
+  template <typename Item>
+  Item carry(Item item, const Module& source) {
+    return carry_over(item, source, *linked_);
+  }
+
+  Error conflict(const Module& source, Name name, Place place, Place earlier, const char* what) {
+    return Error(source.location(place), "'@{}' {}", source.text(name), what)
+        .note(linked_->location(earlier), "the other one is here");
+  }
+
+  Status merge_targets_and_configs(const Module& source) {
+    constexpr const char* kDiffers = "is defined differently in another source";
+    for (const Target& target : source.targets) {
+      const Name name = carry(target.name, source);
+      const Target* same = linked_->find_target(name);
+      if (same && same->kind == target.kind) continue;
+      if (const auto earlier = linked_->find_symbol(name)) {
+        return conflict(source, target.name, target.place, *earlier, kDiffers);
+      }
+      linked_->targets.push_back({name, carry(target.place, source), target.kind});
+    }
+    for (const Config& config : source.configs) {
+      const Name name = carry(config.name, source);
+      const auto same = std::ranges::find(linked_->configs, name, &Config::name);
+      if (same != linked_->configs.end() && same->type == config.type &&
+          (!same->bits || !config.bits || same->bits == config.bits)) {
+        if (config.bits) same->bits = config.bits;
+      } else if (const auto earlier = linked_->find_symbol(name)) {
+        return conflict(source, config.name, config.place, *earlier, kDiffers);
+      } else {
+        linked_->configs.push_back({name, carry(config.place, source), config.type, config.bits});
+      }
+    }
+    return {};
+  }
+
+  Status claim_name(const Module& source, Name name, Place place, bool is_public) {
+    const Name wanted = carry(name, source);
+    Owner& owner = owners_[wanted];
+    const auto earlier = owner.source ? owner.place : linked_->find_symbol(wanted);
+    if (!earlier) owner = {&source, carry(place, source)};
+    if (earlier && is_public) return conflict(source, name, place, *earlier, "is defined twice");
+    return {};
+  }
+
+  /// Whether an earlier source has supplied this inline global.
+  bool is_repeated(const Module& source, const Global& global) {
+    const Module* owner = owners_[carry(global.name, source)].source;
+    return global.is_inline && owner && owner != &source;
+  }
+
+  Status claim_names(const Module& source, bool is_public) {
+    for (const auto& global : source.globals()) {
+      if (global->is_public != is_public || is_repeated(source, *global)) continue;
+      HEDDLE_TRY(claim_name(source, global->name, global->place, is_public));
+    }
+    for (const auto& function : source.functions()) {
+      if (function->is_declaration() || function->is_public != is_public) continue;
+      HEDDLE_TRY(claim_name(source, function->name, function->place, is_public));
+    }
+    return {};
+  }
+
+  /// The linked name of a definition in `source`.
+  Name final_name(const Module& source, Name name, SideTable<Name, Name>& renamed) {
+    const Name wanted = carry(name, source);
+    if (owners_[wanted].source == &source) return wanted;
+    Name fresh = wanted;
+    for (size_t n = 1; owners_[fresh].source || linked_->find_symbol(fresh); ++n) {
+      fresh = linked_->intern(fmt::format("{}.{}", source.text(name), n));
+    }
+    return renamed[wanted] = fresh;
+  }
+
+  void copy_definitions(const Module& source) {
+    SideTable<Name, Name> renamed;
+    std::vector<Global*> globals;
+    std::vector<Function*> functions;
+    for (const auto& global : source.globals()) {
+      if (is_repeated(source, *global)) continue;
+      const Name name = final_name(source, global->name, renamed);
+      globals.push_back(&clone_global(*global, source, *linked_, name));
+    }
+    for (const auto& function : source.functions()) {
+      if (function->is_declaration()) continue;
+      const Name name = final_name(source, function->name, renamed);
+      functions.push_back(&clone_function(*function, *linked_, name));
+    }
+
+    const auto follow = [&](Name& symbol) {
+      if (symbol && renamed[symbol]) symbol = renamed[symbol];
+    };
+    for (Global* global : globals) {
+      for (Global::Pointer& pointer : global->pointers) follow(pointer.symbol);
+    }
+    for (Function* function : functions) {
+      function->walk([&](Op op) { follow((*function)[op].symbol); });
+    }
+  }
+
+  bool has_signature(const Function& linked, const Function& declared) {
+    const auto same = [&](Type ours, Type theirs) {
+      return ours == carry(theirs, declared.module());
+    };
+    return std::ranges::equal(linked.result_types, declared.result_types, same) &&
+           std::ranges::equal(linked.types(linked.parameters()),
+                              declared.types(declared.parameters()), same);
+  }
+
+  Status merge_declarations(const Module& source) {
+    for (const auto& declared : source.functions()) {
+      if (!declared->is_declaration()) continue;
+      const Name name = carry(declared->name, source);
+      const auto earlier = linked_->find_symbol(name);
+      const Function* function = linked_->find_function(name);
+      if (!earlier) {
+        clone_function(*declared, *linked_, name);
+      } else if (!function || !has_signature(*function, *declared)) {
+        return conflict(source, declared->name, declared->place, *earlier,
+                        "has other parameters or results in another source");
+      }
+    }
+    return {};
+  }
+
+  std::span<const Module* const> sources_;
+  std::unique_ptr<Module> linked_ = std::make_unique<Module>();
+  /// The source whose definition keeps each name.
+  SideTable<Name, Owner> owners_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Module>> link(std::span<const Module* const> sources) {
+  return Linker(sources).run();
+}
+
+}  // namespace heddle::ir

@@ -1,0 +1,12 @@
+// The rules that one operation must meet on its own: its operands, results, regions and symbol.
+#pragma once
+
+#include "ir/module.h"
+
+namespace heddle::ir {
+
+Status verify_operation(const Function& function, Op op);
+
+bool is_valid_alignment(int64_t alignment);
+
+}  // namespace heddle::ir

@@ -1,0 +1,1 @@
+heddle_test(ir SOURCES ir_test.cpp USES heddle_interp)
