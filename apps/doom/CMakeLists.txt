@@ -34,7 +34,8 @@ heddle_library(doom_engine
   USES heddle_doom_render chocolate_doom)
 set_source_files_properties(engine/draw_hooks.cpp PROPERTIES COMPILE_OPTIONS -O2)
 foreach(function IN ITEMS
-    G_TimeDemo I_AtExit I_Error I_Quit R_RenderPlayerView SDL_GetPrefPath Z_Malloc wipe_ScreenWipe)
+    DEH_Warning G_TimeDemo I_AtExit I_Error I_Quit I_ZoneBase R_RenderPlayerView SDL_GetPrefPath
+    Z_Malloc wipe_ScreenWipe)
   target_link_options(heddle_doom_engine INTERFACE "LINKER:--wrap=${function}")
 endforeach()
 

@@ -87,6 +87,7 @@ double record_with(const DrawFunctions& functions, void* player) {
                   static_cast<uint32_t>(scaledviewwidth), static_cast<uint32_t>(viewheight),
                   static_cast<uint32_t>(detailshift)});
   render_with(functions, player);
+  recorder.finish();
   return stopwatch.lap();
 }
 

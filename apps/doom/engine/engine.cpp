@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,6 +43,12 @@ template <typename ResultType>
 auto exit_on_error(ResultType result) {
   if (!result.ok()) throw EngineExit{result.take_error()};
   return result.take();
+}
+
+std::string format_message(const char* format, va_list values) {
+  char message[512];
+  std::vsnprintf(message, sizeof message, format, values);
+  return message;
 }
 
 /// Discards what is printed to standard output during its lifetime.
@@ -160,6 +167,27 @@ char* __wrap_SDL_GetPrefPath(const char* organization, const char* application) 
   return __real_SDL_GetPrefPath(organization, application);
 }
 
+/// A column that runs past its texture can show the low byte of an address in the engine's heap. So
+/// that such views repeat, the heap starts where it does in the engine's own process: just past the
+/// header that malloc puts on fresh pages.
+uint8_t* __wrap_I_ZoneBase(int* size) {
+  constexpr size_t kMallocHeaderBytes = 16;
+  std::free(__real_I_ZoneBase(size));  // It has chosen the size.
+  void* pages = mmap(nullptr, *size + kMallocHeaderBytes + kColumnTexels, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<uint8_t*>(pages) + kMallocHeaderBytes;
+}
+
+/// Freedoom's own patches draw a warning at every start.
+void __wrap_DEH_Warning(void* context, const char* format, ...) {
+  if (session->is_headless()) return;
+  va_list values;
+  va_start(values, format);
+  __real_DEH_Warning(context, "%s", format_message(format, values).c_str());
+  va_end(values);
+}
+
 void __wrap_I_AtExit(void (*function)(), int runs_on_error) {
   session->exit_handlers.push_back({function, runs_on_error != 0});
 }
@@ -167,16 +195,15 @@ void __wrap_I_AtExit(void (*function)(), int runs_on_error) {
 [[noreturn]] void __wrap_I_Quit() { throw EngineExit{}; }
 
 [[noreturn]] void __wrap_I_Error(const char* format, ...) {
-  char message[512];
   va_list values;
   va_start(values, format);
-  std::vsnprintf(message, sizeof message, format, values);
+  const std::string message = format_message(format, values);
   va_end(values);
 
   // The engine also reports this way that it has finished timing or recording a demo.
   const std::string_view kind = format;
   if (kind.starts_with("timed ") || kind == "Demo %s recorded") {
-    std::puts(message);
+    std::puts(message.c_str());
     throw EngineExit{};
   }
   throw EngineExit{Error("the Doom engine stopped: {}", trim(message))};

@@ -39,6 +39,8 @@ extern int fuzzoffset[50];
 // The originals of what we wrap.
 void __real_R_RenderPlayerView(void* player);
 void __real_G_TimeDemo(char* name);
+void __real_DEH_Warning(void* context, const char* format, ...);
+uint8_t* __real_I_ZoneBase(int* size);
 void* __real_Z_Malloc(int size, int tag, void* user);
 int __real_wipe_ScreenWipe(int kind, int x, int y, int width, int height, int ticks);
 char* __real_SDL_GetPrefPath(const char* organization, const char* application);

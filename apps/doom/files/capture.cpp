@@ -106,15 +106,15 @@ bool is_valid(const DrawCall& call, const View& view) {
 
 Status check(const View& view) {
   if (!is_valid(view.window)) return Error("its window does not fit the screen");
-  const auto is_stored = [&](const auto& part) {
-    return uint64_t{part.offset} + part.size <= view.bytes.size();
+  const auto has_table = [&](const Table& table) {
+    return uint64_t{table.offset} + table.size <= view.bytes.size();
   };
-  const auto is_short = [](const TextureColumn& column) {
-    return column.size > 0 && column.first + column.size <= kColumnTexels;
+  const auto has_column = [&](const TextureColumn& column) {
+    return uint64_t{column.offset} + kColumnTexels <= view.bytes.size() &&
+           column.first + column.size <= kColumnTexels;
   };
-  if (!std::ranges::all_of(view.tables, is_stored) ||
-      !std::ranges::all_of(view.columns, is_stored) ||
-      !std::ranges::all_of(view.columns, is_short)) {
+  if (!std::ranges::all_of(view.tables, has_table) ||
+      !std::ranges::all_of(view.columns, has_column)) {
     return Error("a texture lies outside its bytes");
   }
   for (size_t index = 0; index < view.calls.size(); ++index) {

@@ -7,6 +7,10 @@
 namespace heddle::doom {
 namespace {
 
+/// What a job keeps free while it still takes calls: the most that one call adds, and room for the
+/// last column's copy to run on.
+constexpr uint32_t kReserveBytes = sizeof(Batch) + sizeof(Command) + 2 * kColumnTexels;
+
 /// Commands with equal keys can share a batch.
 uint32_t batch_key(DrawKind kind, uint32_t translation) {
   return translation << 8 | static_cast<uint8_t>(kind);
@@ -56,79 +60,81 @@ void Packer::open_records(const RoundBuffers& buffers) {
   for (uint32_t strip = 0; strip < jobs_.size(); ++strip) {
     Job& job = jobs_[strip];
     job.first_call = std::exchange(job.next_round_call, kFinished);
-    if (job.first_call == kFinished) job.width = 0;
+    job.is_idle = job.first_call == kFinished;
     job.has_image =
-        job.width != 0 && (round_ > 0 || always_send_image_ || strips_[strip].needs_image);
+        !job.is_idle && (round_ > 0 || always_send_image_ || strips_[strip].needs_image);
     job.record = buffers.jobs + shape_.record_of(strip) * kJobRecordBytes;
     job.cursor = job.record + sizeof(JobHeader);
     job.tables = &tables_[shape_.turn_of(strip)];
     job.batch_key = kNone;
     job.batch_count = 0;
     job.texel_bytes = 0;
-    job.free_bytes = kJobRecordBytes - sizeof(JobHeader);
-    if (job.has_image) job.free_bytes -= job.width * view_->window.height;
+    job.batch = nullptr;
+    job.limit = job.record + kJobRecordBytes - kReserveBytes;
+    if (job.has_image) job.limit -= job.width * view_->window.height;
   }
-  placements_.clear();
-  last_placement_.assign(view_->columns.size(), kNone);
+  placements_.resize(std::max(placements_.size(), view_->calls.size()));
+  placement_count_ = 0;
+  last_placement_.assign(view_->columns.size(), {.strip = UINT16_MAX});
 }
 
-/// Returns the table's offset in the record, or 0 if there is no room for it.
-inline uint32_t Packer::place_table(Tables& tables, uint32_t table) {
-  uint16_t& offset = tables.offsets[table];
-  if (offset != 0) return offset;
-  const Table& copy = view_->tables[table];
-  if (tables.used_bytes + copy.size > kTablesRecordBytes) return 0;
-  offset = tables.used_bytes;
-  std::memcpy(tables.record + offset, &view_->bytes[copy.offset], copy.size);
-  tables.used_bytes += copy.size;
-  return offset;
+void Packer::Job::close_batch() {
+  if (!batch) return;
+  batch->count = reinterpret_cast<Command*>(cursor) - reinterpret_cast<Command*>(batch + 1);
+  command_count += batch->count;
+  ++batch_count;
 }
 
-/// Returns the column's offset among the job's texels, or kNone if there is no room for it.
-inline uint32_t Packer::place_column(uint32_t strip, uint32_t column) {
-  uint32_t& last = last_placement_[column];
-  for (uint32_t known = last; known != kNone; known = placements_[known].previous) {
-    if (placements_[known].strip == strip) return placements_[known].offset;
+void Packer::Job::append(uint32_t key, const Command& command) {
+  if (batch_key != key) [[unlikely]] {
+    close_batch();
+    batch = new (cursor) Batch{static_cast<DrawKind>(key), 0, key >> 8};
+    batch_key = key;
+    cursor += sizeof(Batch);
   }
-  Job& job = jobs_[strip];
-  const uint32_t size = view_->columns[column].size;
-  if (size > job.free_bytes) return kNone;
-  const uint16_t offset = job.texel_bytes;
-  placements_.push_back({column, last, static_cast<uint16_t>(strip), offset});
-  last = placements_.size() - 1;
-  job.free_bytes -= size;
-  job.texel_bytes += size;
-  return offset;
-}
-
-/// Returns whether there was room.
-inline bool Packer::append(Job& job, uint32_t batch_key, const Command& command) {
-  if (job.free_bytes < sizeof(Batch) + sizeof(Command)) return false;
-  if (job.batch_key != batch_key) {
-    job.batch = new (job.cursor) Batch{static_cast<DrawKind>(batch_key), 0, batch_key >> 8};
-    job.batch_key = batch_key;
-    job.cursor += sizeof(Batch);
-    job.free_bytes -= sizeof(Batch);
-    ++job.batch_count;
-  }
-  new (job.cursor) Command(command);
-  job.cursor += sizeof(Command);
-  job.free_bytes -= sizeof(Command);
-  ++job.batch->count;
-  ++job.command_count;
-  return true;
+  new (cursor) Command(command);
+  cursor += sizeof(Command);
 }
 
 /// Leaves this call, and all later ones of the strip, for the next round.
-void Packer::postpone(Job& job, uint32_t call) {
-  job.first_call = kFinished;
-  job.next_round_call = call;
+void Packer::Job::postpone(uint32_t call) {
+  first_call = kFinished;
+  next_round_call = call;
+}
+
+[[gnu::noinline]] uint32_t Packer::copy_table(Tables& tables, uint32_t table) {
+  const Table& source = view_->tables[table];
+  if (tables.used_bytes + source.size > kTablesRecordBytes) return 0;
+  std::memcpy(tables.record + tables.used_bytes, &view_->bytes[source.offset], source.size);
+  return tables.offsets[table] = std::exchange(tables.used_bytes, tables.used_bytes + source.size);
+}
+
+/// Returns the table's offset in the record, or 0 if there is no room for it.
+uint32_t Packer::place_table(Tables& tables, uint32_t table) {
+  const uint32_t offset = tables.offsets[table];
+  return offset != 0 ? offset : copy_table(tables, table);
+}
+
+/// Returns the column's offset among the job's texels. Whether it is there already is hard to
+/// predict, so this has no branch.
+uint32_t Packer::place_column(uint32_t strip, uint32_t column) {
+  Job& job = jobs_[strip];
+  Placement& last = last_placement_[column];
+  const bool is_new = last.strip != strip;
+  const uint32_t size = view_->columns[column].size * is_new;
+  const uint16_t offset = last.offset + (job.texel_bytes - last.offset) * is_new;
+  last = placements_[placement_count_] = {column, static_cast<uint16_t>(strip), offset};
+  placement_count_ += is_new;
+  job.texel_bytes += size;
+  job.limit -= size;
+  return offset;
 }
 
 /// Returns whether there was room.
-inline bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
+bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
   Job& job = jobs_[strip];
-  const uint32_t light = place_table(*job.tables, call.light);
+  if (!job.has_room()) return false;
+  const uint16_t light = place_table(*job.tables, call.light);
   if (light == 0) return false;
 
   uint32_t translation = 0;
@@ -137,66 +143,64 @@ inline bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
     if (translation == 0) return false;
   }
 
-  uint32_t source = 0;
+  uint16_t source = 0;
   uint32_t position = call.position;
   if (call.reads_column()) {
     source = place_column(strip, call.source);
-    if (source == kNone) return false;
     position -= uint32_t{view_->columns[call.source].first} << kTexelShift;
   } else {
     source = place_table(*job.tables, call.source);
     if (source == 0) return false;
   }
-  return append(job, batch_key(call.kind, translation),
-                {position, call.step, static_cast<uint16_t>(call.y * job.width + call.x - job.left),
-                 call.count, static_cast<uint16_t>(source), static_cast<uint16_t>(light)});
+  const uint16_t pixel = call.y * job.width + call.x - job.left;
+  job.append(batch_key(call.kind, translation),
+             {position, call.step, pixel, call.count, source, light});
+  return true;
 }
 
-inline void Packer::pack_span(uint32_t index, const DrawCall& call) {
+void Packer::pack_span(uint32_t index, const DrawCall call) {
   const uint32_t shift = view_->window.detail_shift;
-  const uint32_t step = call.step;
-  const uint32_t y = call.y;
-  uint32_t position = call.position;
-  uint32_t x = call.x;
+  Job* const last_job = &jobs_[strip_at_[call.x + ((call.count - 1) << shift)]];
   const Tables* placed_in = nullptr;
   uint16_t flat = 0;
   uint16_t light = 0;
-  for (uint32_t remaining = call.count; remaining != 0;) {
-    Job& job = jobs_[strip_at_[x]];
-    const Strip& strip = strips_[strip_at_[x]];
-    const uint16_t count = std::min(remaining, ((strip.left + strip.width - 1 - x) >> shift) + 1);
-    if (index >= job.first_call) {
-      if (job.tables != placed_in) {
-        flat = place_table(*job.tables, call.source);
-        light = flat == 0 ? 0 : place_table(*job.tables, call.light);
-        placed_in = job.tables;
-      }
-      const uint16_t pixel = y * job.width + x - job.left;
-      if (light == 0 ||
-          !append(job, batch_key(DrawKind::kSpan, 0), {position, step, pixel, count, flat, light})) {
-        postpone(job, index);
-      }
+  uint32_t end = 0;
+  for (Job* job = &jobs_[strip_at_[call.x]]; job <= last_job; ++job) {
+    // The samples `begin` to `end - 1` fall in this strip.
+    const uint32_t begin = end;
+    end = std::min<uint32_t>(call.count, (job->left + job->width - call.x + shift) >> shift);
+    if (index < job->first_call || begin == end) continue;
+    if (job->tables != placed_in) {
+      placed_in = job->tables;
+      flat = place_table(*job->tables, call.source);
+      light = flat == 0 ? 0 : place_table(*job->tables, call.light);
+    }
+    if (light == 0 || !job->has_room()) {
+      job->postpone(index);
+      continue;
     }
     // The coordinates advance as one number, since the engine lets one carry into the other.
-    position += step * count;
-    x += count << shift;
-    remaining -= count;
+    const uint32_t position = call.position + call.step * begin;
+    const uint16_t pixel = call.y * job->width + call.x + (begin << shift) - job->left;
+    const uint16_t count = end - begin;
+    job->append(batch_key(DrawKind::kSpan, 0), {position, call.step, pixel, count, flat, light});
   }
 }
 
 void Packer::close_records() {
-  for (const Placement& placement : placements_) {
-    const TextureColumn& column = view_->columns[placement.column];
-    std::memcpy(jobs_[placement.strip].cursor + placement.offset, &view_->bytes[column.offset],
-                column.size);
+  // Each copy runs on into the place of the next, or into the reserve.
+  for (const Placement& placement : std::span(placements_).first(placement_count_)) {
+    std::memcpy(jobs_[placement.strip].cursor + placement.offset,
+                &view_->bytes[view_->columns[placement.column].offset], kColumnTexels);
   }
   for (const Tables& tables : tables_) store_bytes(tables.record, tables.used_bytes);
 
   unfinished_ = 0;
-  for (const Job& job : jobs_) {
+  for (Job& job : jobs_) {
+    job.close_batch();
     const bool goes_on = job.next_round_call != kFinished;
     unfinished_ += goes_on;
-    const uint16_t pixel_count = job.width * view_->window.height;
+    const uint16_t pixel_count = job.is_idle ? 0 : job.width * view_->window.height;
     const uint16_t texels = job.cursor - job.record;
     const uint16_t image = align_up(texels + job.texel_bytes, sizeof(uint32_t));
     store_bytes(job.record, JobHeader{
@@ -214,7 +218,7 @@ void Packer::close_records() {
   }
 }
 
-void Packer::pack_round(const RoundBuffers& buffers) {
+[[gnu::flatten]] void Packer::pack_round(const RoundBuffers& buffers) {
   open_records(buffers);
   const uint32_t first_call = std::ranges::min(jobs_, {}, &Job::first_call).first_call;
   for (uint32_t index = first_call; index < view_->calls.size(); ++index) {
@@ -224,9 +228,7 @@ void Packer::pack_round(const RoundBuffers& buffers) {
       continue;
     }
     const uint32_t strip = strip_at_[call.x];
-    if (index >= jobs_[strip].first_call && !pack_column(strip, call)) {
-      postpone(jobs_[strip], index);
-    }
+    if (index >= jobs_[strip].first_call && !pack_column(strip, call)) jobs_[strip].postpone(index);
   }
   close_records();
   ++round_;
@@ -245,7 +247,7 @@ void Packer::send_images(const RoundBuffers& buffers, const uint8_t* screen) con
 void Packer::receive_strips(const RoundBuffers& buffers, uint8_t* screen) const {
   for (uint32_t strip = 0; strip < strips_.size(); ++strip) {
     const JobHeader job = header_of(shape_, buffers, strip);
-    if (job.width == 0) continue;
+    if (job.pixel_count == 0) continue;
     copy_rows(screen + screen_offset(view_->window, strips_[strip]), kScreenWidth,
               buffers.strips + shape_.record_of(strip) * kStripRecordBytes, job.width, job.width,
               view_->window.height);

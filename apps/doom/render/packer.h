@@ -44,12 +44,13 @@ class Packer {
   /// A job record that is being filled.
   struct Job {
     uint8_t* record = nullptr;
-    uint8_t* cursor = nullptr;
-    Batch* batch = nullptr;
     Tables* tables = nullptr;
+    Batch* batch = nullptr;
+    /// The end of the commands, and how far they may go with the texels and the image after them.
+    uint8_t* cursor = nullptr;
+    uint8_t* limit = nullptr;
     uint32_t batch_key = kNone;
     uint32_t batch_count = 0;
-    uint32_t free_bytes = 0;
     uint32_t texel_bytes = 0;
     uint32_t left = 0;
     uint32_t width = 0;
@@ -57,13 +58,18 @@ class Packer {
     uint32_t first_call = kFinished;
     uint32_t next_round_call = kFinished;
     uint32_t command_count = 0;
+    bool is_idle = true;
     bool has_image = false;
+
+    bool has_room() const { return cursor < limit; }
+    void append(uint32_t key, const Command& command);
+    void close_batch();
+    void postpone(uint32_t call);
   };
 
-  /// A texture column's place among the texels of one job.
+  /// A texture column's place among the texels of a job.
   struct Placement {
     uint32_t column;
-    uint32_t previous;  // Of the same column, in another job.
     uint16_t strip;
     uint16_t offset;
   };
@@ -71,11 +77,10 @@ class Packer {
   void open_records(const RoundBuffers& buffers);
   void close_records();
   uint32_t place_table(Tables& tables, uint32_t table);
+  uint32_t copy_table(Tables& tables, uint32_t table);
   uint32_t place_column(uint32_t strip, uint32_t column);
-  bool append(Job& job, uint32_t batch_key, const Command& command);
   bool pack_column(uint32_t strip, const DrawCall& call);
-  void pack_span(uint32_t index, const DrawCall& call);
-  static void postpone(Job& job, uint32_t call);
+  void pack_span(uint32_t index, DrawCall call);
 
   RoundShape shape_;
   bool always_send_image_;
@@ -87,7 +92,8 @@ class Packer {
   std::vector<Tables> tables_;
   std::vector<Job> jobs_;
   std::vector<Placement> placements_;
-  std::vector<uint32_t> last_placement_;  // By the view's column.
+  uint32_t placement_count_ = 0;
+  std::vector<Placement> last_placement_;  // By the view's column.
 };
 
 }  // namespace heddle::doom

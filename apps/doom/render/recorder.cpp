@@ -7,28 +7,9 @@ namespace heddle::doom {
 namespace {
 
 constexpr unsigned kFractionBits = 16;
+constexpr uint32_t kNoHint = UINT32_MAX;
 
 }  // namespace
-
-Recorder::AddressMap::AddressMap(unsigned log2_slots)
-    : shift_(64 - log2_slots), slots_(size_t{1} << log2_slots), entries_(1) {}
-
-void Recorder::AddressMap::clear() {
-  std::fill(slots_.begin(), slots_.end(), 0);
-  entries_.resize(1);
-}
-
-inline Recorder::AddressMap::Entry& Recorder::AddressMap::find(const uint8_t* address) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  size_t slot = reinterpret_cast<uintptr_t>(address) * kGoldenRatio >> shift_;
-  for (; slots_[slot] != 0; slot = (slot + 1) & (slots_.size() - 1)) {
-    if (entries_[slots_[slot]].address == address) return entries_[slots_[slot]];
-  }
-  // A map that is half full remembers no more, which only costs a second copy of some bytes.
-  if (entries_.size() > slots_.size() / 2) return entries_[0] = {};
-  slots_[slot] = entries_.size();
-  return entries_.emplace_back();
-}
 
 Recorder::Recorder(std::span<const int> fuzz_offsets) : fuzz_period_(fuzz_offsets.size()) {
   assert(fuzz_period_ + kScreenHeight <= fuzz_table_.size());
@@ -42,63 +23,93 @@ void Recorder::begin(const Window& window) {
   view_.calls.clear();
   view_.columns.clear();
   view_.tables.clear();
-  view_.bytes.clear();
-  columns_.clear();
-  tables_.clear();
+  used_bytes_ = 0;
+  table_origins_.clear();
+  hints_.fill(kNoHint);
+  first_address_ = nullptr;
 }
 
-inline uint32_t Recorder::copy_bytes(const uint8_t* source, uint32_t size) {
-  const uint32_t offset = view_.bytes.size();
-  view_.bytes.insert(view_.bytes.end(), source, source + size);
-  return offset;
+void Recorder::finish() {
+  std::memset(room_for(kColumnTexels), 0, kColumnTexels);
+  view_.bytes.resize(used_bytes_ + kColumnTexels);
 }
 
-inline uint32_t Recorder::copy_table(const uint8_t* source, uint32_t size) {
-  AddressMap::Entry& entry = tables_.find(source);
-  if (entry.address && view_.tables[entry.index].size == size) {
-    const uint8_t* copy = &view_.bytes[view_.tables[entry.index].offset];
-    if (entry.epoch == epoch_ || std::memcmp(copy, source, size) == 0) {
-      entry.epoch = epoch_;
-      return entry.index;
+/// Hashes distances, not addresses, so that every run makes the same copies.
+uint32_t& Recorder::hint_for(const uint8_t* address) {
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
+  if (!first_address_) first_address_ = address;
+  const uint32_t distance =
+      reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_address_);
+  return hints_[distance * kGoldenRatio >> (32 - kHintBits)];
+}
+
+uint8_t* Recorder::room_for(uint32_t size) {
+  constexpr uint32_t kGrowthBytes = 16 << 10;
+  if (used_bytes_ + size > view_.bytes.size()) [[unlikely]] {
+    view_.bytes.resize(used_bytes_ + size + kGrowthBytes);
+  }
+  return view_.bytes.data() + used_bytes_;
+}
+
+[[gnu::noinline]] uint32_t Recorder::search_or_copy_table(const uint8_t* source, uint32_t size) {
+  for (uint32_t index = 0; index < table_origins_.size(); ++index) {
+    TableOrigin& origin = table_origins_[index];
+    const Table& table = view_.tables[index];
+    if (origin.address != source || table.size != size) continue;
+    if (origin.epoch == epoch_ || std::memcmp(&view_.bytes[table.offset], source, size) == 0) {
+      origin.epoch = epoch_;
+      return index;
     }
   }
-  entry = {source, static_cast<uint32_t>(view_.tables.size()), epoch_};
-  view_.tables.push_back({copy_bytes(source, size), size});
-  return entry.index;
+  std::memcpy(room_for(size), source, size);
+  view_.tables.push_back({used_bytes_, size});
+  table_origins_.push_back({source, epoch_});
+  used_bytes_ += size;
+  return view_.tables.size() - 1;
 }
 
-inline uint32_t Recorder::copy_column(const uint8_t* source, TexelRange range) {
-  AddressMap::Entry& entry = columns_.find(source);
-  // What lies past a post may be the allocator's own records, which change at any time.
-  const auto is_unchanged = [&](const TextureColumn& copy) {
-    return std::memcmp(&view_.bytes[copy.offset], source + copy.first, copy.size) == 0;
-  };
-  if (entry.address && is_unchanged(view_.columns[entry.index])) {
-    const TextureColumn& copy = view_.columns[entry.index];
-    const uint32_t copy_end = copy.first + copy.size;
-    if (range.first >= copy.first && range.end <= copy_end) return entry.index;
-    range = {std::min<uint32_t>(range.first, copy.first), std::max(range.end, copy_end)};
-  } else {
-    entry = {source, static_cast<uint32_t>(view_.columns.size())};
-    view_.columns.emplace_back();
+uint32_t Recorder::copy_table(const uint8_t* source, uint32_t size) {
+  uint32_t& hint = hint_for(source);
+  if (hint >= table_origins_.size() || table_origins_[hint].address != source ||
+      table_origins_[hint].epoch != epoch_ || view_.tables[hint].size != size) {
+    hint = search_or_copy_table(source, size);
   }
-  const uint16_t size = range.end - range.first;
-  view_.columns[entry.index] = {copy_bytes(source + range.first, size),
-                                static_cast<uint16_t>(range.first), size};
-  return entry.index;
+  return hint;
+}
+
+uint32_t Recorder::copy_column(const uint8_t* source, TexelRange range) {
+  uint32_t& hint = hint_for(source);
+  uint32_t start = used_bytes_;
+  TextureColumn* column = hint < view_.columns.size() ? &view_.columns[hint] : nullptr;
+  // An equal address is no proof: what lies past a post may be the allocator's own records.
+  if (column && std::memcmp(&view_.bytes[column->offset - column->first], source, kColumnTexels) == 0) {
+    start = column->offset - column->first;
+    range = {std::min<uint32_t>(range.first, column->first),
+             std::max<uint32_t>(range.end, column->first + column->size)};
+  } else {
+    std::memcpy(room_for(kColumnTexels), source, kColumnTexels);
+    used_bytes_ += kColumnTexels;
+    hint = view_.columns.size();
+    column = &view_.columns.emplace_back();
+  }
+  column->offset = start + range.first;
+  column->first = range.first;
+  column->size = range.end - range.first;
+  return hint;
 }
 
 /// Adds a call whose `x` counts samples: twice at low detail.
-inline void Recorder::add(DrawCall call) {
-  call.x <<= view_.window.detail_shift;
-  view_.calls.push_back(call);
-  if (view_.window.detail_shift == 0) return;
-  ++call.x;
-  view_.calls.push_back(call);
+void Recorder::add(const DrawCall& call) {
+  const uint32_t shift = view_.window.detail_shift;
+  for (uint32_t half = 0; half <= shift; ++half) {
+    DrawCall& added = view_.calls.emplace_back();
+    added = call;
+    added.x = (call.x << shift) + half;
+  }
 }
 
 /// Returns whether any pixel is left.
-inline bool Recorder::clip(ColumnCall& call) const {
+bool Recorder::clip(ColumnCall& call) const {
   const Window& window = view_.window;
   if (call.top < 0) {
     call.fraction -= call.step * call.top;
@@ -109,7 +120,7 @@ inline bool Recorder::clip(ColumnCall& call) const {
          static_cast<uint32_t>(call.x) < window.width >> window.detail_shift;
 }
 
-inline void Recorder::add_column(DrawKind kind, const ColumnCall& call, uint32_t translation) {
+void Recorder::add_column(DrawKind kind, const ColumnCall& call, uint32_t translation) {
   const uint32_t position = call.fraction << (kTexelShift - kFractionBits);
   const uint32_t step = call.step << (kTexelShift - kFractionBits);
   const uint16_t count = call.bottom - call.top + 1;
@@ -124,7 +135,7 @@ inline void Recorder::add_column(DrawKind kind, const ColumnCall& call, uint32_t
        .kind = kind});
 }
 
-void Recorder::column(const ColumnCall& call) {
+[[gnu::flatten]] void Recorder::column(const ColumnCall& call) {
   ColumnCall clipped = call;
   if (clip(clipped)) add_column(DrawKind::kColumn, clipped, 0);
 }
@@ -163,7 +174,7 @@ void Recorder::fuzz_column(const ColumnCall& call) {
   fuzz_position_ = (fuzz_position_ + count) % fuzz_period_;
 }
 
-void Recorder::span(const SpanCall& call) {
+[[gnu::flatten]] void Recorder::span(const SpanCall& call) {
   const Window& window = view_.window;
   const int left = std::max(call.left, 0);
   const int right = std::min<int>(call.right, (window.width >> window.detail_shift) - 1);

@@ -1,8 +1,8 @@
 // Turns the engine's column and span calls into a View.
 //
 // The engine may purge a texture before the view is finished, so the bytes are copied when the call
-// is made. A column often reads past the end of its post: those are the bytes to copy too. Calls
-// that read the same bytes share one copy.
+// is made. A column often reads past the end of its post, so all 128 bytes that it could reach are
+// copied, and must be readable. Calls that read the same bytes share one copy.
 #pragma once
 
 #include "render/view.h"
@@ -44,41 +44,35 @@ class Recorder {
   void span(const SpanCall& call);
   /// Says that an address may now hold another flat or table than before.
   void memory_was_reused() { ++epoch_; }
+  void finish();
 
-  /// Valid until the next `begin`.
+  /// Whole from `finish` until the next `begin`.
   const View& view() const { return view_; }
 
  private:
-  /// Finds, by the address that it came from, what has been copied during this view.
-  class AddressMap {
-   public:
-    struct Entry {
-      const uint8_t* address = nullptr;
-      uint32_t index = 0;
-      uint32_t epoch = 0;
-    };
-
-    explicit AddressMap(unsigned log2_slots);
-    void clear();
-    /// The entry of `address`. A new one has a null address, which the caller fills in.
-    Entry& find(const uint8_t* address);
-
-   private:
-    unsigned shift_;
-    std::vector<uint16_t> slots_;  // Indexes into entries_; 0 is empty.
-    std::vector<Entry> entries_;
+  /// Where a table of the view came from, and when its copy was last known to be right.
+  struct TableOrigin {
+    const uint8_t* address;
+    uint32_t epoch;
   };
+
+  static constexpr unsigned kHintBits = 11;
 
   bool clip(ColumnCall& call) const;
   void add_column(DrawKind kind, const ColumnCall& call, uint32_t translation);
-  void add(DrawCall call);
+  void add(const DrawCall& call);
+  uint32_t& hint_for(const uint8_t* address);
+  uint8_t* room_for(uint32_t size);
   uint32_t copy_column(const uint8_t* source, TexelRange range);
   uint32_t copy_table(const uint8_t* source, uint32_t size);
-  uint32_t copy_bytes(const uint8_t* source, uint32_t size);
+  uint32_t search_or_copy_table(const uint8_t* source, uint32_t size);
 
   View view_;
-  AddressMap columns_{13};
-  AddressMap tables_{9};
+  uint32_t used_bytes_ = 0;
+  std::vector<TableOrigin> table_origins_;
+  /// By a hash of an address, the column or table last copied from there. Only a guess.
+  std::array<uint32_t, 1 << kHintBits> hints_{};
+  const uint8_t* first_address_ = nullptr;
   uint32_t epoch_ = 0;
   /// The pattern, repeated so that no column runs off its end.
   std::array<uint8_t, kColourTableBytes> fuzz_table_{};

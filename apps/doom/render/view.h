@@ -47,7 +47,8 @@ struct DrawCall {
   }
 };
 
-/// The texels `first` to `first + size - 1` of a texture column, at `offset` in View::bytes.
+/// The texels `first` to `first + size - 1` of a texture column, at `offset` in View::bytes. At
+/// least kColumnTexels bytes follow `offset`, so that a column can be copied without a branch.
 struct TextureColumn {
   uint32_t offset;
   uint16_t first;
@@ -76,8 +77,9 @@ struct TexelRange {
 
 inline TexelRange texels_read(uint32_t position, uint32_t step, uint32_t count) {
   const uint64_t last = (position + uint64_t{step} * (count - 1)) >> kTexelShift;
-  if (last >= kColumnTexels) return {0, kColumnTexels};
-  return {position >> kTexelShift, static_cast<uint32_t>(last) + 1};
+  const bool wraps = last >= kColumnTexels;
+  return {wraps ? 0 : position >> kTexelShift,
+          wraps ? kColumnTexels : static_cast<uint32_t>(last) + 1};
 }
 
 }  // namespace heddle::doom
