@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # Shared with heddle-doom.
 heddle_library(command_line
@@ -7,8 +8,10 @@ heddle_library(command_line
 target_compile_definitions(heddle_command_line PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 
 add_executable(heddle
+  inspect.cpp plan_text.cpp
   main.cpp
 )
 target_link_libraries(heddle PRIVATE
   heddle_command_line
+  heddle_image heddle_machine_array nlohmann_json::nlohmann_json
 )

@@ -3,4 +3,8 @@
 
 #include "cli/command.h"
 
-namespace heddle::cli {}  // namespace heddle::cli
+namespace heddle::cli {
+
+Command inspect_command();
+
+}  // namespace heddle::cli

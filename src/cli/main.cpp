@@ -12,7 +12,10 @@ int main(int argc, char** argv) {
   const Command program{
       .name = "heddle",
       .summary = "Compiles and runs programs for the AMD XDNA NPU.",
-      .subcommands = {},
+      .subcommands =
+          {
+              inspect_command(),
+          },
   };
   return run_command_line(program, argc, argv);
 }

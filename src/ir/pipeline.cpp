@@ -52,6 +52,7 @@ class PipelineReader {
     /// A buffer or a view. All of a view's dimensions are in `record`.
     std::optional<Window> window;
     size_t flow = 0;
+    size_t group = 0;
   };
 
   Status read_operation(Op op) {
@@ -60,6 +61,7 @@ class PipelineReader {
       case Opcode::kConfig: known_[op_->result()].bits = HEDDLE_TRY(config_value()); return {};
       case Opcode::kGroupCreate:
         known_[op_->result()].bits = HEDDLE_TRY(count(op_->operands[0], "the number of lanes"));
+        known_[op_->result()].group = op.index;
         return {};
       case Opcode::kSelect:
         pass_on(op_->result(), op_->operands[HEDDLE_TRY(constant(op_->operands[0])) ? 1 : 2]);
@@ -254,6 +256,7 @@ class PipelineReader {
     for (const Value operand : op_->operands.from(0).first(next_extent_)) {
       if (function_.type(operand) == kGroup) {
         node.lanes = HEDDLE_TRY(constant(operand));
+        node.group = known_[operand].group;
         continue;
       }
       node.inputs.push_back(HEDDLE_TRY(use_flow(operand)));

@@ -70,6 +70,8 @@ struct Node {
   const Function* worker = nullptr;
   int64_t lanes = 0;
   int64_t calls = 0;
+  /// Equal for those that run on the same `group.create`.
+  size_t group = 0;
   size_t gathered = 0;
   Opcode combiner = Opcode::kAddI;
 };

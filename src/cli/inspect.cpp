@@ -1,0 +1,86 @@
+// `heddle inspect`: what an image holds, or what a transaction stream does.
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <memory>
+
+#include "cli/commands.h"
+#include "cli/plan_text.h"
+#include "image/image.h"
+#include "machine/array/listing.h"
+#include "support/elf.h"
+#include "support/file.h"
+
+namespace heddle::cli {
+namespace {
+
+struct InspectOptions {
+  std::string path;
+  std::string extract_folder;
+  bool json = false;
+  bool transaction = false;
+};
+
+Status make_folders(const std::string& path) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
+      return Error(Location{path}, "cannot make this folder: {}", std::strerror(errno));
+    }
+  }
+  return {};
+}
+
+Status extract(const Executable& executable, const std::string& folder) {
+  HEDDLE_TRY(make_folders(folder));
+  for (const Executable::Program& program : executable.programs) {
+    HEDDLE_TRY(write_file(fmt::format("{}/{}.bin", folder, program.name), program.code));
+  }
+  return write_file(fmt::format("{}/{}.txn", folder, executable.entry), executable.transaction);
+}
+
+Result<std::string> describe(ByteSpan bytes, const InspectOptions& options) {
+  // A stream has no mark of its own, so any other name means an image, however damaged.
+  const bool is_stream = !has_elf_magic(bytes) && (options.path.ends_with(".txn") ||
+                                                   machine::read_transaction(bytes).ok());
+  if (is_stream) {
+    if (options.json || !options.extract_folder.empty()) {
+      return Error("--json and --extract need an image, but this is a transaction stream");
+    }
+    return machine::list_transaction(bytes);
+  }
+
+  const Executable executable = HEDDLE_TRY(image::read_image(bytes));
+  std::string text = HEDDLE_TRY(plan_text(executable.plan_json));
+  if (!options.extract_folder.empty()) HEDDLE_TRY(extract(executable, options.extract_folder));
+  if (options.json) return executable.plan_json;
+  if (options.transaction) return machine::list_transaction(executable.transaction);
+  return text;
+}
+
+Status inspect(const InspectOptions& options) {
+  const Bytes bytes = HEDDLE_TRY(read_file(options.path, image::kMaxImageBytes));
+  Result<std::string> text = describe(bytes, options);
+  if (!text.ok()) return text.take_error().at({.file = options.path});
+  return write_file("-", bytes_of(*text));
+}
+
+}  // namespace
+
+Command inspect_command() {
+  const auto options = std::make_shared<InspectOptions>();
+  return {
+      .name = "inspect",
+      .summary = "Shows an image's placement, routes and programs, or lists a transaction stream.",
+      .example = "heddle inspect blend.xdna --json",
+      .options = {{"file", &options->path, "FILE", "An image, or a .txn stream", true},
+                  {"--json", &options->json, "", "Print the plan as JSON"},
+                  {"--transaction", &options->transaction, "",
+                   "List the image's transaction, register by register"},
+                  {"--extract", &options->extract_folder, "DIR",
+                   "Write each core program as DIR/NAME.bin and the transaction as DIR/NAME.txn"}},
+      .run = [options] { return inspect(*options); }};
+}
+
+}  // namespace heddle::cli

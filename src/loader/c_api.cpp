@@ -1,0 +1,134 @@
+// The handles and functions of heddle/loader.h.
+#include "image/image.h"
+#include "loader/invocation.h"
+#include "support/c_error.h"
+
+using heddle::c_api_call;
+using heddle::Executable;
+using heddle::Status;
+using heddle::loader::Invocation;
+using heddle::loader::Kernel;
+
+namespace {
+
+std::vector<heddle_parameter_info> describe(const std::vector<Executable::Parameter>& parameters) {
+  std::vector<heddle_parameter_info> infos;
+  for (const Executable::Parameter& parameter : parameters) {
+    infos.push_back({.name = parameter.name.c_str(),
+                     .is_buffer = parameter.is_buffer,
+                     .type = parameter.type.c_str(),
+                     .access = (parameter.is_read ? uint32_t{HEDDLE_ACCESS_READ} : 0) |
+                               (parameter.is_written ? uint32_t{HEDDLE_ACCESS_WRITE} : 0),
+                     .bytes = parameter.bytes});
+  }
+  return infos;
+}
+
+}  // namespace
+
+struct heddle_image {
+  explicit heddle_image(Executable content)
+      : executable(std::make_shared<const Executable>(std::move(content))),
+        info{.entry = executable->entry.c_str(),
+             .is_pipeline = !executable->has_frame(),
+             .columns = executable->columns,
+             .worker_count = executable->worker_count,
+             .parameter_count = static_cast<uint32_t>(executable->parameters.size()),
+             .result_count = static_cast<uint32_t>(executable->results.size()),
+             .plan_json = executable->plan_json.c_str()},
+        parameters(describe(executable->parameters)),
+        results(describe(executable->results)) {}
+
+  std::shared_ptr<const Executable> executable;
+  heddle_image_info info;
+  std::vector<heddle_parameter_info> parameters;
+  std::vector<heddle_parameter_info> results;
+};
+
+struct heddle_kernel {
+  std::shared_ptr<Kernel> kernel;
+};
+
+struct heddle_invocation {
+  Invocation invocation;
+};
+
+heddle_error* heddle_image_open(const void* bytes, size_t size, heddle_image** image) {
+  return c_api_call([&]() -> Status {
+    const heddle::ByteSpan content(static_cast<const uint8_t*>(bytes), size);
+    Executable executable = HEDDLE_TRY(heddle::image::read_image(content));
+    *image = new heddle_image(std::move(executable));
+    return {};
+  });
+}
+
+heddle_error* heddle_image_open_file(const char* path, heddle_image** image) {
+  return c_api_call([&]() -> Status {
+    Executable executable = HEDDLE_TRY(heddle::image::read_image_file(path));
+    *image = new heddle_image(std::move(executable));
+    return {};
+  });
+}
+
+void heddle_image_free(heddle_image* image) { delete image; }
+
+const heddle_image_info* heddle_image_get_info(const heddle_image* image) { return &image->info; }
+
+const heddle_parameter_info* heddle_image_get_parameter(const heddle_image* image, size_t index) {
+  return index < image->parameters.size() ? &image->parameters[index] : nullptr;
+}
+
+const heddle_parameter_info* heddle_image_get_result(const heddle_image* image, size_t index) {
+  return index < image->results.size() ? &image->results[index] : nullptr;
+}
+
+heddle_error* heddle_kernel_load(heddle_device* device, const heddle_image* image,
+                                  heddle_kernel** kernel) {
+  return c_api_call([&]() -> Status {
+    std::shared_ptr<Kernel> loaded = HEDDLE_TRY(Kernel::load(device, image->executable));
+    *kernel = new heddle_kernel{std::move(loaded)};
+    return {};
+  });
+}
+
+void heddle_kernel_free(heddle_kernel* kernel) { delete kernel; }
+
+heddle_error* heddle_invocation_create(heddle_kernel* kernel, const heddle_argument* arguments,
+                                       size_t count, heddle_invocation** invocation) {
+  return c_api_call([&]() -> Status {
+    Invocation bound = HEDDLE_TRY(Invocation::create(kernel->kernel, {arguments, count}));
+    *invocation = new heddle_invocation{std::move(bound)};
+    return {};
+  });
+}
+
+heddle_error* heddle_invocation_bind(heddle_invocation* invocation,
+                                     const heddle_argument* arguments, size_t count) {
+  return c_api_call([&] { return invocation->invocation.bind({arguments, count}); });
+}
+
+heddle_error* heddle_invocation_submit(heddle_invocation* invocation) {
+  return c_api_call([&] { return invocation->invocation.submit(); });
+}
+
+heddle_error* heddle_invocation_wait(heddle_invocation* invocation, uint64_t timeout_milliseconds) {
+  return c_api_call([&] { return invocation->invocation.wait(timeout_milliseconds); });
+}
+
+uint64_t heddle_invocation_result(const heddle_invocation* invocation, size_t index) {
+  return invocation->invocation.result(index);
+}
+
+uint64_t heddle_invocation_input_bytes(const heddle_invocation* invocation) {
+  return invocation->invocation.bytes_moved(/*is_output=*/false);
+}
+
+uint64_t heddle_invocation_output_bytes(const heddle_invocation* invocation) {
+  return invocation->invocation.bytes_moved(/*is_output=*/true);
+}
+
+const heddle_submission* heddle_invocation_submission(const heddle_invocation* invocation) {
+  return invocation->invocation.submission();
+}
+
+void heddle_invocation_free(heddle_invocation* invocation) { delete invocation; }

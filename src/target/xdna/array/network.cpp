@@ -1,0 +1,343 @@
+#include "target/xdna/array/network.h"
+
+#include <algorithm>
+
+#include "target/xdna/array/host_moves.h"
+
+namespace heddle::xdna {
+namespace {
+
+using machine::Channel;
+using machine::Direction;
+using machine::Tile;
+using machine::TileKind;
+
+constexpr machine::TileResources kMemoryTile = machine::resources(TileKind::kMemory);
+/// As many streams as come down into a memory tile from its column.
+constexpr size_t kMostSendersJoined = 4;
+
+bool contains(const EdgeList& list, size_t edge) {
+  return std::binary_search(list.begin(), list.end(), edge);
+}
+
+/// Senders and receivers that have edges only among each other.
+struct Exchange {
+  std::vector<Bundle> senders;
+  std::vector<Bundle> receivers;
+
+  size_t size() const { return senders.size() + receivers.size(); }
+};
+
+std::vector<Exchange> find_exchanges(const Traffic& traffic) {
+  // Label each edge with its sender; then join the labels that meet in a receiver.
+  std::vector<size_t> labels(traffic.edges.size());
+  for (size_t sender = 0; sender < traffic.senders.size(); ++sender) {
+    for (const size_t edge : traffic.senders[sender].edges) labels[edge] = sender;
+  }
+  for (const Bundle& receiver : traffic.receivers) {
+    for (const size_t edge : receiver.edges) {
+      const size_t from = labels[edge];
+      const size_t to = labels[receiver.edges.front()];
+      if (from != to) std::replace(labels.begin(), labels.end(), from, to);
+    }
+  }
+  std::vector<Exchange> exchanges(traffic.senders.size());
+  for (const Bundle& sender : traffic.senders) {
+    exchanges[labels[sender.edges.front()]].senders.push_back(sender);
+  }
+  for (const Bundle& receiver : traffic.receivers) {
+    exchanges[labels[receiver.edges.front()]].receivers.push_back(receiver);
+  }
+  std::erase_if(exchanges, [](const Exchange& exchange) { return exchange.senders.empty(); });
+  return exchanges;
+}
+
+/// What is taken in one memory tile.
+struct MemoryTileUse {
+  uint64_t bytes = 0;
+  int locks = 0;
+  /// By direction, a bit for each channel.
+  std::array<unsigned, 2> channels{};
+  /// Of the even channels, and of the odd ones.
+  std::array<size_t, 2> descriptors{};
+
+  /// Takes a channel from the half that has the more descriptors left.
+  std::optional<int> take_channel(Direction direction, size_t moves) {
+    unsigned& taken = channels[static_cast<int>(direction)];
+    std::optional<int> best;
+    for (int number = 0; number < kMemoryTile.channels; ++number) {
+      if ((taken >> number & 1) != 0) continue;
+      if (!best || descriptors[number % 2] < descriptors[*best % 2]) best = number;
+    }
+    if (!best) return std::nullopt;
+    taken |= 1U << *best;
+    descriptors[*best % 2] += moves;
+    return best;
+  }
+};
+
+class NetworkBuilder {
+ public:
+  NetworkBuilder(const Partition& partition, const Traffic& traffic, Design& design)
+      : crews_(partition.crews), traffic_(traffic), design_(design),
+        length_from_(traffic.edges.size()) {}
+
+  Status run() {
+    for (size_t edge = 0; edge < traffic_.edges.size(); ++edge) HEDDLE_TRY(add_transfers(edge));
+    for (const Bundle& sender : traffic_.senders) HEDDLE_TRY(add_work(sender, &Link::from));
+    for (const Bundle& receiver : traffic_.receivers) HEDDLE_TRY(add_work(receiver, &Link::to));
+
+    std::vector<Exchange> exchanges = find_exchanges(traffic_);
+    std::stable_sort(exchanges.begin(), exchanges.end(),
+                     [](const Exchange& a, const Exchange& b) { return a.size() > b.size(); });
+    for (Exchange& exchange : exchanges) HEDDLE_TRY(connect(exchange));
+    return {};
+  }
+
+ private:
+  using WhichEnd = Link::End Link::*;
+
+  /// A ring in a memory tile, and the edges that lie side by side in each slot.
+  struct Stop {
+    EdgeList edges;
+    Ring ring;
+  };
+
+  HostLane host_lane(size_t edge, WhichEnd which) const {
+    const auto& [link, from_lane, to_lane] = traffic_.edges[edge];
+    return {link->flow, (link->*which).window, from_lane, length_from_[edge]};
+  }
+
+  Status add_transfers(size_t edge) {
+    const Link& link = *traffic_.edges[edge].link;
+    for (const WhichEnd which : {&Link::from, &Link::to}) {
+      const ir::Window* window = (link.*which).window;
+      if (window == nullptr) continue;
+      HEDDLE_TRY(check_window(*link.flow, *window));
+      const bool states_length = link.flow->is_sized && !link.is_gathered && !link.to.is_host();
+      if (states_length) length_from_[edge] = design_.transfers.size();
+      design_.transfers.push_back(
+          describe_transfer(host_lane(edge, which), which == &Link::to, states_length));
+    }
+    return {};
+  }
+
+  /// The work of a shim's or a worker's channels.
+  Status add_work(const Bundle& bundle, WhichEnd which) {
+    if (bundle.channels.front().tile.kind() == TileKind::kShim) {
+      std::vector<HostLane> lanes;
+      for (const size_t edge : bundle.edges) lanes.push_back(host_lane(edge, which));
+      std::vector<Batch> batches = HEDDLE_TRY(plan_host_moves(lanes));
+      design_.channels.push_back({bundle.channels.front(), std::move(batches)});
+      return {};
+    }
+    for (const Channel channel : bundle.channels) {
+      Batch batch;
+      const Link* previous = nullptr;
+      for (const size_t edge : bundle.edges) {
+        const Link* link = traffic_.edges[edge].link;
+        // The lanes that a reduction gathers arrive in a row, and fill one slot.
+        if (which == &Link::to && std::exchange(previous, link) == link) continue;
+        const Link::End& end = link->*which;
+        const bool takes_turns = which == &Link::from && link->is_gathered;
+        const int party = end.party + (takes_turns ? traffic_.edges[edge].to_lane : 0);
+        batch.moves.push_back(ring_move(channel.tile, crews_[end.crew].rings[end.ring], party));
+        batch.moves.back().length_from = length_from_[edge];
+      }
+      design_.channels.push_back({channel, {std::move(batch)}});
+    }
+    return {};
+  }
+
+  void add_stream(const Bundle& sender, std::vector<Channel> sinks) {
+    Stream stream{.location = traffic_.flow(sender.edges.front()).location,
+                  .is_input = true,
+                  .is_output = true,
+                  .source = sender.channels.front(),
+                  .sinks = std::move(sinks)};
+    for (const std::string& name : traffic_.flow_names(sender.edges)) {
+      stream.name += (stream.name.empty() ? "" : "+") + name;
+    }
+    for (const size_t edge : sender.edges) {
+      stream.is_input &= traffic_.edges[edge].link->from.is_host();
+      stream.is_output &= traffic_.edges[edge].link->to.is_host();
+    }
+    design_.streams.push_back(std::move(stream));
+  }
+
+  Status connect(Exchange& exchange) {
+    std::vector<Bundle>& senders = exchange.senders;
+    if (senders.size() > static_cast<size_t>(kMemoryTile.channels)) HEDDLE_TRY(thin_out(senders));
+    if (exchange.size() > 2) senders = HEDDLE_TRY(relay(senders, exchange.receivers));
+    for (size_t index = 0; index < senders.size(); ++index) {
+      add_stream(senders[index], exchange.receivers[index].channels);
+    }
+    return {};
+  }
+
+  /// Joins neighbouring senders in memory tiles until one tile can take all that are left.
+  Status thin_out(std::vector<Bundle>& senders) {
+    while (senders.size() > kMostSendersJoined) {
+      std::stable_sort(senders.begin(), senders.end(),
+                       [](const Bundle& a, const Bundle& b) { return a.edges < b.edges; });
+      std::vector<Bundle> fewer;
+      for (size_t first = 0; first < senders.size(); first += kMostSendersJoined) {
+        const auto some = std::span(senders).subspan(
+            first, std::min(kMostSendersJoined, senders.size() - first));
+        Bundle joined{.column = some[some.size() / 2].column};
+        for (const Bundle& sender : some) joined.edges = merged(joined.edges, sender.edges);
+        fewer.push_back(some.size() == 1 ? some[0] : HEDDLE_TRY(relay(some, {&joined, 1})).front());
+      }
+      senders = std::move(fewer);
+    }
+    return {};
+  }
+
+  /// Edges share a ring if they arrive in a row, leave in a row, and are wanted at the same time.
+  std::vector<Stop> find_stops(std::span<const Bundle> senders,
+                               std::span<const Bundle> receivers) const {
+    const auto can_follow = [&](size_t edge, size_t next) {
+      const auto is_in_a_row = [&](const Bundle& receiver) {
+        const auto at = std::find(receiver.edges.begin(), receiver.edges.end(), edge);
+        return at != receiver.edges.end() && at + 1 != receiver.edges.end() && at[1] == next;
+      };
+      return !length_from_[edge] && !length_from_[next] &&
+             traffic_.edges[edge].link->consumer == traffic_.edges[next].link->consumer &&
+             std::any_of(receivers.begin(), receivers.end(), is_in_a_row);
+    };
+    std::vector<Stop> stops;
+    for (const Bundle& sender : senders) {
+      for (size_t index = 0; index < sender.edges.size(); ++index) {
+        const size_t edge = sender.edges[index];
+        const ir::Flow& flow = traffic_.flow(edge);
+        if (index == 0 || !can_follow(sender.edges[index - 1], edge)) {
+          stops.push_back(
+              {.ring = {.name = fmt::format("{}[{}]", flow.name, traffic_.edges[edge].from_lane),
+                        .slots = flow.records > 1 ? 2U : 1U,
+                        .locks = {.parties = 2}}});
+        }
+        stops.back().edges.push_back(edge);
+        stops.back().ring.slot_bytes += static_cast<uint32_t>(flow.record_bytes);
+      }
+    }
+    return stops;
+  }
+
+  /// The stops of a bundle, in its order.
+  static std::vector<const Stop*> stops_of(const Bundle& bundle, const std::vector<Stop>& stops) {
+    std::vector<const Stop*> found;
+    for (const Stop& stop : stops) {
+      if (contains(bundle.edges, stop.edges.front())) found.push_back(&stop);
+    }
+    std::sort(found.begin(), found.end(),
+              [](const Stop* a, const Stop* b) { return a->edges < b->edges; });
+    return found;
+  }
+
+  /// Takes room for `stops`, and a channel for each of `ends`; or says what there is too little of.
+  static const char* reserve(MemoryTileUse& use, std::vector<Stop>& stops,
+                             std::vector<Bundle>& ends) {
+    for (Stop& stop : stops) {
+      stop.ring.offset = static_cast<uint32_t>(use.bytes);
+      stop.ring.locks.first = use.locks;
+      use.bytes += stop.ring.bytes();
+      use.locks += stop.ring.locks.parties;
+    }
+    for (Bundle& end : ends) {
+      Channel& channel = end.channels.front();
+      const std::optional<int> number =
+          use.take_channel(channel.direction, stops_of(end, stops).size());
+      if (!number) return "DMA channels";
+      channel.number = *number;
+    }
+    if (use.bytes > kMemoryTile.memory_bytes) return "bytes";
+    if (use.locks > kMemoryTile.locks) return "locks";
+    const size_t half = kMemoryTile.descriptors / 2;
+    return std::max(use.descriptors[0], use.descriptors[1]) > half ? "DMA descriptors" : nullptr;
+  }
+
+  /// Brings the senders' streams into the nearest memory tile that has room. Returns that tile's
+  /// sender for each receiver.
+  Result<std::vector<Bundle>> relay(std::span<const Bundle> senders,
+                                    std::span<const Bundle> receivers) {
+    std::vector<Stop> stops = find_stops(senders, receivers);
+    std::vector<Bundle> ends;
+    for (const Bundle& sender : senders) {
+      ends.push_back({sender.edges, {{.direction = Direction::kS2mm}}, sender.column});
+    }
+    for (const Bundle& receiver : receivers) {
+      ends.push_back({receiver.edges, {{.direction = Direction::kMm2s}}, receiver.column});
+    }
+    const Tile tile = HEDDLE_TRY(choose_memory_tile(stops, ends));
+
+    for (const Stop& stop : stops) design_.rings.push_back({tile, stop.ring});
+    for (Bundle& end : ends) {
+      Channel& channel = end.channels.front();
+      channel.tile = tile;
+      end.column = tile.column;
+      const int party = channel.direction == Direction::kS2mm ? kFillingParty : kFirstDrainingParty;
+      Batch batch;
+      for (const Stop* stop : stops_of(end, stops)) {
+        batch.moves.push_back(ring_move(tile, stop->ring, party));
+        batch.moves.back().length_from = length_from_[stop->edges.front()];
+      }
+      design_.channels.push_back({channel, {std::move(batch)}});
+    }
+    for (size_t index = 0; index < senders.size(); ++index) {
+      add_stream(senders[index], ends[index].channels);
+    }
+    ends.erase(ends.begin(), ends.begin() + static_cast<ptrdiff_t>(senders.size()));
+    return ends;
+  }
+
+  Result<Tile> choose_memory_tile(std::vector<Stop>& stops, std::vector<Bundle>& ends) {
+    std::vector<std::pair<int, int>> by_distance;
+    for (int column = 0; column < traffic_.columns; ++column) {
+      int distance = 0;
+      for (const Bundle& end : ends) distance += std::abs(end.column - column);
+      by_distance.emplace_back(distance, column);
+    }
+    std::sort(by_distance.begin(), by_distance.end());
+
+    const char* lacking_nearest = nullptr;
+    for (const auto& [distance, column] : by_distance) {
+      MemoryTileUse use = memory_tiles_[column];
+      const char* lacking = reserve(use, stops, ends);
+      if (lacking == nullptr) {
+        memory_tiles_[column] = use;
+        return Tile{column, machine::kMemoryRow};
+      }
+      if (lacking_nearest == nullptr) lacking_nearest = lacking;
+    }
+    return no_room({by_distance.front().second, machine::kMemoryRow}, lacking_nearest, stops);
+  }
+
+  Error no_room(Tile nearest, const char* lacking, const std::vector<Stop>& stops) const {
+    std::vector<std::string> holders;
+    for (const auto& [tile, ring] : design_.rings) {
+      if (tile == nearest) holders.push_back(ring.name);
+    }
+    std::vector<std::string> wanting;
+    for (const Stop& stop : stops) wanting.push_back(stop.ring.name);
+    return Error(traffic_.flow(stops.front().edges.front()).location,
+                 "no memory tile has room to pass on {}: the nearest, {}, has too few {}{}",
+                 list_names(wanting), nearest.text(), lacking,
+                 holders.empty() ? "" : " left by " + list_names(holders))
+        .hint("use fewer lanes, fewer flows or smaller records");
+  }
+
+  const std::vector<Crew>& crews_;
+  const Traffic& traffic_;
+  Design& design_;
+  /// By edge.
+  std::vector<std::optional<uint32_t>> length_from_;
+  std::array<MemoryTileUse, machine::kColumns> memory_tiles_{};
+};
+
+}  // namespace
+
+Status build_network(const Partition& partition, const Traffic& traffic, Design& design) {
+  return NetworkBuilder(partition, traffic, design).run();
+}
+
+}  // namespace heddle::xdna

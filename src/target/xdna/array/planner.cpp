@@ -1,0 +1,131 @@
+#include "target/xdna/array/planner.h"
+
+#include "ir/text.h"
+#include "target/xdna/array/emit.h"
+#include "target/xdna/array/network.h"
+#include "target/xdna/array/report.h"
+#include "target/xdna/array/router.h"
+#include "target/xdna/array/single_call.h"
+
+namespace heddle::xdna {
+namespace {
+
+Executable::Parameter describe_value(const ir::Module& module, std::string name, ir::Type type) {
+  if (type == ir::kBuffer) {
+    return {.name = std::move(name), .is_buffer = true, .is_read = true, .is_written = true};
+  }
+  return {.name = std::move(name), .type = ir::print(module, type), .bytes = type.bytes()};
+}
+
+Status check_signature(const ir::Function& function) {
+  const auto refuse = [&](const char* verb, ir::Type type) {
+    return Error(function.location(), "'{}' {} a {}, which cannot pass between the host and a tile",
+                 function.name_text(), verb, ir::print(function.module(), type));
+  };
+  for (const ir::Value parameter : function.parameters()) {
+    const ir::Type type = function.type(parameter);
+    if (!type.is_number() && type != ir::kBuffer) return refuse("takes", type);
+  }
+  for (const ir::Type type : function.result_types) {
+    if (!type.is_number()) return refuse("returns", type);
+  }
+  const size_t slots = function.parameters().size() + function.result_types.size();
+  if (slots * Executable::Frame::kSlotBytes > kFrame.capacity) {
+    return Error(function.location(), "'{}' has too many parameters", function.name_text());
+  }
+  return {};
+}
+
+Result<Executable> plan_function(const ir::Function& function, ProgramSet& programs) {
+  HEDDLE_TRY(check_signature(function));
+  Design design = HEDDLE_TRY(design_single_call(function, programs));
+  HEDDLE_TRY(route_streams(design.columns, design.streams));
+  Executable executable = HEDDLE_TRY(emit(design));
+
+  const ir::Module& module = function.module();
+  executable.entry = plain_name(function.name_text());
+  executable.frame = kFrame;
+  for (const ir::Value parameter : function.parameters()) {
+    executable.parameters.push_back(describe_value(
+        module, std::string(module.text(function[parameter].name)), function.type(parameter)));
+  }
+  for (const ir::Type type : function.result_types) {
+    executable.results.push_back(describe_value(module, "", type));
+  }
+  executable.plan_json = report_plan(executable, design, {});
+  return executable;
+}
+
+std::vector<Executable::Parameter> describe_launch(const ir::Module& module,
+                                                   const ir::Pipeline& pipeline) {
+  std::vector<Executable::Parameter> parameters;
+  for (const ir::LaunchParameter& launch : pipeline.parameters) {
+    Executable::Parameter& parameter =
+        parameters.emplace_back(describe_value(module, launch.name, launch.type));
+    parameter.is_read = launch.is_read;
+    parameter.is_written = launch.is_written;
+    if (parameter.is_buffer) parameter.bytes = launch.bytes;
+  }
+  for (const ir::Node& node : pipeline.nodes) {
+    const bool is_write = node.kind == ir::Node::Kind::kWrite;
+    const bool is_read =
+        node.kind == ir::Node::Kind::kScatter || node.kind == ir::Node::Kind::kBroadcast;
+    if (!is_write && !is_read) continue;
+    const ir::Flow& flow = pipeline.flows[is_write ? node.inputs[0] : node.outputs[0]];
+    parameters[node.window.parameter].type = ir::print(module, flow.element);
+  }
+  return parameters;
+}
+
+/// Everything that depends on how many columns there are.
+Result<Executable> place_and_route(const Partition& partition, const Traffic& traffic,
+                                   std::span<const size_t> program_of_crew, Design& design) {
+  design.columns = traffic.columns;
+  for (size_t index = 0; index < partition.crews.size(); ++index) {
+    const Crew& crew = partition.crews[index];
+    for (int lane = 0; lane < crew.lanes; ++lane) {
+      const machine::Tile tile = traffic.tiles[index][lane];
+      design.workers.push_back({tile, crew.name, lane, program_of_crew[index]});
+      for (const Ring& ring : crew.rings) design.rings.push_back({tile, ring});
+    }
+  }
+  HEDDLE_TRY(build_network(partition, traffic, design));
+  HEDDLE_TRY(route_streams(design.columns, design.streams));
+  return emit(design);
+}
+
+Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& programs) {
+  const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
+  Partition partition = HEDDLE_TRY(form_crews(pipeline));
+  std::vector<size_t> program_of_crew;
+  for (Crew& crew : partition.crews) {
+    program_of_crew.push_back(HEDDLE_TRY(programs.add_crew(pipeline, crew)));
+  }
+
+  // Fewer columns leave more of the NPU to others. Each further one brings more of everything.
+  for (int least_columns = 1;;) {
+    const Traffic traffic = HEDDLE_TRY(plan_traffic(partition, least_columns));
+    Design design{.programs = programs.programs()};
+    Result<Executable> executable = place_and_route(partition, traffic, program_of_crew, design);
+    if (executable.ok()) {
+      executable->entry = plain_name(function.name_text());
+      executable->parameters = describe_launch(function.module(), pipeline);
+      executable->plan_json = report_plan(*executable, design, pipeline.flows);
+    }
+    if (executable.ok() || traffic.columns == machine::kColumns) return executable;
+    least_columns = traffic.columns + 1;
+  }
+}
+
+}  // namespace
+
+Result<Executable> plan(ir::Module& module, const ir::Function& entry, const CoreCompiler& compile) {
+  ProgramSet programs(module, compile);
+  Result<Executable> executable = entry.kind == ir::FunctionKind::kPipeline
+                                      ? plan_pipeline(entry, programs)
+                                      : plan_function(entry, programs);
+  if (!executable.ok()) return executable.take_error().at(entry.location());
+  return executable;
+}
+
+}  // namespace heddle::xdna
