@@ -93,7 +93,8 @@ bool is_valid(const DrawCall& call, const View& view) {
   switch (call.kind) {
     case DrawKind::kColumn: return bottom < window.height && has_texels();
     case DrawKind::kTranslatedColumn:
-      return bottom < window.height && has_texels() && is_table(call.translation, kColourTableBytes);
+      return bottom < window.height && has_texels() &&
+             is_table(call.translation, kColourTableBytes);
     case DrawKind::kFuzzColumn:
       return call.y > 0 && bottom + 1 < window.height && is_table(call.source, kColourTableBytes) &&
              call.position <= kColourTableBytes - call.count;

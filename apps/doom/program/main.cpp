@@ -73,7 +73,8 @@ Command describe_program(Arguments& arguments) {
   const Options demo = game_options(settings.engine, true) + crew;
   return {
       .name = "heddle-doom",
-      .summary = "Doom, with every world pixel drawn by NPU tiles. What follows -- is for the engine",
+      .summary =
+          "Doom, with every world pixel drawn by NPU tiles. What follows -- is for the engine",
       .subcommands = {
           {"play", "Play the game; with no display, draw part of a demo and write a picture",
            "heddle-doom play -- -warp 1 1",

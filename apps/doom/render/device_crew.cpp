@@ -6,7 +6,7 @@
 #include "render/builtin_worker.h"
 #include "render/crew.h"
 #include "render/strips.h"
-#include "support/c_error.h"
+#include "support/owned.h"
 
 namespace heddle::doom {
 namespace {
@@ -16,41 +16,39 @@ constexpr uint64_t kTimeoutMilliseconds = 120'000;
 
 enum Parameter { kTables, kJobs, kStrips, kParameterCount };
 
-template <typename T>
-using Handle = std::unique_ptr<T, void (*)(T*)>;
-
-/// Calls a C function whose last parameter receives a new handle.
-template <typename T, typename Create, typename... Arguments>
-Result<Handle<T>> make(void (*free)(T*), Create create, Arguments... arguments) {
-  T* handle = nullptr;
-  HEDDLE_TRY(from_c_error(create(arguments..., &handle)));
-  return Handle<T>(handle, free);
-}
+using Buffer = Owned<heddle_buffer, heddle_buffer_free>;
+using Device = Owned<heddle_device, heddle_device_free>;
+using Image = Owned<heddle_image, heddle_image_free>;
+using Invocation = Owned<heddle_invocation, heddle_invocation_free>;
+using Kernel = Owned<heddle_kernel, heddle_kernel_free>;
+using Options = Owned<heddle_options, heddle_options_free>;
+using Output = Owned<heddle_output, heddle_output_free>;
+using Program = Owned<heddle_program, heddle_program_free>;
 
 Status add_text(heddle_program* program, const char* name, std::string_view text) {
   return from_c_error(heddle_program_add_text(program, name, text.data(), text.size()));
 }
 
-Result<Handle<heddle_image>> make_image(const CrewOptions& crew) {
+Result<Image> make_image(const CrewOptions& crew) {
   if (!crew.image.empty() && !crew.image.ends_with(".loom")) {
-    return make(heddle_image_free, heddle_image_open_file, crew.image.c_str());
+    return create_owned<Image>(heddle_image_open_file, crew.image.c_str());
   }
-  const auto program = HEDDLE_TRY(make(heddle_program_free, heddle_program_create));
+  const auto program = HEDDLE_TRY(create_owned<Program>(heddle_program_create));
   if (crew.image.empty()) {
     HEDDLE_TRY(add_text(program.get(), "worker.loom", kWorkerText));
     HEDDLE_TRY(add_text(program.get(), "pipeline.loom", kPipelineText));
   } else {
     HEDDLE_TRY(from_c_error(heddle_program_add_file(program.get(), crew.image.c_str())));
   }
-  const auto options = HEDDLE_TRY(make(heddle_options_free, heddle_options_create));
+  const auto options = HEDDLE_TRY(create_owned<Options>(heddle_options_create));
   if (crew.workers != 0) {
     const std::string workers = std::to_string(crew.workers);
     HEDDLE_TRY(from_c_error(heddle_options_set_config(options.get(), "workers", workers.c_str())));
   }
   const auto output =
-      HEDDLE_TRY(make(heddle_output_free, heddle_compile, program.get(), options.get()));
-  return make(heddle_image_free, heddle_image_open, heddle_output_data(output.get()),
-              heddle_output_size(output.get()));
+      HEDDLE_TRY(create_owned<Output>(heddle_compile, program.get(), options.get()));
+  return create_owned<Image>(heddle_image_open, heddle_output_data(output.get()),
+                             heddle_output_size(output.get()));
 }
 
 /// Checks that the image takes the buffers of some round, and says of which.
@@ -89,7 +87,7 @@ void add_tile(const heddle_tile_stats& tile, std::vector<TileCycles>& tiles) {
 
 class DeviceCrew final : public Crew {
  public:
-  DeviceCrew(CrewInfo info, Handle<heddle_device> device, Handle<heddle_kernel> kernel)
+  DeviceCrew(CrewInfo info, Device device, Kernel kernel)
       : info_(std::move(info)), device_(std::move(device)), kernel_(std::move(kernel)) {}
 
   Status add_slot() {
@@ -97,11 +95,11 @@ class DeviceCrew final : public Crew {
     std::vector<heddle_argument> arguments;
     for (const size_t bytes : {shape.tables_bytes(), shape.jobs_bytes(), shape.strips_bytes()}) {
       buffers_.push_back(
-          HEDDLE_TRY(make(heddle_buffer_free, heddle_buffer_create, device_.get(), bytes)));
+          HEDDLE_TRY(create_owned<Buffer>(heddle_buffer_create, device_.get(), bytes)));
       arguments.push_back({.buffer = buffers_.back().get(), .bytes = bytes});
     }
-    invocations_.push_back(HEDDLE_TRY(make(heddle_invocation_free, heddle_invocation_create,
-                                           kernel_.get(), arguments.data(), arguments.size())));
+    invocations_.push_back(HEDDLE_TRY(create_owned<Invocation>(
+        heddle_invocation_create, kernel_.get(), arguments.data(), arguments.size())));
     return {};
   }
 
@@ -109,7 +107,8 @@ class DeviceCrew final : public Crew {
 
   RoundBuffers buffers(uint32_t slot) override {
     const auto data = [&](Parameter index) {
-      return static_cast<uint8_t*>(heddle_buffer_data(buffers_[slot * kParameterCount + index].get()));
+      return static_cast<uint8_t*>(
+          heddle_buffer_data(buffers_[slot * kParameterCount + index].get()));
     };
     return {data(kTables), data(kJobs), data(kStrips)};
   }
@@ -135,10 +134,10 @@ class DeviceCrew final : public Crew {
 
  private:
   CrewInfo info_;
-  Handle<heddle_device> device_;
-  Handle<heddle_kernel> kernel_;
-  std::vector<Handle<heddle_buffer>> buffers_;  // Slot by slot. They outlive the invocations.
-  std::vector<Handle<heddle_invocation>> invocations_;
+  Device device_;
+  Kernel kernel_;
+  std::vector<Buffer> buffers_;  // Slot by slot. They outlive the invocations.
+  std::vector<Invocation> invocations_;
 };
 
 }  // namespace
@@ -151,8 +150,8 @@ Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options) {
   const auto image = HEDDLE_TRY(make_image(options));
   const RoundShape shape = HEDDLE_TRY(shape_of(image.get(), options));
   auto device =
-      HEDDLE_TRY(make(heddle_device_free, heddle_device_open, options.device.c_str(), nullptr));
-  auto kernel = HEDDLE_TRY(make(heddle_kernel_free, heddle_kernel_load, device.get(), image.get()));
+      HEDDLE_TRY(create_owned<Device>(heddle_device_open, options.device.c_str(), nullptr));
+  auto kernel = HEDDLE_TRY(create_owned<Kernel>(heddle_kernel_load, device.get(), image.get()));
 
   const heddle_device_info& about = *heddle_device_get_info(device.get());
   CrewInfo info = {.device = about.kind,

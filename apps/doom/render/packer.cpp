@@ -123,7 +123,8 @@ uint32_t Packer::place_column(uint32_t strip, uint32_t column) {
   const bool is_new = last.strip != strip;
   const uint32_t size = view_->columns[column].size * is_new;
   const uint16_t offset = last.offset + (job.texel_bytes - last.offset) * is_new;
-  last = placements_[placement_count_] = {column, static_cast<uint16_t>(strip), offset};
+  last = {column, static_cast<uint16_t>(strip), offset};
+  placements_[placement_count_] = {column, static_cast<uint16_t>(strip), offset};
   placement_count_ += is_new;
   job.texel_bytes += size;
   job.limit -= size;
@@ -203,18 +204,19 @@ void Packer::close_records() {
     const uint16_t pixel_count = job.is_idle ? 0 : job.width * view_->window.height;
     const uint16_t texels = job.cursor - job.record;
     const uint16_t image = align_up(texels + job.texel_bytes, sizeof(uint32_t));
-    store_bytes(job.record, JobHeader{
-                                .used_bytes = image + (job.has_image ? pixel_count : 0u),
-                                .width = static_cast<uint16_t>(job.width),
-                                .pixel_count = pixel_count,
-                                .batch_count = static_cast<uint16_t>(job.batch_count),
-                                .texels = texels,
-                                .image = image,
-                                .span_stride = static_cast<uint8_t>(1 << view_->window.detail_shift),
-                                .start = job.has_image ? Start::kImage
-                                         : goes_on     ? Start::kBlank
-                                                       : Start::kNothing,
-                            });
+    store_bytes(job.record,
+                JobHeader{
+                    .used_bytes = image + (job.has_image ? pixel_count : 0u),
+                    .width = static_cast<uint16_t>(job.width),
+                    .pixel_count = pixel_count,
+                    .batch_count = static_cast<uint16_t>(job.batch_count),
+                    .texels = texels,
+                    .image = image,
+                    .span_stride = static_cast<uint8_t>(1 << view_->window.detail_shift),
+                    .start = job.has_image ? Start::kImage
+                             : goes_on     ? Start::kBlank
+                                           : Start::kNothing,
+                });
   }
 }
 

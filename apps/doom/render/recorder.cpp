@@ -82,7 +82,8 @@ uint32_t Recorder::copy_column(const uint8_t* source, TexelRange range) {
   uint32_t start = used_bytes_;
   TextureColumn* column = hint < view_.columns.size() ? &view_.columns[hint] : nullptr;
   // An equal address is no proof: what lies past a post may be the allocator's own records.
-  if (column && std::memcmp(&view_.bytes[column->offset - column->first], source, kColumnTexels) == 0) {
+  if (column &&
+      std::memcmp(&view_.bytes[column->offset - column->first], source, kColumnTexels) == 0) {
     start = column->offset - column->first;
     range = {std::min<uint32_t>(range.first, column->first),
              std::max<uint32_t>(range.end, column->first + column->size)};

@@ -44,7 +44,9 @@ class Survey {
     }
   }
 
-  uint64_t work(uint32_t left, uint32_t end) const { return work_before_[end] - work_before_[left]; }
+  uint64_t work(uint32_t left, uint32_t end) const {
+    return work_before_[end] - work_before_[left];
+  }
 
   bool is_overwritten(const Strip& strip) const {
     Rows missed = {};
