@@ -92,6 +92,8 @@ class Core {
 
   /// Where the core is, for messages: "0x01a0 `acq #48, r1`".
   std::string position() const;
+  /// The program address of that bundle.
+  uint32_t address() const;
 
   /// Registers as bytes in memory order. Setting fails for a wrong size, getting for garbage.
   Status set_register(machine::Register reg, ByteSpan bytes);

@@ -33,7 +33,7 @@ struct DataMemory {
   }
 
   std::array<uint8_t, kBytes> bytes{};
-  /// kSet or kUnset for each byte.
+  /// The bits of each byte that are garbage: usually kSet or kUnset, but a bit field can be set alone.
   std::array<uint8_t, kBytes> marks;
   std::array<BankTraffic, kBanks> traffic;
 };

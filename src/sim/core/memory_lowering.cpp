@@ -1,0 +1,120 @@
+#include "sim/core/memory_lowering.h"
+
+#include "sim/core/arithmetic.h"
+#include "sim/core/operations.h"
+
+namespace heddle::sim {
+namespace {
+
+using machine::Addressing;
+using machine::Register;
+using enum machine::Trait;
+using namespace operations;
+
+constexpr unsigned kMaskRegisterBytes = 16;
+
+/// Every mode shows its offset or step last, and before that its pointer, unless that is sp.
+unsigned step_index(const StepBuilder& steps) { return steps.form().shown_count - 1; }
+
+unsigned pointer_index(const StepBuilder& steps) {
+  return steps.find_implied(Register::kSp).value_or(step_index(steps) - 1);
+}
+
+Inputs pointer_plus_step(const StepBuilder& steps) {
+  const Source pointer = steps.read(pointer_index(steps));
+  const unsigned step = step_index(steps);
+  if (steps.is_immediate(step)) return {.a = pointer, .immediate = steps.immediate(step)};
+  return {pointer, steps.read(step)};
+}
+
+/// One dimension of a walk: `size` short steps, then a long one.
+struct Dimension {
+  Dimension(StepBuilder& steps, unsigned number)
+      : counter(Register::kDc0 + number),
+        count{cell_of(counter)},
+        stride{cell_of(Register::kDj0 + number)},
+        wraps(steps.add(compute<arithmetic::at_least_unsigned>,
+                        {count, Source{cell_of(Register::kDn0 + number)}})),
+        next_count(steps.add(compute<arithmetic::next_count>, {count, wraps})) {}
+
+  Register counter;
+  Source count;
+  Source stride;
+  Source wraps;
+  Source next_count;
+};
+
+void walk(StepBuilder& steps) {
+  const unsigned number = number_of(steps.reg(step_index(steps)));
+  const Dimension inner(steps, number);
+  Source long_step{cell_of(Register::kM0 + number)};
+  if (steps.form().addressing == Addressing::kWalk3d) {
+    const Dimension outer(steps, number + 4);
+    long_step = steps.add(operations::select, {outer.wraps, long_step, outer.stride});
+    steps.write(outer.counter,
+                steps.add(operations::select, {inner.wraps, outer.next_count, outer.count}));
+  }
+  steps.write(inner.counter, inner.next_count);
+  const Source step = steps.add(operations::select, {inner.wraps, long_step, inner.stride});
+  const unsigned pointer = pointer_index(steps);
+  steps.write(pointer, steps.add(add<kAddressMask>, {steps.read(pointer), step}));
+}
+
+Handler load_handler(const StepBuilder& steps) {
+  const machine::FormInfo& form = steps.form();
+  if (form.has(kByte)) return form.has(kSignExtends) ? load<int8_t> : load<uint8_t>;
+  if (form.has(kHalfWord)) return form.has(kSignExtends) ? load<int16_t> : load<uint16_t>;
+  return steps.mask(0) == kAddressMask ? load<uint32_t, kAddressMask> : load<uint32_t>;
+}
+
+/// A q register goes word by word, and its first word answers for all four.
+void access_mask_register(StepBuilder& steps, Inputs address, bool beside_load) {
+  for (unsigned word = 0; word < kMaskRegisterBytes / 4; ++word, address.immediate += 4) {
+    if (steps.form().has(kLoads)) {
+      const Handler first = load<uint32_t, UINT32_MAX, kMaskRegisterBytes>;
+      steps.write(0, steps.add(word == 0 ? first : load<uint32_t>, address), word);
+    } else {
+      const Handler first = beside_load ? store<uint32_t, true, kMaskRegisterBytes>
+                                        : store<uint32_t, false, kMaskRegisterBytes>;
+      address.c = steps.read(0);
+      address.c.cell += word;
+      steps.add(word == 0 ? first : store<uint32_t>, address);
+    }
+  }
+}
+
+void access(StepBuilder& steps, Inputs address, bool beside_load) {
+  const machine::FormInfo& form = steps.form();
+  if (family_of(steps.reg(0)) == Register::kQ0) {
+    access_mask_register(steps, address, beside_load);
+  } else if (form.has(kTileAccess) && form.has(kLoads)) {
+    steps.add(read_tile, {steps.add(add<kAddressMask>, address)});
+    steps.write_copy(0, {kAnswerCell});
+  } else if (form.has(kTileAccess)) {
+    steps.add(write_tile, {steps.add(add<kAddressMask>, address), steps.read(0)});
+  } else if (!form.has(kStores)) {
+    steps.write(0, steps.add(load_handler(steps), address));
+  } else if (form.has(kByte | kHalfWord)) {
+    // No other access comes between its read and its write, so writing the part alone is the same.
+    steps.add(form.has(kByte) ? store<uint8_t> : store<uint16_t>,
+              {.a = steps.add(add<kAddressMask>, address), .c = steps.read(0)});
+  } else {
+    address.c = steps.read(0);
+    steps.add(beside_load ? store<uint32_t, true> : store<uint32_t>, address);
+  }
+}
+
+}  // namespace
+
+void lower_addressed(StepBuilder& steps, bool beside_load) {
+  const Addressing mode = steps.form().addressing;
+  if (mode == Addressing::kIndexed || mode == Addressing::kOffset || mode == Addressing::kStack) {
+    return access(steps, pointer_plus_step(steps), beside_load);
+  }
+  const unsigned pointer = pointer_index(steps);
+  if (steps.form().has(kLoads | kStores)) access(steps, {steps.read(pointer)}, beside_load);
+  if (mode == Addressing::kWalk2d || mode == Addressing::kWalk3d) return walk(steps);
+  steps.write(pointer, steps.add(add<kAddressMask>, pointer_plus_step(steps)));
+}
+
+}  // namespace heddle::sim
