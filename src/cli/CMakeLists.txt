@@ -8,10 +8,12 @@ heddle_library(command_line
 target_compile_definitions(heddle_command_line PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 
 add_executable(heddle
+  asm.cpp disasm.cpp sim_core.cpp
   inspect.cpp plan_text.cpp
   main.cpp
 )
 target_link_libraries(heddle PRIVATE
   heddle_command_line
+  heddle_sim_core
   heddle_image heddle_machine_array nlohmann_json::nlohmann_json
 )

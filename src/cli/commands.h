@@ -5,6 +5,9 @@
 
 namespace heddle::cli {
 
+Command asm_command();
+Command disasm_command();
 Command inspect_command();
+Command sim_core_command();
 
 }  // namespace heddle::cli

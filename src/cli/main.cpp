@@ -14,7 +14,12 @@ int main(int argc, char** argv) {
       .summary = "Compiles and runs programs for the AMD XDNA NPU.",
       .subcommands =
           {
+              asm_command(),
+              disasm_command(),
               inspect_command(),
+              {.name = "sim",
+               .summary = "Runs machine code on the simulator.",
+               .subcommands = {sim_core_command()}},
           },
   };
   return run_command_line(program, argc, argv);

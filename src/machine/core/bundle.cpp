@@ -9,8 +9,8 @@ namespace {
 
 using BundleBits = unsigned __int128;
 
-constexpr std::array<Form, kSlotCount> kSlotNops = {Form::kNopa, Form::kNopb,  Form::kNops,
-                                                    Form::kNopx, Form::kNopm,  Form::kNopxm,
+constexpr std::array<Form, kSlotCount> kSlotNops = {Form::kNopa, Form::kNopb, Form::kNops,
+                                                    Form::kNopx, Form::kNopm, Form::kNopxm,
                                                     Form::kNopv, Form::kNop};
 
 struct Placement {
@@ -89,7 +89,9 @@ const Format* find_format(SlotSet slots, unsigned length) {
   return index == kNoFormat ? nullptr : &kFormats[index];
 }
 
-SlotSet slot_bit_of(const Instruction& instruction) { return slot_bit(info(instruction.form).slot); }
+SlotSet slot_bit_of(const Instruction& instruction) {
+  return slot_bit(info(instruction.form).slot);
+}
 
 }  // namespace
 
@@ -156,8 +158,9 @@ Result<Bundle> decode_bundle(ByteSpan bytes) {
   }
   BundleBits bits = 0;
   std::memcpy(&bits, bytes.data(), length);
-  const Format* format = std::ranges::find_if(
-      kFormats, [&](const Format& candidate) { return (bits & candidate.mask) == candidate.match; });
+  const Format* format = std::ranges::find_if(kFormats, [&](const Format& candidate) {
+    return (bits & candidate.mask) == candidate.match;
+  });
   if (format == std::end(kFormats)) {
     return Error("unknown encoding {}: no such bundle format", to_hex(bytes.first(length)));
   }

@@ -65,7 +65,7 @@ using enum OperandClass;
 using enum Register;
 
 constexpr FormInfo kForms[] = {
-#define HEDDLE_FORM(name, syntax, slot, bits, itinerary, addressing, traits, ...)                 \
+#define HEDDLE_FORM(name, syntax, slot, bits, itinerary, addressing, traits, ...)           \
   make_form(syntax, Slot::slot, bits, Itinerary::itinerary, Addressing::addressing, traits, \
             {__VA_ARGS__}),
 #include "machine/core/scalar_forms.inc"

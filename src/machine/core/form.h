@@ -5,10 +5,10 @@
 //       kLoad, kPostIncrement, kLoads, out(kSpillable), inout(kP), in(kSigned4Times4))
 //
 // That is the name, the vendor's syntax, the slot, the slot's bits, the itinerary, the addressing,
-// the traits, and the operands a, b, c... In the bits, the most significant is on the left, a letter
-// is a bit of that operand's field and a dot means nothing. The operands that the syntax shows come
-// first. The implied ones follow: a fixed register, as in `out(kSrCarry)`, or one that another
-// operand's field selects, as in `out(kDc, 'c')`.
+// the traits, and the operands a, b, c... In the bits, the most significant is on the left, a
+// letter is a bit of that operand's field and a dot means nothing. The operands that the syntax
+// shows come first. The implied ones follow: a fixed register, as in `out(kSrCarry)`, or one that
+// another operand's field selects, as in `out(kDc, 'c')`.
 #pragma once
 
 #include <array>

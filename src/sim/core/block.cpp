@@ -57,7 +57,8 @@ class Translator {
     if (key_.address == Core::kReturnAddress) {
       finish(CoreRequest::Kind::kReturned);
     } else {
-      while (issue(bundle_at(block_.exit.address))) {}
+      while (issue(bundle_at(block_.exit.address))) {
+      }
     }
     append({operations::end_block});
     fold_landings(steps_);
@@ -99,10 +100,11 @@ class Translator {
     if (ends_loop && (bundle.branches || branch_end_)) {
       return "a hardware loop ends on a branch or its delay slot";
     }
-    if (ends_loop && (key_.loop_end != bundle.address ||
-                      key_.loop_end % machine::kTargetAlignment != 0)) {
-      return fmt::format("misaligned loop end: le is {:#06x}, but must name a bundle at a multiple of {}",
-                         key_.loop_end, machine::kTargetAlignment);
+    if (ends_loop &&
+        (key_.loop_end != bundle.address || key_.loop_end % machine::kTargetAlignment != 0)) {
+      return fmt::format(
+          "misaligned loop end: le is {:#06x}, but must name a bundle at a multiple of {}",
+          key_.loop_end, machine::kTargetAlignment);
     }
     for (const Issue& earlier : block_.issues) {
       const unsigned distance = cycle_ - earlier.cycle;
@@ -163,7 +165,8 @@ class Translator {
         block_.exit.in_flight.push_back({-age, issue.bundle});
       }
       // With no temporary in use any frame will do, and the same one makes fewer versions.
-      if (std::ranges::any_of(issue.bundle->steps, [&](const Step& step) { return step.cycle > age; })) {
+      if (std::ranges::any_of(issue.bundle->steps,
+                              [&](const Step& step) { return step.cycle > age; })) {
         block_.exit.frame = frame_of(cycle_);
       }
     }

@@ -128,11 +128,13 @@ class Core::Pipeline {
   }
 
   void note_traffic() {
-    const auto windows = std::span(state.banks).subspan(kFirstWindow / DataMemory::kBankBytes,
-                                                        MemoryWindows().size() * DataMemory::kBanks);
+    const auto windows = std::span(state.banks)
+                             .subspan(kFirstWindow / DataMemory::kBankBytes,
+                                      MemoryWindows().size() * DataMemory::kBanks);
     for (size_t index = 0; index < windows.size(); ++index) {
       Bank& bank = windows[index];
-      if (bank.memory != nullptr) bank.quiet_from = bank.memory->traffic[index % DataMemory::kBanks].end;
+      if (bank.memory != nullptr)
+        bank.quiet_from = bank.memory->traffic[index % DataMemory::kBanks].end;
     }
   }
 

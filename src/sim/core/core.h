@@ -31,6 +31,9 @@ std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes);
 /// (its own). Null where there is none.
 using MemoryWindows = std::array<DataMemory*, 4>;
 
+/// Sixteen in each of those four tiles, in the same order.
+constexpr uint32_t kCoreLocks = 64;
+
 /// Why `Core::run` returned.
 struct CoreRequest {
   enum class Kind : uint8_t {

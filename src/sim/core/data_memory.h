@@ -33,7 +33,8 @@ struct DataMemory {
   }
 
   std::array<uint8_t, kBytes> bytes{};
-  /// The bits of each byte that are garbage: usually kSet or kUnset, but a bit field can be set alone.
+  /// The bits of each byte that are garbage: usually kSet or kUnset, but a bit field can be set
+  /// alone.
   std::array<uint8_t, kBytes> marks;
   std::array<BankTraffic, kBanks> traffic;
 };

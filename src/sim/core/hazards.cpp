@@ -44,8 +44,9 @@ unsigned reach_of(const LoweredBundle& bundle) {
 std::optional<std::string> find_hazard(const LoweredBundle& earlier, const LoweredBundle& later,
                                        unsigned distance) {
   const auto name = [&](const TimedInstruction& timed) {
-    return distance == 0 ? fmt::format("`{}`", to_text(timed.instruction))
-                         : fmt::format("`{}` at {:#06x}", to_text(timed.instruction), earlier.address);
+    return distance == 0
+               ? fmt::format("`{}`", to_text(timed.instruction))
+               : fmt::format("`{}` at {:#06x}", to_text(timed.instruction), earlier.address);
   };
   for (const TimedInstruction& first : earlier.instructions) {
     for (const TimedInstruction& second : later.instructions) {

@@ -9,7 +9,6 @@ namespace {
 
 using Kind = CoreRequest::Kind;
 
-constexpr int64_t kMaxLockValue = 63;
 constexpr size_t kMaxOutputWords = size_t{1} << 20;
 /// Column 0, row 2: the first compute tile.
 constexpr uint32_t kCoreId = 2;
@@ -17,8 +16,9 @@ constexpr uint32_t kCoreId = 2;
 Result<uint32_t> offset_of(uint64_t address, uint64_t size) {
   const uint64_t offset = address - LoneCore::kMemoryAddress;
   if (offset >= DataMemory::kBytes || size > DataMemory::kBytes - offset) {
-    return Error("{} bytes at {:#x} are not within the tile's memory, {:#x} to {:#x}", size, address,
-                 LoneCore::kMemoryAddress, LoneCore::kMemoryAddress + DataMemory::kBytes - 1);
+    return Error("{} bytes at {:#x} are not within the tile's memory, {:#x} to {:#x}", size,
+                 address, LoneCore::kMemoryAddress,
+                 LoneCore::kMemoryAddress + DataMemory::kBytes - 1);
   }
   return offset;
 }
@@ -59,7 +59,8 @@ Status LoneCore::run(uint64_t max_cycles) {
   while (true) {
     const CoreRequest request = HEDDLE_TRY(core_.run(max_cycles));
     if (request.kind == Kind::kPaused || core_.cycle() > max_cycles) {
-      return Error("at {}: the program has not ended after {} cycles", core_.position(), max_cycles);
+      return Error("at {}: the program has not ended after {} cycles", core_.position(),
+                   max_cycles);
     }
     if (request.kind == Kind::kDone || request.kind == Kind::kReturned) return {};
     const Status status = serve(request);
@@ -95,8 +96,8 @@ Status LoneCore::change_lock(const CoreRequest& request) {
   const bool acquires = request.kind == Kind::kAcquire;
   const int64_t after = acquires && request.value >= 0 ? lock : int64_t{lock} + request.value;
   if (acquires && (request.value >= 0 ? lock != request.value : after < 0)) {
-    return Error("deadlock: lock {} holds {}, and the core acquires it with {}", request.index, lock,
-                 request.value);
+    return Error("deadlock: lock {} holds {}, and the core acquires it with {}", request.index,
+                 lock, request.value);
   }
   if (after < 0 || after > kMaxLockValue) {
     return Error("lock {} would hold {}, outside 0 to {}", request.index, after, kMaxLockValue);

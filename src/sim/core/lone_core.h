@@ -16,6 +16,7 @@ class LoneCore {
   static constexpr uint32_t kMemoryAddress = 0x70000;
   /// The stack grows upward from here. A caller's arguments would lie below.
   static constexpr uint32_t kStackAddress = kMemoryAddress + 0x100;
+  static constexpr int32_t kMaxLockValue = 63;
 
   struct StreamWord {
     uint32_t value = 0;
@@ -37,7 +38,7 @@ class LoneCore {
   /// so to wait for either is an error.
   Status run(uint64_t max_cycles);
 
-  std::array<int32_t, 64> locks{};
+  std::array<int32_t, kCoreLocks> locks{};
   std::deque<StreamWord> input;
   std::vector<StreamWord> output;
 

@@ -86,7 +86,9 @@ bool lower_arithmetic(StepBuilder& steps, Form form) {
   switch (form) {
     case Form::kAdd: lower_with_carry(steps, add<UINT32_MAX>, compute<sum_carry>); break;
     case Form::kAddImm: lower_with_carry(steps, add<UINT32_MAX>, immediate_carry); break;
-    case Form::kSub: lower_with_carry(steps, compute<subtract>, compute<difference_carry>, kOne); break;
+    case Form::kSub:
+      lower_with_carry(steps, compute<subtract>, compute<difference_carry>, kOne);
+      break;
     case Form::kAbs: lower_with_carry(steps, compute<absolute>, compute<is_negative>); break;
     case Form::kAdc:
       lower_with_carry(steps, compute<add_with_carry>, compute<sum_carry>,
@@ -109,8 +111,12 @@ bool lower_arithmetic(StepBuilder& steps, Form form) {
       result(form == Form::kMac ? add<UINT32_MAX> : compute<subtract>,
              {steps.read(0), steps.add(compute<multiply>, sources(steps))});
       break;
-    case Form::kSelNez: result(operations::select, {steps.read(r27), steps.read(1), steps.read(2)}); break;
-    case Form::kSelEqz: result(operations::select, {steps.read(r27), steps.read(2), steps.read(1)}); break;
+    case Form::kSelNez:
+      result(operations::select, {steps.read(r27), steps.read(1), steps.read(2)});
+      break;
+    case Form::kSelEqz:
+      result(operations::select, {steps.read(r27), steps.read(2), steps.read(1)});
+      break;
     case Form::kDivs: {
       const Inputs inputs{steps.read(1), steps.read(2), steps.read(r31)};
       result(compute<divide_remainder>, inputs);
@@ -131,7 +137,8 @@ Handler nonlinear_handler(std::string_view mnemonic) {
 
 void lower_move(StepBuilder& steps, Form form) {
   if (form == Form::kMovCounter) {
-    for (unsigned word : {0, 1}) steps.write(0, steps.add(read_clock, {.immediate = 32 * word}), word);
+    for (unsigned word : {0, 1})
+      steps.write(0, steps.add(read_clock, {.immediate = 32 * word}), word);
   } else if (steps.is_immediate(1)) {
     steps.write(0, steps.constant(steps.immediate(1) & steps.mask(0)));
   } else {

@@ -8,8 +8,6 @@ namespace {
 
 using Kind = CoreRequest::Kind;
 
-constexpr uint32_t kLocks = 64;
-
 template <typename... Args>
 [[gnu::cold, gnu::noinline]] Next stop(const Operation* operation, CoreState& state,
                                        fmt::format_string<Args...> format, Args... args) {
@@ -29,8 +27,8 @@ Next ask(const Operation* operation, CoreState& state, const CoreRequest& reques
 Next ask_lock(const Operation* operation, CoreState& state, Kind kind) {
   if (state.cells[operation->a] == 0) return next(operation, state);
   const Content lock = state.cells[operation->b] + operation->immediate;
-  if (garbage_of(lock) == 0 && lock >= kLocks) {
-    return stop(operation, state, "there is no lock {}: a core reaches {}", lock, kLocks);
+  if (garbage_of(lock) == 0 && lock >= kCoreLocks) {
+    return stop(operation, state, "there is no lock {}: a core reaches {}", lock, kCoreLocks);
   }
   return ask(operation, state,
              {kind, value_of(lock), static_cast<int32_t>(state.cells[operation->c])});
@@ -106,13 +104,15 @@ Next select(const Operation* operation, CoreState& state) {
 Next bitwise_and(const Operation* operation, CoreState& state) {
   const Content a = state.cells[operation->a];
   const Content b = state.cells[operation->b];
-  if (garbage_of(a | b) == 0) [[likely]] return give(operation, state, a & b);
+  if (garbage_of(a | b) == 0) [[likely]]
+    return give(operation, state, a & b);
   return combine_garbage(operation, state, value_of(a & b), false);
 }
 
 Next bitwise_or(const Operation* operation, CoreState& state) {
   const Content both = state.cells[operation->a] | state.cells[operation->b];
-  if (garbage_of(both) == 0) [[likely]] return give(operation, state, both);
+  if (garbage_of(both) == 0) [[likely]]
+    return give(operation, state, both);
   return combine_garbage(operation, state, value_of(both), true);
 }
 

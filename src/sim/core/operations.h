@@ -93,7 +93,8 @@ template <auto kShift>
 Next shift(const Operation* operation, CoreState& state) {
   const Content a = state.cells[operation->a];
   const Content count = state.cells[operation->b];
-  if (garbage_of(a | count) == 0) [[likely]] return give(operation, state, kShift(a, count));
+  if (garbage_of(a | count) == 0) [[likely]]
+    return give(operation, state, kShift(a, count));
   if (garbage_of(count) != 0) return stop_on_garbage(operation, state);
   const Content result = make_content(kShift(a, count), kShift(garbage_of(a), count));
   return pass_on(operation, state, result, operation->a);
@@ -117,11 +118,10 @@ template <unsigned kAlignment>
   }
   // Out of line, so that the quick way saves no registers.
   return [](const Operation* own, CoreState& core, uint32_t place, const char* what)
-      __attribute__((noinline)) {
-    DataMemory* memory = claim_bank(own, core, place, kAlignment, what);
-    return memory == nullptr ? own : decltype(access){}(own, core, *memory, place);
-  }
-  (operation, state, address, name);
+             __attribute__((noinline)) {
+               DataMemory* memory = claim_bank(own, core, place, kAlignment, what);
+               return memory == nullptr ? own : decltype(access){}(own, core, *memory, place);
+             }(operation, state, address, name);
 }
 
 /// Loads a `Narrow` into a register with the bits `kMask`.
@@ -133,7 +133,8 @@ Next load(const Operation* operation, CoreState& state) {
     const uint32_t value = load_bytes<Narrow>(&memory.bytes[offset]) & kMask;
     const uint32_t garbage = load_bytes<Narrow>(&memory.marks[offset]) & kMask;
     core.last_load = address;
-    if (garbage == 0) [[likely]] return give(own, core, value);
+    if (garbage == 0) [[likely]]
+      return give(own, core, value);
     core.origins[own->result] = {Origin::Kind::kMemory, address + std::countr_zero(garbage) / 8};
     return give(own, core, make_content(value, garbage));
   };

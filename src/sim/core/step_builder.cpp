@@ -37,8 +37,9 @@ Source StepBuilder::add(Handler handler, const Inputs& inputs) {
   step.cycle = result.cycle;
   step.bypass = a.bypass;
   // A register that is read before the other inputs are there must be kept until then.
-  for (const auto& [source, cell] : {std::pair{a, &step.operation.a}, std::pair{b, &step.operation.b},
-                                    std::pair{c, &step.operation.c}}) {
+  for (const auto& [source, cell] :
+       {std::pair{a, &step.operation.a}, std::pair{b, &step.operation.b},
+        std::pair{c, &step.operation.c}}) {
     if (source.cycle < step.cycle && source.cell < kZeroCell) {
       *cell = add(operations::copy, {source}).cell;
     }

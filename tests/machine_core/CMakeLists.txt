@@ -1,0 +1,1 @@
+heddle_test(machine_core SOURCES machine_core_test.cpp USES heddle_machine_core)
