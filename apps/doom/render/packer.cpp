@@ -12,9 +12,11 @@ namespace {
 constexpr uint32_t kReserveBytes = sizeof(Batch) + sizeof(Command) + 2 * kColumnTexels;
 
 /// Commands with equal keys can share a batch.
-uint32_t batch_key(DrawKind kind, uint32_t translation) {
+constexpr uint32_t batch_key(DrawKind kind, uint32_t translation) {
   return translation << 8 | static_cast<uint8_t>(kind);
 }
+
+constexpr uint32_t kSpanKey = batch_key(DrawKind::kSpan, 0);
 
 JobHeader header_of(const RoundShape& shape, const RoundBuffers& buffers, uint32_t strip) {
   return load_bytes<JobHeader>(buffers.jobs + shape.record_of(strip) * kJobRecordBytes);
@@ -85,19 +87,22 @@ void Packer::Job::close_batch() {
   ++batch_count;
 }
 
-void Packer::Job::append(uint32_t key, const Command& command) {
-  if (batch_key != key) [[unlikely]] {
-    close_batch();
-    batch = new (cursor) Batch{static_cast<DrawKind>(key), 0, key >> 8};
-    batch_key = key;
-    cursor += sizeof(Batch);
-  }
+void Packer::Job::enter_batch(uint32_t key) {
+  if (batch_key == key) return;
+  close_batch();
+  batch = new (cursor) Batch{static_cast<DrawKind>(key), 0, key >> 8};
+  batch_key = key;
+  cursor += sizeof(Batch);
+}
+
+void Packer::Job::append(const Command& command) {
   new (cursor) Command(command);
   cursor += sizeof(Command);
 }
 
 /// Leaves this call, and all later ones of the strip, for the next round.
 void Packer::Job::postpone(uint32_t call) {
+  batch_key = kNone;
   first_call = kFinished;
   next_round_call = call;
 }
@@ -154,37 +159,46 @@ bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
     if (source == 0) return false;
   }
   const uint16_t pixel = call.y * job.width + call.x - job.left;
-  job.append(batch_key(call.kind, translation),
-             {position, call.step, pixel, call.count, source, light});
+  job.enter_batch(batch_key(call.kind, translation));
+  job.append({position, call.step, pixel, call.count, source, light});
   return true;
 }
 
-void Packer::pack_span(uint32_t index, const DrawCall call) {
-  const uint32_t shift = view_->window.detail_shift;
-  Job* const last_job = &jobs_[strip_at_[call.x + ((call.count - 1) << shift)]];
+/// Readies a job for a piece of a span, and sets the command's tables. Returns whether to go ahead.
+bool Packer::admit_span(Job& job, uint32_t index, const DrawCall& call, Command& command) {
+  if (index < job.first_call) return false;
+  if (job.has_room() && (command.source = place_table(*job.tables, call.source)) != 0 &&
+      (command.light = place_table(*job.tables, call.light)) != 0) {
+    job.enter_batch(kSpanKey);
+    return true;
+  }
+  job.postpone(index);
+  return false;
+}
+
+/// Most of a view's commands are made here, several for each call.
+template <uint32_t kDetailShift>
+[[gnu::noinline, gnu::flatten]] void Packer::pack_span(uint32_t index, const DrawCall& call) {
+  const uint32_t left = call.x;
+  const uint32_t y = call.y;
+  const uint32_t samples = call.count;
+  const uint32_t position = call.position;
+  Command command = {.step = call.step};
   const Tables* placed_in = nullptr;
-  uint16_t flat = 0;
-  uint16_t light = 0;
-  uint32_t end = 0;
-  for (Job* job = &jobs_[strip_at_[call.x]]; job <= last_job; ++job) {
+  Job* job = &jobs_[strip_at_[left]];
+  for (uint32_t begin = 0, end = 0; begin != samples; begin = end, ++job) {
     // The samples `begin` to `end - 1` fall in this strip.
-    const uint32_t begin = end;
-    end = std::min<uint32_t>(call.count, (job->left + job->width - call.x + shift) >> shift);
-    if (index < job->first_call || begin == end) continue;
-    if (job->tables != placed_in) {
-      placed_in = job->tables;
-      flat = place_table(*job->tables, call.source);
-      light = flat == 0 ? 0 : place_table(*job->tables, call.light);
-    }
-    if (light == 0 || !job->has_room()) {
-      job->postpone(index);
-      continue;
+    end = std::min(samples, (job->left + job->width - left + kDetailShift) >> kDetailShift);
+    if (kDetailShift != 0 && begin == end) continue;
+    if (job->tables != placed_in || job->batch_key != kSpanKey || !job->has_room()) {
+      placed_in = admit_span(*job, index, call, command) ? job->tables : nullptr;
+      if (!placed_in) continue;
     }
     // The coordinates advance as one number, since the engine lets one carry into the other.
-    const uint32_t position = call.position + call.step * begin;
-    const uint16_t pixel = call.y * job->width + call.x + (begin << shift) - job->left;
-    const uint16_t count = end - begin;
-    job->append(batch_key(DrawKind::kSpan, 0), {position, call.step, pixel, count, flat, light});
+    command.position = position + command.step * begin;
+    command.pixel = y * job->width + left + (begin << kDetailShift) - job->left;
+    command.count = end - begin;
+    job->append(command);
   }
 }
 
@@ -223,14 +237,19 @@ void Packer::close_records() {
 [[gnu::flatten]] void Packer::pack_round(const RoundBuffers& buffers) {
   open_records(buffers);
   const uint32_t first_call = std::ranges::min(jobs_, {}, &Job::first_call).first_call;
-  for (uint32_t index = first_call; index < view_->calls.size(); ++index) {
-    const DrawCall& call = view_->calls[index];
-    if (call.kind == DrawKind::kSpan) {
-      pack_span(index, call);
-      continue;
+  const std::span<const DrawCall> calls = view_->calls;
+  const bool low_detail = view_->window.detail_shift != 0;
+  for (uint32_t index = first_call; index < calls.size(); ++index) {
+    const DrawCall& call = calls[index];
+    if (call.kind != DrawKind::kSpan) {
+      const uint32_t strip = strip_at_[call.x];
+      Job& job = jobs_[strip];
+      if (index >= job.first_call && !pack_column(strip, call)) job.postpone(index);
+    } else if (low_detail) {
+      pack_span<1>(index, call);
+    } else {
+      pack_span<0>(index, call);
     }
-    const uint32_t strip = strip_at_[call.x];
-    if (index >= jobs_[strip].first_call && !pack_column(strip, call)) jobs_[strip].postpone(index);
   }
   close_records();
   ++round_;

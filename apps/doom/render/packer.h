@@ -62,7 +62,8 @@ class Packer {
     bool has_image = false;
 
     bool has_room() const { return cursor < limit; }
-    void append(uint32_t key, const Command& command);
+    void enter_batch(uint32_t key);
+    void append(const Command& command);
     void close_batch();
     void postpone(uint32_t call);
   };
@@ -80,7 +81,9 @@ class Packer {
   uint32_t copy_table(Tables& tables, uint32_t table);
   uint32_t place_column(uint32_t strip, uint32_t column);
   bool pack_column(uint32_t strip, const DrawCall& call);
-  void pack_span(uint32_t index, DrawCall call);
+  bool admit_span(Job& job, uint32_t index, const DrawCall& call, Command& command);
+  template <uint32_t kDetailShift>
+  void pack_span(uint32_t index, const DrawCall& call);
 
   RoundShape shape_;
   bool always_send_image_;

@@ -25,7 +25,7 @@ void Recorder::begin(const Window& window) {
   view_.tables.clear();
   used_bytes_ = 0;
   table_origins_.clear();
-  hints_.fill(kNoHint);
+  column_hints_.fill(kNoHint);
   first_address_ = nullptr;
 }
 
@@ -35,12 +35,12 @@ void Recorder::finish() {
 }
 
 /// Hashes distances, not addresses, so that every run makes the same copies.
-uint32_t& Recorder::hint_for(const uint8_t* address) {
+uint32_t Recorder::hash(const uint8_t* address) {
   constexpr uint32_t kGoldenRatio = 0x9e3779b9;
   if (!first_address_) first_address_ = address;
   const uint32_t distance =
       reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_address_);
-  return hints_[distance * kGoldenRatio >> (32 - kHintBits)];
+  return distance * kGoldenRatio >> (32 - kHashBits);
 }
 
 uint8_t* Recorder::room_for(uint32_t size) {
@@ -69,7 +69,7 @@ uint8_t* Recorder::room_for(uint32_t size) {
 }
 
 uint32_t Recorder::copy_table(const uint8_t* source, uint32_t size) {
-  uint32_t& hint = hint_for(source);
+  uint32_t& hint = table_hints_[hash(source)];
   if (hint >= table_origins_.size() || table_origins_[hint].address != source ||
       table_origins_[hint].epoch != epoch_ || view_.tables[hint].size != size) {
     hint = search_or_copy_table(source, size);
@@ -78,7 +78,7 @@ uint32_t Recorder::copy_table(const uint8_t* source, uint32_t size) {
 }
 
 uint32_t Recorder::copy_column(const uint8_t* source, TexelRange range) {
-  uint32_t& hint = hint_for(source);
+  uint32_t& hint = column_hints_[hash(source)];
   uint32_t start = used_bytes_;
   TextureColumn* column = hint < view_.columns.size() ? &view_.columns[hint] : nullptr;
   // An equal address is no proof: what lies past a post may be the allocator's own records.

@@ -56,12 +56,12 @@ class Recorder {
     uint32_t epoch;
   };
 
-  static constexpr unsigned kHintBits = 11;
+  static constexpr unsigned kHashBits = 10;
 
   bool clip(ColumnCall& call) const;
   void add_column(DrawKind kind, const ColumnCall& call, uint32_t translation);
   void add(const DrawCall& call);
-  uint32_t& hint_for(const uint8_t* address);
+  uint32_t hash(const uint8_t* address);
   uint8_t* room_for(uint32_t size);
   uint32_t copy_column(const uint8_t* source, TexelRange range);
   uint32_t copy_table(const uint8_t* source, uint32_t size);
@@ -71,7 +71,8 @@ class Recorder {
   uint32_t used_bytes_ = 0;
   std::vector<TableOrigin> table_origins_;
   /// By a hash of an address, the column or table last copied from there. Only a guess.
-  std::array<uint32_t, 1 << kHintBits> hints_{};
+  std::array<uint32_t, 1 << kHashBits> column_hints_{};
+  std::array<uint32_t, 1 << kHashBits> table_hints_{};
   const uint8_t* first_address_ = nullptr;
   uint32_t epoch_ = 0;
   /// The pattern, repeated so that no column runs off its end.
