@@ -9,11 +9,12 @@ target_compile_definitions(heddle_command_line PRIVATE HEDDLE_VERSION="${PROJECT
 
 add_executable(heddle
   asm.cpp disasm.cpp sim_core.cpp
+  arguments.cpp npy.cpp sim_array.cpp
   inspect.cpp plan_text.cpp
   main.cpp
 )
 target_link_libraries(heddle PRIVATE
   heddle_command_line
-  heddle_sim_core
+  heddle_sim
   heddle_image heddle_machine_array nlohmann_json::nlohmann_json
 )

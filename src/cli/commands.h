@@ -8,6 +8,7 @@ namespace heddle::cli {
 Command asm_command();
 Command disasm_command();
 Command inspect_command();
+Command sim_array_command();
 Command sim_core_command();
 
 }  // namespace heddle::cli

@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
               inspect_command(),
               {.name = "sim",
                .summary = "Runs machine code on the simulator.",
-               .subcommands = {sim_core_command()}},
+               .subcommands = {sim_core_command(), sim_array_command()}},
           },
   };
   return run_command_line(program, argc, argv);

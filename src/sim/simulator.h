@@ -1,5 +1,6 @@
 // A stand-in for the XDNA2 array and its firmware. It receives what the driver would, transaction
-// bytes and host memory, and stops, naming tile, address and cause, on what silicon leaves undefined.
+// bytes and host memory, and stops, naming tile, address and cause, on what silicon leaves
+// undefined.
 #pragma once
 
 #include <atomic>
@@ -20,7 +21,7 @@ struct HostBuffer {
   bool writable = true;
 };
 
-constexpr uint64_t kDefaultMaxCycles = 2'000'000'000;
+constexpr uint64_t kDefaultMaxCycles = 1'000'000'000;
 
 struct Submission {
   ByteSpan transaction;
@@ -36,7 +37,8 @@ struct Submission {
   const std::atomic<bool>* cancel = nullptr;
 };
 
-/// How a core spent its time, from its start to its end or that of the run. All cycles are modelled.
+/// How a core spent its time, from its start to its end or that of the run. All cycles are
+/// modelled.
 struct TileStats {
   int column = 0;
   int row = 0;
@@ -59,8 +61,8 @@ struct RunStats {
   std::vector<TileStats> tiles;
 };
 
-/// Keep one for many runs: it holds on to its memories, threads and decoded programs, though no tile
-/// state survives from one run to the next. One run at a time.
+/// Keep one for many runs: it holds on to its memories, threads and decoded programs, though no
+/// tile state survives from one run to the next. One run at a time.
 class Simulator {
  public:
   /// Cores run on `threads` threads, the caller's among them; 0 chooses by the host's processors.
@@ -71,8 +73,8 @@ class Simulator {
   Result<RunStats> run(const Submission& submission);
 
  private:
-  class Machine;
-  std::unique_ptr<Machine> machine_;
+  struct Workspace;
+  std::unique_ptr<Workspace> workspace_;
 };
 
 }  // namespace heddle::sim

@@ -2,8 +2,8 @@
 // registers that aie-rt's function of the same purpose writes, in its order.
 //
 // Nothing is promised about a tile at the start of a submission, so a design goes in this order:
-// reset cores and channels; set locks; route; write descriptors; load programs and data; release and
-// start the channels; start the cores; start the shims' tasks; wait for them.
+// reset cores and channels; set locks; route; write descriptors; load programs and data; release
+// and start the channels; start the cores; start the shims' tasks; wait for them.
 #pragma once
 
 #include "machine/array/stream_switch.h"
@@ -48,7 +48,8 @@ class Configuration {
   void enable_packet_slave(Tile tile, Port slave);
   void set_packet_slot(Tile tile, Port slave, int slot, const SlotConfig& config);
   /// `selects` has a bit for each select value that the port accepts from `arbiter`.
-  void enable_packet_master(Tile tile, Port master, int arbiter, uint32_t selects, bool drop_header);
+  void enable_packet_master(Tile tile, Port master, int arbiter, uint32_t selects,
+                            bool drop_header);
   /// Sets a shim's mux or demux so that dma_port(channel) reaches the channel.
   void select_shim_dma(Channel channel);
 

@@ -97,7 +97,9 @@ class DescriptorEncoder {
  public:
   explicit DescriptorEncoder(TileKind kind) : kind_(kind) {}
 
-  void put(const PlacedField& place, int64_t value) { put_within(place, value, 0, place.largest()); }
+  void put(const PlacedField& place, int64_t value) {
+    put_within(place, value, 0, place.largest());
+  }
 
   void put_less_one(const PlacedField& place, int64_t value) {
     check(place, value, 1, int64_t{place.largest()} + 1);
@@ -215,8 +217,8 @@ Descriptor decode_descriptor(TileKind kind, const DescriptorWords& words) {
   };
 
   Descriptor descriptor;
-  descriptor.address =
-      4 * (uint64_t{get(layout.address_high)} << layout.address_low.width | get(layout.address_low));
+  descriptor.address = 4 * (uint64_t{get(layout.address_high)} << layout.address_low.width |
+                            get(layout.address_low));
   descriptor.words = get(layout.length);
   for (size_t i = 0; i < descriptor.dimensions.size(); ++i) {
     const DimensionLayout& dimension = layout.dimensions[i];

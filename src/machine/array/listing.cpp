@@ -87,8 +87,7 @@ std::string operands_text(const Operation& operation) {
     case OperationKind::kMaskWrite:
     case OperationKind::kMaskPoll:
       return access_text(operation.address, operation.value, operation.mask);
-    case OperationKind::kBlockWrite:
-      return block_text(operation);
+    case OperationKind::kBlockWrite: return block_text(operation);
     case OperationKind::kWaitForToken:
       if (operation.columns * operation.rows == 1) return operation.channel.text();
       return fmt::format("{}, over {} columns and {} rows", operation.channel.text(),
@@ -96,8 +95,7 @@ std::string operands_text(const Operation& operation) {
     case OperationKind::kPatchAddress:
       return fmt::format("{} = argument {} + {:#x}", describe_address(operation.address),
                          operation.argument, operation.argument_offset);
-    case OperationKind::kMarker:
-      return "(no effect on the array)";
+    case OperationKind::kMarker: return "(no effect on the array)";
   }
   unreachable("unknown kind of operation");
 }

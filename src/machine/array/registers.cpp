@@ -26,8 +26,9 @@ consteval RoleIndex index_roles(TileKind kind) {
 }
 
 const TileRegister& first_with_role(TileKind kind, RegisterRole role) {
-  static constexpr RoleIndex kByKind[] = {
-      index_roles(TileKind::kShim), index_roles(TileKind::kMemory), index_roles(TileKind::kCompute)};
+  static constexpr RoleIndex kByKind[] = {index_roles(TileKind::kShim),
+                                          index_roles(TileKind::kMemory),
+                                          index_roles(TileKind::kCompute)};
   const TileRegister* found = kByKind[static_cast<int>(kind)][static_cast<int>(role)];
   assert(found != nullptr);
   return *found;

@@ -56,7 +56,12 @@ enum class RegisterRole : uint8_t {
   kCorePc,
   /// The other registers of the processor, as a debugger sees them.
   kCoreState,
-  /// Timers, counters and settings that cannot change what a design computes.
+  /// Lets a core read and write the registers of its tile.
+  kProcessorBus,
+  kTimerLow,
+  kTimerHigh,
+  kPerformanceCounter,
+  /// Settings that cannot change what a design computes.
   kPassive,
   /// Clocks, resets, isolation and debugging, which belong to the firmware or to a debugger.
   kSystem,
@@ -99,7 +104,8 @@ constexpr RegisterField kCoreDone{"CORE_DONE", 20, 1};
 /// Writing this bit of a memory's control register clears the memory.
 constexpr RegisterField kMemoryZeroisation{"MEMORY_ZEROISATION", 0, 1};
 
-/// Reading an address in the LOCK_REQUEST window asks for a lock operation, and gives 1 if it worked.
+/// Reading an address in the LOCK_REQUEST window asks for a lock operation, and gives 1 if it
+/// worked.
 struct LockRequest {
   int lock = 0;
   bool acquire = false;

@@ -101,6 +101,23 @@ bool trace_reaches(TileKind kind, Port master) {
   return master == Port{kDma, kind == kMemory ? 5 : 0};
 }
 
+/// The neighbour's port, on side `side` of its switch, that faces `near`.
+std::optional<TilePort> facing_port(TilePort near, PortSide side) {
+  struct Border {
+    PortKind near, far;
+    int columns, rows;
+  };
+  constexpr Border kBorders[] = {
+      {kSouth, kNorth, 0, -1}, {kNorth, kSouth, 0, 1}, {kWest, kEast, -1, 0}, {kEast, kWest, 1, 0}};
+  for (const Border& border : kBorders) {
+    if (border.near != near.port.kind) continue;
+    const TilePort far{{near.tile.column + border.columns, near.tile.row + border.rows},
+                       {border.far, near.port.number}};
+    if (far.tile.exists() && port_index(far.tile.kind(), side, far.port)) return far;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string Port::text() const {
@@ -126,15 +143,12 @@ bool can_connect(TileKind kind, Port slave, Port master) {
   }
   const bool same_number = slave.number == master.number;
   switch (slave.kind) {
-    case kTrace:
-      return trace_reaches(kind, master);
-    case kCore:
-      return master.kind != kCore;
+    case kTrace: return trace_reaches(kind, master);
+    case kCore: return master.kind != kCore;
     case kControl:
       if (master.kind == kDma) return kind == kMemory && master.number == 5;
       return master.kind != kControl;
-    case kFifo:
-      return true;
+    case kFifo: return true;
     case kSouth:
     case kNorth:
       if (kind == kMemory) return same_number || (master.kind != kSouth && master.kind != kNorth);
@@ -142,34 +156,17 @@ bool can_connect(TileKind kind, Port slave, Port master) {
       [[fallthrough]];
     case kDma:
     case kWest:
-    case kEast:
-      return same_number || master.kind != slave.kind;
+    case kEast: return same_number || master.kind != slave.kind;
   }
   unreachable("unknown kind of port");
 }
 
 std::optional<TilePort> downstream_port(TilePort master) {
-  TilePort slave = master;
-  switch (master.port.kind) {
-    case kSouth:
-      slave = {{master.tile.column, master.tile.row - 1}, {kNorth, master.port.number}};
-      break;
-    case kNorth:
-      slave = {{master.tile.column, master.tile.row + 1}, {kSouth, master.port.number}};
-      break;
-    case kWest:
-      slave = {{master.tile.column - 1, master.tile.row}, {kEast, master.port.number}};
-      break;
-    case kEast:
-      slave = {{master.tile.column + 1, master.tile.row}, {kWest, master.port.number}};
-      break;
-    default:
-      return std::nullopt;
-  }
-  if (!slave.tile.exists() || !port_index(slave.tile.kind(), PortSide::kSlave, slave.port)) {
-    return std::nullopt;
-  }
-  return slave;
+  return facing_port(master, PortSide::kSlave);
+}
+
+std::optional<TilePort> upstream_port(TilePort slave) {
+  return facing_port(slave, PortSide::kMaster);
 }
 
 Port dma_port(Channel channel) {
@@ -203,7 +200,9 @@ MasterConfig MasterConfig::decode(uint32_t word) {
   return config;
 }
 
-uint32_t SlaveConfig::encode() const { return kSlaveEnable.put(enabled) | kSlavePacket.put(packet); }
+uint32_t SlaveConfig::encode() const {
+  return kSlaveEnable.put(enabled) | kSlavePacket.put(packet);
+}
 
 SlaveConfig SlaveConfig::decode(uint32_t word) {
   return {kSlaveEnable.get(word) != 0, kSlavePacket.get(word) != 0};

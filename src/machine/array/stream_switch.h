@@ -61,6 +61,8 @@ struct TilePort {
 
 /// The neighbour's slave port that a master port is wired to, if any.
 std::optional<TilePort> downstream_port(TilePort master);
+/// The neighbour's master port that a slave port is wired to, if any.
+std::optional<TilePort> upstream_port(TilePort slave);
 
 /// The port of a DMA channel: a slave for kMm2s, a master for kS2mm. In a shim it is a southern
 /// port, which reaches the channel only if the shim's mux or demux selects it.

@@ -54,8 +54,7 @@ struct Shape {
 std::optional<Shape> shape_of(uint8_t opcode, bool compact) {
   using enum OperationKind;
   switch (opcode) {
-    case kOpWrite:
-      return compact ? Shape{kWrite, 3, 0, 1, 2} : Shape{kWrite, 6, 5, 2, 4};
+    case kOpWrite: return compact ? Shape{kWrite, 3, 0, 1, 2} : Shape{kWrite, 6, 5, 2, 4};
     case kOpBlockWrite:
       return compact ? Shape{kBlockWrite, 3, 2, 1, 3} : Shape{kBlockWrite, 4, 3, 2, 4};
     case kOpMaskWrite:
@@ -63,17 +62,12 @@ std::optional<Shape> shape_of(uint8_t opcode, bool compact) {
     case kOpMaskPoll:
     case kOpMaskPollBusy:
       return compact ? Shape{kMaskPoll, 4, 0, 1, 2} : Shape{kMaskPoll, 7, 6, 2, 4};
-    case kOpWaitForToken:
-      return Shape{kWaitForToken, 4, 1, 0, 2};
-    case kOpPatchAddress:
-      return compact ? Shape{kPatchAddress, 6, 1, 2, 3} : Shape{kPatchAddress, 12, 1, 6, 8};
+    case kOpWaitForToken: return Shape{kWaitForToken, 4, 1, 0, 2};
+    case kOpPatchAddress: return Shape{kPatchAddress, 12, 1, 6, 8};
     case kOpNoop:
-    case kOpPreempt:
-      return Shape{kMarker, 1, 0, 0, 0};
-    case kOpRecordTimer:
-      return Shape{kMarker, 3, 1, 0, 0};
-    default:
-      return std::nullopt;
+    case kOpPreempt: return Shape{kMarker, 1, 0, 0, 0};
+    case kOpRecordTimer: return Shape{kMarker, 3, 1, 0, 0};
+    default: return std::nullopt;
   }
 }
 
@@ -111,24 +105,17 @@ class Reader {
     const ByteSpan operands = bytes.subspan(size_t{4} * shape.operands);
     switch (shape.kind) {
       case OperationKind::kMaskWrite:
-      case OperationKind::kMaskPoll:
-        operation.mask = word_at(operands, 1);
-        [[fallthrough]];
-      case OperationKind::kWrite:
-        operation.value = word_at(operands, 0);
-        break;
-      case OperationKind::kBlockWrite:
-        operation.data = operands;
-        break;
+      case OperationKind::kMaskPoll: operation.mask = word_at(operands, 1); [[fallthrough]];
+      case OperationKind::kWrite: operation.value = word_at(operands, 0); break;
+      case OperationKind::kBlockWrite: operation.data = operands; break;
       case OperationKind::kPatchAddress:
-        if (!compact_ && word_at(bytes, 4) != 0) return Error("has an unknown patch action");
-        operation.argument = compact_ ? operands[0] : word_at(operands, 0);
-        operation.argument_offset = load_bytes<uint64_t>(&operands[compact_ ? 4 : 8]);
+        if (word_at(bytes, 4) != 0) return Error("has an unknown patch action");
+        operation.argument = word_at(operands, 0);
+        operation.argument_offset = load_bytes<uint64_t>(&operands[8]);
         break;
       case OperationKind::kWaitForToken:
         return read_channels(word_at(operands, 0), word_at(operands, 1), operation);
-      case OperationKind::kMarker:
-        break;
+      case OperationKind::kMarker: break;
     }
     return {};
   }
@@ -183,7 +170,8 @@ Result<Header> read_header(ByteSpan stream) {
     return Error("not a transaction stream of version 0.1 or 1.0: its header says {}.{}",
                  header.major, header.minor);
   }
-  if (header.generation != kOurs.generation) {
+  // aie-rt also has a number for each of the two steppings of Strix.
+  if (header.generation != kOurs.generation && header.generation != 8 && header.generation != 9) {
     return Error("the transaction stream is for device generation {}, but XDNA2 is generation {}",
                  header.generation, kOurs.generation);
   }
@@ -269,7 +257,8 @@ void TransactionWriter::wait_for_token(Channel channel, int columns, int rows) {
   append({kOpWaitForToken, 16, first, second}, 0);
 }
 
-size_t TransactionWriter::append(std::initializer_list<uint32_t> words, size_t word, ByteSpan data) {
+size_t TransactionWriter::append(std::initializer_list<uint32_t> words, size_t word,
+                                 ByteSpan data) {
   const size_t start = bytes_.size();
   const auto* first = reinterpret_cast<const uint8_t*>(words.begin());
   bytes_.insert(bytes_.end(), first, first + 4 * words.size());

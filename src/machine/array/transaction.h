@@ -1,8 +1,8 @@
 // The firmware's transaction format: a header, then operations that it runs in order.
 //
 // An operation of version 0.1 carries its own size, and writers differ: a masked write is 32 bytes
-// from aie-rt and 28 from mlir-aie. Version 1.0 is aie-rt's compact form. We read them all, and write
-// what mlir-aie writes, since that runs on every NPU.
+// from aie-rt and 28 from mlir-aie. Version 1.0 is aie-rt's compact form. We read them all, and
+// write what mlir-aie writes, since that runs on every NPU.
 //
 // Sources: aie-rt (xaiegbl.h, xaie_helper.c) and mlir-aie (TxnEncoding.h).
 #pragma once
@@ -56,8 +56,8 @@ struct Transaction {
   std::vector<Operation> operations;
 };
 
-/// Checks the framing, the device generation, and that each operation names a tile of the partition.
-/// The result points into `stream`.
+/// Checks the framing, the device generation, and that each operation names a tile of the
+/// partition. The result points into `stream`.
 Result<Transaction> read_transaction(ByteSpan stream);
 
 /// A function that returns a number returns the offset in the stream of the value or the first data
@@ -72,7 +72,8 @@ class TransactionWriter {
   size_t block_write_bytes(uint32_t address, ByteSpan bytes);
   size_t mask_write(uint32_t address, uint32_t mask, uint32_t value);
   size_t mask_poll(uint32_t address, uint32_t mask, uint32_t value);
-  /// `address` is that of word kShimAddressWord of a descriptor. The value is `argument_offset`, 64 bits.
+  /// `address` is that of word kShimAddressWord of a descriptor. The value is `argument_offset`, 64
+  /// bits.
   size_t patch_address(uint32_t address, uint32_t argument, uint64_t argument_offset);
   void wait_for_token(Channel channel, int columns = 1, int rows = 1);
 

@@ -1,0 +1,29 @@
+// The tiles of one partition, wired together. It is built anew for each run.
+#pragma once
+
+#include "sim/tile_model.h"
+
+namespace heddle::sim {
+
+class ArrayModel {
+ public:
+  ArrayModel(Context& context, CorePool& pool);
+
+  TileModel& at(machine::Tile tile) { return *tiles_[tile.index()]; }
+  DmaChannel& channel(machine::Channel id) { return at(id.tile).channel(id.direction, id.number); }
+  /// By column and then row.
+  std::span<const std::unique_ptr<TileModel>> tiles() { return tiles_; }
+
+  /// A line for each part that is stuck or still at work, the likely causes of a hang first.
+  std::string describe_activity();
+
+ private:
+  /// Where the data for a master port comes from, or where the way to it breaks off.
+  std::string describe_source(machine::TilePort master);
+  std::optional<std::string> describe_channel(TileModel& tile, DmaChannel& channel);
+
+  Runnable runnable_;
+  std::vector<std::unique_ptr<TileModel>> tiles_;
+};
+
+}  // namespace heddle::sim

@@ -1,0 +1,129 @@
+#include "sim/core_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <system_error>
+
+namespace heddle::sim {
+namespace {
+
+using machine::Tile;
+
+/// Enough for a different program on every core, in two images that take turns.
+constexpr size_t kCachedPrograms = size_t{2} * CorePool::kCores;
+
+bool share_memory(Tile a, Tile b) {
+  for (int window = 0; window < machine::kCoreWindows; ++window) {
+    const std::optional<Tile> owner = core_window_tile(a, window);
+    if (owner && core_window_of(b, *owner)) return true;
+  }
+  return false;
+}
+
+Tile compute_tile(int number) {
+  return {number % machine::kColumns, machine::kFirstComputeRow + number / machine::kColumns};
+}
+
+}  // namespace
+
+CorePool::CorePool(Memories& memories, int threads) : memories_(memories), threads_(threads) {
+  for (int i = 0; i < kCores; ++i) {
+    for (int j = 0; j < kCores; ++j) {
+      const Tile tile = compute_tile(i);
+      const Tile other = compute_tile(j);
+      if (core_rank(other) < core_rank(tile) && share_memory(tile, other)) {
+        slots_[core_rank(tile)].after |= core_bit(other);
+      }
+    }
+  }
+}
+
+CorePool::~CorePool() {
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  changed_.notify_all();
+  for (std::thread& helper : helpers_) helper.join();
+}
+
+Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle) {
+  MemoryWindows windows{};
+  for (int window = 0; window < machine::kCoreWindows; ++window) {
+    const std::optional<Tile> owner = core_window_tile(tile, window);
+    if (owner) windows[window] = &memories_.of(*owner).open_to_core();
+  }
+  Slot& slot = slots_[core_rank(tile)];
+  if (!slot.core) slot.core.emplace(windows, tile.column << 16 | tile.row);
+  slot.core->start(decode(program), cycle);
+  slot.outcome = CoreRequest{};
+  return *slot.core;
+}
+
+void CorePool::run(CoreSet cores, uint64_t until_cycle) {
+  const int useful_threads = std::min(threads_, std::popcount(cores));
+  if (useful_threads == 1) {
+    for (; cores != 0; cores &= cores - 1) {
+      Slot& slot = slots_[std::countr_zero(cores)];
+      slot.outcome = slot.core->run(until_cycle);
+    }
+    return;
+  }
+
+  while (static_cast<int>(helpers_.size()) + 1 < useful_threads) {
+    try {
+      helpers_.emplace_back([this] { help(); });
+    } catch (const std::system_error&) {
+      threads_ = static_cast<int>(helpers_.size()) + 1;  // The host allows no more.
+      break;
+    }
+  }
+
+  std::unique_lock lock(mutex_);
+  unstarted_ = unfinished_ = cores;
+  until_cycle_ = until_cycle;
+  changed_.notify_all();
+  while (unfinished_ != 0) {
+    if (!run_one(lock)) changed_.wait(lock);
+  }
+}
+
+std::shared_ptr<const CoreProgram> CorePool::decode(ByteSpan program) {
+  auto found = std::find_if(programs_.begin(), programs_.end(), [&](const CachedProgram& cached) {
+    return std::equal(program.begin(), program.end(), cached.bytes.begin(), cached.bytes.end());
+  });
+  if (found == programs_.end()) {
+    if (programs_.size() == kCachedPrograms) programs_.pop_back();
+    programs_.push_back({Bytes(program.begin(), program.end()), decode_program(program)});
+    found = programs_.end() - 1;
+  }
+  std::rotate(programs_.begin(), found, found + 1);
+  return programs_.front().decoded;
+}
+
+bool CorePool::run_one(std::unique_lock<std::mutex>& lock) {
+  for (CoreSet candidates = unstarted_; candidates != 0; candidates &= candidates - 1) {
+    const int rank = std::countr_zero(candidates);
+    Slot& slot = slots_[rank];
+    if ((slot.after & unfinished_) != 0) continue;
+
+    const CoreSet bit = CoreSet{1} << rank;
+    unstarted_ &= ~bit;
+    lock.unlock();
+    slot.outcome = slot.core->run(until_cycle_);
+    lock.lock();
+    unfinished_ &= ~bit;
+    changed_.notify_all();
+    return true;
+  }
+  return false;
+}
+
+void CorePool::help() {
+  std::unique_lock lock(mutex_);
+  while (!closing_) {
+    if (!run_one(lock)) changed_.wait(lock);
+  }
+}
+
+}  // namespace heddle::sim

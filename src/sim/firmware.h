@@ -1,0 +1,41 @@
+// The firmware's transaction interpreter: it runs the operations of a stream one after another, and
+// takes time for each.
+#pragma once
+
+#include "machine/array/transaction.h"
+#include "sim/array_model.h"
+
+namespace heddle::sim {
+
+class Firmware final : public Actor {
+ public:
+  Firmware(Context& context, ArrayModel& array, const machine::Transaction& transaction);
+
+  bool finished() const { return finished_; }
+  /// When the current operation first found that it has to wait, if it has.
+  std::optional<uint64_t> waiting_since() const { return waiting_since_; }
+  /// What the current operation does, and its place in the stream.
+  std::string describe_operation() const;
+
+  void step() override;
+
+ private:
+  /// False if the operation has to wait.
+  Result<bool> execute(const machine::Operation& operation);
+  Status write_block(const machine::Operation& operation);
+  Status patch_address(const machine::Operation& operation);
+  Result<bool> take_tokens(const machine::Operation& operation);
+  Status check_token_route(const DmaChannel& channel);
+  void begin_next_operation();
+  void try_again();
+  void finish();
+
+  Context& context_;
+  ArrayModel& array_;
+  /// From the current operation on.
+  std::span<const machine::Operation> operations_;
+  std::optional<uint64_t> waiting_since_;
+  bool finished_ = false;
+};
+
+}  // namespace heddle::sim

@@ -1,0 +1,231 @@
+#include "sim/processor.h"
+
+#include "machine/array/listing.h"
+#include "sim/timing.h"
+
+namespace heddle::sim {
+namespace {
+
+using Kind = CoreRequest::Kind;
+
+/// Longer epochs make fewer hand-overs between threads. In shorter ones, a core that has just been
+/// granted a lock runs alone for less time, and cores learn of a DMA's bank traffic sooner.
+constexpr uint64_t kEpochCycles = 1024;
+
+/// Where a core sees the registers of its tile.
+constexpr uint32_t kRegisterWindow = 0x80000;
+
+}  // namespace
+
+void Runnable::run_epoch(uint64_t now) {
+  const uint64_t end = align_up(now + 1, kEpochCycles);
+  const auto due = std::partition(processors_.begin(), processors_.end(),
+                                  [&](Processor* entry) { return entry->core_->cycle() >= end; });
+  CoreSet cores = 0;
+  for (auto entry = due; entry != processors_.end(); ++entry) cores |= core_bit((*entry)->tile_);
+  pool_.run(cores, end);
+  for (auto entry = due; entry != processors_.end(); ++entry) (*entry)->end_stretch();
+  std::erase_if(processors_,
+                [](Processor* entry) { return entry->state_ != Processor::State::kRunning; });
+}
+
+Processor::Processor(Context& context, Runnable& runnable, machine::Tile tile,
+                     RegisterBus& registers, StreamSink& output)
+    : StreamSink(context.scheduler, timing::kCoreInputWords),
+      context_(context),
+      runnable_(runnable),
+      tile_(tile),
+      registers_(registers),
+      output_(output) {}
+
+Status Processor::write_program(uint32_t offset, ByteSpan bytes) {
+  if (running()) return Error("changes the program of a running core");
+  const size_t end = offset + bytes.size();
+  program_.resize(std::max(program_.size(), end));
+  program_written_.resize(program_.size() / 4);
+  std::copy(bytes.begin(), bytes.end(), program_.begin() + offset);
+  std::fill_n(program_written_.begin() + offset / 4, bytes.size() / 4, true);
+  return {};
+}
+
+std::optional<uint32_t> Processor::read_program(uint32_t offset) const {
+  if (offset >= program_.size() || !program_written_[offset / 4]) return std::nullopt;
+  return load_bytes<uint32_t>(&program_[offset]);
+}
+
+Status Processor::set_control(bool enable, bool reset) {
+  if (reset) {
+    stop(State::kReady);
+  } else if (!enable) {
+    if (running()) stop(State::kDisabled);
+  } else if (state_ == State::kDisabled || state_ == State::kDone) {
+    return Error("lets a stopped core go on without a reset, which is not modelled");
+  } else if (state_ == State::kReady) {
+    const size_t words = std::find(program_written_.begin(), program_written_.end(), false) -
+                         program_written_.begin();
+    if (words == 0) return Error("starts a core whose program memory nothing has written");
+    core_ = &runnable_.pool().start(tile_, ByteSpan(program_).first(4 * words),
+                                    context_.scheduler.now());
+    if (!totals_) totals_ = TileStats{tile_.column, tile_.row};
+    resume();
+  }
+  return {};
+}
+
+std::optional<std::string> Processor::describe_wait() const {
+  if (state_ != State::kRequesting || core_->cycle() >= context_.scheduler.now())
+    return std::nullopt;
+  const CoreRequest& request = *runnable_.pool().outcome(tile_);
+  if (request.kind == Kind::kAcquire) {
+    return context_.locks.describe_wait(*find_lock(request.index), request.value);
+  }
+  return request.kind == Kind::kStreamRead ? "waits for a word from its stream"
+                                           : "waits for room in its stream";
+}
+
+std::string Processor::position() const {
+  return fmt::format("the core of tile {}, at {},", tile_.text(), core_->position());
+}
+
+std::optional<TileStats> Processor::stats() const {
+  if (core_ == nullptr) return totals_;
+  TileStats stats = *totals_;
+  const uint64_t ahead = core_->cycle() - std::min(core_->cycle(), context_.scheduler.now());
+  stats.busy_cycles += core_->busy_cycles() - std::min(core_->busy_cycles(), ahead);
+  stats.stall_cycles += core_->conflict_cycles();
+  if (state_ == State::kRequesting) stats.wait_cycles += cycles_waited();
+  return stats;
+}
+
+void Processor::step() {
+  if (state_ == State::kRunning) {
+    runnable_.run_epoch(context_.scheduler.now());
+    return;
+  }
+  if (state_ != State::kRequesting) return;
+  const Result<CoreRequest>& outcome = runnable_.pool().outcome(tile_);
+  if (!outcome.ok()) {
+    context_.scheduler.fail(Error("tile {}: {}", tile_.text(), outcome.error().message()));
+    return;
+  }
+  const Status status = answer(*outcome);
+  if (!status.ok()) context_.scheduler.fail(Error("{} {}", position(), status.error().message()));
+}
+
+void Processor::stop(State state) {
+  totals_ = stats();
+  runnable_.remove(*this);
+  context_.scheduler.interrupt(*this);
+  core_ = nullptr;
+  state_ = state;
+}
+
+void Processor::end_stretch() {
+  // An error waits for its cycle like a request: the run may well have ended by then.
+  const Result<CoreRequest>& outcome = runnable_.pool().outcome(tile_);
+  if (!outcome.ok() || outcome->kind != Kind::kPaused) state_ = State::kRequesting;
+  context_.scheduler.sleep_until(*this, core_->cycle());
+}
+
+Status Processor::answer(const CoreRequest& request) {
+  switch (request.kind) {
+    case Kind::kDone: stop(State::kDone); return {};
+    case Kind::kAcquire:
+    case Kind::kRelease: return answer_lock(request);
+    case Kind::kStreamRead:
+    case Kind::kStreamWrite: answer_stream(request); return {};
+    case Kind::kTileRead:
+    case Kind::kTileWrite: return answer_register(request);
+    case Kind::kReturned: return Error("has left its program");
+    case Kind::kPaused: break;
+  }
+  unreachable("a pause is no request");
+}
+
+Status Processor::answer_lock(const CoreRequest& request) {
+  const Lock lock = HEDDLE_TRY(find_lock(request.index));
+  if (request.kind == Kind::kRelease) {
+    HEDDLE_TRY(context_.locks.release(lock, request.value));
+  } else if (!HEDDLE_TRY(context_.locks.acquire(lock, request.value, this))) {
+    return {};
+  }
+  grant();
+  return {};
+}
+
+Status Processor::answer_register(const CoreRequest& request) {
+  if (!register_access_) return Error("uses its tile's registers, but CORE_PROCESSOR_BUS is off");
+  const uint32_t offset = request.index - kRegisterWindow;
+  if (offset >= kRegisterWindow) return Error("finds no register at {:#x}", request.index);
+  const auto refusal = [&](const char* verb, const Error& error) {
+    return Error("{} {}: it {}", verb, machine::describe_address(array_address(tile_, offset)),
+                 error.message());
+  };
+  if (request.kind == Kind::kTileRead) {
+    const Result<uint32_t> word = registers_.read(offset);
+    if (!word.ok()) return refusal("reads", word.error());
+    grant(*word);
+    return {};
+  }
+  const Status status = registers_.write(offset, request.value);
+  if (!status.ok()) return refusal("writes", status.error());
+  if (running()) grant();
+  return {};
+}
+
+void Processor::answer_stream(const CoreRequest& request) {
+  if (request.kind == Kind::kStreamRead) {
+    drain();
+  } else if (output_.room(*this) != 0) {
+    const auto word = static_cast<uint32_t>(request.value);
+    output_.take({{&word, 1}, request.last, context_.scheduler.now()});
+    grant();
+  }
+  if (state_ == State::kRequesting && !request.blocking) {
+    core_->refuse();
+    resume();
+  }
+}
+
+size_t Processor::consume(Burst burst) {
+  if (state_ != State::kRequesting) return 0;
+  const Result<CoreRequest>& outcome = runnable_.pool().outcome(tile_);
+  const uint64_t now = context_.scheduler.now();
+  if (!outcome.ok() || outcome->kind != Kind::kStreamRead || core_->cycle() > now) return 0;
+  if (burst.cycle > now) {
+    if (outcome->blocking) context_.scheduler.wake(*this, burst.cycle - now);
+    return 0;
+  }
+  grant(burst.words[0], burst.first(1).last);
+  return 1;
+}
+
+void Processor::grant(uint32_t word, bool last) {
+  totals_->wait_cycles += cycles_waited();
+  core_->grant(context_.scheduler.now(), word, last);
+  resume();
+}
+
+void Processor::resume() {
+  state_ = State::kRunning;
+  runnable_.add(*this);
+  context_.scheduler.sleep_until(*this, core_->cycle());
+}
+
+Result<Lock> Processor::find_lock(uint32_t number) const {
+  constexpr uint32_t kLocks = resources(machine::TileKind::kCompute).locks;
+  const uint32_t window = number / kLocks;
+  const std::optional<machine::Tile> owner = window < machine::kCoreWindows
+                                                 ? core_window_tile(tile_, static_cast<int>(window))
+                                                 : std::nullopt;
+  if (!owner) return Error("uses lock {}, which is out of its reach", number);
+  return Lock{*owner, static_cast<int>(number % kLocks)};
+}
+
+uint64_t Processor::cycles_waited() const {
+  const uint64_t now = context_.scheduler.now();
+  const uint64_t since = std::max(core_->cycle(), context_.first_transfer.value_or(now));
+  return now - std::min(now, since);
+}
+
+}  // namespace heddle::sim

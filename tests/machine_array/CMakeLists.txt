@@ -1,0 +1,1 @@
+heddle_test(machine_array SOURCES machine_array_test.cpp USES heddle_machine_array)
