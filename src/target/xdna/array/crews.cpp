@@ -10,6 +10,7 @@ namespace {
 using Kind = ir::Node::Kind;
 
 constexpr int kComputeTiles = machine::kColumns * machine::kComputeRows;
+constexpr size_t kMaxNodes = 256;
 
 Status check_flow(const ir::Flow& flow) {
   if (flow.lanes > kComputeTiles) {
@@ -30,13 +31,17 @@ class CrewFormer {
   explicit CrewFormer(const ir::Pipeline& pipeline)
       : pipeline_(pipeline), flows_(pipeline.flows.size()) {}
 
-  Result<Partition> run() {
+  Result<Partition> run(Joining joining) {
     const std::vector<const ir::Node*> nodes = find_live_nodes();
+    if (nodes.size() > kMaxNodes) {
+      return Error(nodes[kMaxNodes]->location, "a pipeline may have at most {} sources, stages and writes",
+                   kMaxNodes);
+    }
     for (const ir::Node* node : nodes) {
       for (const size_t flow : node->outputs) HEDDLE_TRY(check_flow(pipeline_.flows[flow]));
       enlist(*node);
     }
-    HEDDLE_TRY(fit_on_array());
+    HEDDLE_TRY(fit_on_array(joining));
     for (const ir::Node* node : nodes) HEDDLE_TRY(connect(*node));
     for (Crew& crew : crews()) {
       crew.name = name_of(crew);
@@ -129,22 +134,23 @@ class CrewFormer {
     return true;
   }
 
-  Status fit_on_array() {
-    constexpr size_t kMaxCrews = 256;
-    for (;;) {
-      int64_t tiles = 0;
-      for (const Crew& crew : crews()) tiles += crew.lanes;
-      if (tiles <= kComputeTiles) return {};
-      if (crews().size() <= kMaxCrews && join_two_crews()) continue;
+  int64_t tiles() {
+    int64_t count = 0;
+    for (const Crew& crew : crews()) count += crew.lanes;
+    return count;
+  }
 
-      Error error(crews().back().location(),
-                  "the pipeline needs {} compute tiles, but the array has {}", tiles, kComputeTiles);
-      for (const Crew& crew : crews()) {
-        error = std::move(error).note(crew.location(),
-                                      fmt::format("'{}' takes {}", name_of(crew), crew.lanes));
-      }
-      return std::move(error).hint("use fewer lanes, or put stages on one group to share tiles");
+  Status fit_on_array(Joining joining) {
+    while ((joining == Joining::kAlways || tiles() > kComputeTiles) && join_two_crews()) {
     }
+    if (tiles() <= kComputeTiles) return {};
+    Error error(crews().back().location(),
+                "the pipeline needs {} compute tiles, but the array has {}", tiles(), kComputeTiles);
+    for (const Crew& crew : crews()) {
+      error = std::move(error).note(crew.location(),
+                                    fmt::format("'{}' takes {}", name_of(crew), crew.lanes));
+    }
+    return std::move(error).hint("use fewer lanes, or put stages on one group to share tiles");
   }
 
   static size_t add_ring(Crew& crew, Ring ring) {
@@ -271,6 +277,8 @@ std::vector<const ir::Function*> Crew::workers() const {
   return functions;
 }
 
-Result<Partition> form_crews(const ir::Pipeline& pipeline) { return CrewFormer(pipeline).run(); }
+Result<Partition> form_crews(const ir::Pipeline& pipeline, Joining joining) {
+  return CrewFormer(pipeline).run(joining);
+}
 
 }  // namespace heddle::xdna

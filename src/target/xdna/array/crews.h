@@ -73,7 +73,10 @@ struct Partition {
   std::vector<Link> links;
 };
 
+/// When stages of one group share a tile.
+enum class Joining : uint8_t { kWhenTilesRunOut, kAlways };
+
 /// Leaves out what no `pipeline.write` depends on. The rings have no offsets yet.
-Result<Partition> form_crews(const ir::Pipeline& pipeline);
+Result<Partition> form_crews(const ir::Pipeline& pipeline, Joining joining);
 
 }  // namespace heddle::xdna

@@ -1,15 +1,19 @@
 #include "target/xdna/array/emit.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "machine/array/configuration.h"
+#include "machine/array/registers.h"
 
 namespace heddle::xdna {
 namespace {
 
 using machine::Channel;
 using machine::Direction;
+using machine::PortSide;
+using machine::RegisterRole;
 using machine::Tile;
 using machine::TileKind;
 
@@ -120,7 +124,7 @@ class Emitter {
   void reset() {
     for (const Worker& worker : design_.workers) configuration_.reset_core(worker.tile);
     for (const ChannelState& state : channels_) {
-      if (!state.is_shim()) configuration_.reset_channel(state.channel());
+      if (!state.is_shim()) configuration_.control_channel(state.channel(), {.reset = true});
     }
   }
 
@@ -133,10 +137,39 @@ class Emitter {
     }
   }
 
-  void connect_streams() {
-    for (const Stream& stream : design_.streams) {
-      for (const Hop& hop : stream.route) configuration_.connect(hop.tile, hop.slave, hop.master);
+  /// Writes the idle masters too: one left copying a slave of ours would hold its stream up. A block
+  /// write of them all costs the firmware no more than two connections made one by one.
+  void set_switch(Tile tile, const std::vector<Hop>& hops) {
+    const TileKind kind = tile.kind();
+    std::vector<uint32_t> masters(machine::ports(kind, PortSide::kMaster).size());
+    std::vector<uint32_t> slaves;
+    for (const Hop& hop : hops) {
+      const int slave = *machine::port_index(kind, PortSide::kSlave, hop.slave);
+      masters[*machine::port_index(kind, PortSide::kMaster, hop.master)] =
+          machine::MasterConfig{.enabled = true, .slave = slave}.encode();
+      slaves.resize(std::max<size_t>(slaves.size(), slave + 1));
+      slaves[slave] = machine::SlaveConfig{.enabled = true}.encode();
     }
+    const auto write_from = [&](int first, RegisterRole role, std::span<const uint32_t> words) {
+      configuration_.writer().block_write(machine::register_address(tile, role, first),
+                                          words.subspan(first));
+    };
+    // A shim's first ports are the firmware's.
+    write_from(kind == TileKind::kShim
+                   ? *machine::port_index(kind, PortSide::kMaster, machine::kFirmwarePort) + 1
+                   : 0,
+               RegisterRole::kMasterConfig, masters);
+    const auto used = std::find_if(slaves.begin(), slaves.end(), [](uint32_t word) { return word; });
+    write_from(static_cast<int>(used - slaves.begin()), RegisterRole::kSlaveConfig, slaves);
+  }
+
+  void connect_streams() {
+    std::map<Tile, std::vector<Hop>> switches;
+    for (const Stream& stream : design_.streams) {
+      for (const Hop& hop : stream.route) switches[hop.tile].push_back(hop);
+    }
+    for (const auto& [tile, hops] : switches) set_switch(tile, hops);
+
     std::set<Tile> sending_tokens;
     for (const ChannelState& state : channels_) {
       if (!state.is_shim()) continue;
@@ -194,7 +227,7 @@ class Emitter {
   void start_tiles() {
     for (ChannelState& state : channels_) {
       if (state.is_shim()) continue;
-      configuration_.release_channel(state.channel());
+      configuration_.control_channel(state.channel(), {});
       start_batch(state);
     }
     for (const Worker& worker : design_.workers) configuration_.start_core(worker.tile);

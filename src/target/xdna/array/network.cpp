@@ -14,7 +14,7 @@ using machine::TileKind;
 
 constexpr machine::TileResources kMemoryTile = machine::resources(TileKind::kMemory);
 /// As many streams as come down into a memory tile from its column.
-constexpr size_t kMostSendersJoined = 4;
+constexpr size_t kFanOut = 4;
 
 bool contains(const EdgeList& list, size_t edge) {
   return std::binary_search(list.begin(), list.end(), edge);
@@ -165,32 +165,52 @@ class NetworkBuilder {
     design_.streams.push_back(std::move(stream));
   }
 
-  Status connect(Exchange& exchange) {
-    std::vector<Bundle>& senders = exchange.senders;
-    if (senders.size() > static_cast<size_t>(kMemoryTile.channels)) HEDDLE_TRY(thin_out(senders));
-    if (exchange.size() > 2) senders = HEDDLE_TRY(relay(senders, exchange.receivers));
+  void add_streams(std::span<const Bundle> senders, std::span<const Bundle> receivers) {
     for (size_t index = 0; index < senders.size(); ++index) {
-      add_stream(senders[index], exchange.receivers[index].channels);
+      add_stream(senders[index], receivers[index].channels);
+    }
+  }
+
+  Status connect(Exchange& exchange) {
+    if (exchange.size() == 2) {
+      add_streams(exchange.senders, exchange.receivers);
+      return {};
+    }
+    HEDDLE_TRY(thin_out(exchange.senders, /*are_senders=*/true));
+    HEDDLE_TRY(thin_out(exchange.receivers, /*are_senders=*/false));
+    const Exchange relay = HEDDLE_TRY(add_relay(exchange.senders, exchange.receivers));
+    add_streams(exchange.senders, relay.receivers);
+    add_streams(relay.senders, exchange.receivers);
+    return {};
+  }
+
+  /// If one memory tile has too few channels for `bundles`, puts further ones in between, each of
+  /// which stands for a few neighbouring bundles.
+  Status thin_out(std::vector<Bundle>& bundles, bool are_senders) {
+    while (bundles.size() > static_cast<size_t>(kMemoryTile.channels)) {
+      std::stable_sort(bundles.begin(), bundles.end(),
+                       [](const Bundle& a, const Bundle& b) { return a.edges < b.edges; });
+      std::vector<Bundle> fewer;
+      for (size_t first = 0; first < bundles.size(); first += kFanOut) {
+        const auto some = std::span(bundles).subspan(first, std::min(kFanOut, bundles.size() - first));
+        fewer.push_back(some.size() == 1 ? some[0] : HEDDLE_TRY(stand_in_for(some, are_senders)));
+      }
+      bundles = std::move(fewer);
     }
     return {};
   }
 
-  /// Joins neighbouring senders in memory tiles until one tile can take all that are left.
-  Status thin_out(std::vector<Bundle>& senders) {
-    while (senders.size() > kMostSendersJoined) {
-      std::stable_sort(senders.begin(), senders.end(),
-                       [](const Bundle& a, const Bundle& b) { return a.edges < b.edges; });
-      std::vector<Bundle> fewer;
-      for (size_t first = 0; first < senders.size(); first += kMostSendersJoined) {
-        const auto some = std::span(senders).subspan(
-            first, std::min(kMostSendersJoined, senders.size() - first));
-        Bundle joined{.column = some[some.size() / 2].column};
-        for (const Bundle& sender : some) joined.edges = merged(joined.edges, sender.edges);
-        fewer.push_back(some.size() == 1 ? some[0] : HEDDLE_TRY(relay(some, {&joined, 1})).front());
-      }
-      senders = std::move(fewer);
+  Result<Bundle> stand_in_for(std::span<const Bundle> bundles, bool are_senders) {
+    Bundle joined{.column = bundles[bundles.size() / 2].column};
+    for (const Bundle& bundle : bundles) joined.edges = merged(joined.edges, bundle.edges);
+    if (are_senders) {
+      const Exchange relay = HEDDLE_TRY(add_relay(bundles, {&joined, 1}));
+      add_streams(bundles, relay.receivers);
+      return relay.senders.front();
     }
-    return {};
+    const Exchange relay = HEDDLE_TRY(add_relay({&joined, 1}, bundles));
+    add_streams(relay.senders, bundles);
+    return relay.receivers.front();
   }
 
   /// Edges share a ring if they arrive in a row, leave in a row, and are wanted at the same time.
@@ -256,9 +276,9 @@ class NetworkBuilder {
     return std::max(use.descriptors[0], use.descriptors[1]) > half ? "DMA descriptors" : nullptr;
   }
 
-  /// Brings the senders' streams into the nearest memory tile that has room. Returns that tile's
-  /// sender for each receiver.
-  Result<std::vector<Bundle>> relay(std::span<const Bundle> senders,
+  /// Sets up the nearest memory tile that has room. Returns its receiver for each of `senders`, and
+  /// its sender for each of `receivers`.
+  Result<Exchange> add_relay(std::span<const Bundle> senders,
                                     std::span<const Bundle> receivers) {
     std::vector<Stop> stops = find_stops(senders, receivers);
     std::vector<Bundle> ends;
@@ -283,11 +303,8 @@ class NetworkBuilder {
       }
       design_.channels.push_back({channel, {std::move(batch)}});
     }
-    for (size_t index = 0; index < senders.size(); ++index) {
-      add_stream(senders[index], ends[index].channels);
-    }
-    ends.erase(ends.begin(), ends.begin() + static_cast<ptrdiff_t>(senders.size()));
-    return ends;
+    const auto first_sender = ends.begin() + std::ssize(senders);
+    return Exchange{{first_sender, ends.end()}, {ends.begin(), first_sender}};
   }
 
   Result<Tile> choose_memory_tile(std::vector<Stop>& stops, std::vector<Bundle>& ends) {

@@ -94,9 +94,8 @@ Result<Executable> place_and_route(const Partition& partition, const Traffic& tr
   return emit(design);
 }
 
-Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& programs) {
-  const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
-  Partition partition = HEDDLE_TRY(form_crews(pipeline));
+Result<Executable> plan_crews(const ir::Function& function, const ir::Pipeline& pipeline,
+                              Partition& partition, ProgramSet programs) {
   std::vector<size_t> program_of_crew;
   for (Crew& crew : partition.crews) {
     program_of_crew.push_back(HEDDLE_TRY(programs.add_crew(pipeline, crew)));
@@ -115,6 +114,20 @@ Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& progr
     if (executable.ok() || traffic.columns == machine::kColumns) return executable;
     least_columns = traffic.columns + 1;
   }
+}
+
+Result<Executable> plan_pipeline(const ir::Function& function, const ProgramSet& no_programs) {
+  const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
+  Partition apart = HEDDLE_TRY(form_crews(pipeline, Joining::kWhenTilesRunOut));
+  Result<Executable> executable = plan_crews(function, pipeline, apart, no_programs);
+  if (executable.ok()) return executable;
+
+  // Stages that share a tile need no streams between them. If that fails too, the first reason is
+  // the one that describes the pipeline as it was written.
+  Result<Partition> joined = form_crews(pipeline, Joining::kAlways);
+  if (!joined.ok() || joined->crews.size() == apart.crews.size()) return executable;
+  Result<Executable> second = plan_crews(function, pipeline, *joined, no_programs);
+  return second.ok() ? std::move(second) : std::move(executable);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ constexpr int kMaxRounds = 100;
 constexpr int kHopCost = 4;
 constexpr int kPortCount = machine::kTileCount * machine::kMaxPorts;
 constexpr int kNone = -1;
+constexpr char kAdvice[] = "use fewer lanes, or put several flows into one record";
 
 /// A dense number for each master port, and likewise for each slave port.
 int port_number(PortSide side, TilePort port) {
@@ -27,6 +28,32 @@ TilePort port_at(PortSide side, int number) {
 }
 
 TilePort port_of(machine::Channel channel) { return {channel.tile, machine::dma_port(channel)}; }
+
+/// The narrowest passage is between the memory tiles and the compute tiles. If too many streams
+/// must cross it, no amount of negotiation helps.
+Status check_crossings(int columns, std::span<const Stream> streams, machine::PortKind way) {
+  const bool goes_down = way == machine::PortKind::kSouth;
+  const auto has_crossed = [&](machine::Channel channel) {
+    return (channel.tile.row < machine::kFirstComputeRow) == goes_down;
+  };
+  const auto ports = machine::ports(
+      goes_down ? machine::TileKind::kCompute : machine::TileKind::kMemory, PortSide::kMaster);
+  const size_t wires = columns * std::count_if(ports.begin(), ports.end(),
+                                               [&](machine::Port port) { return port.kind == way; });
+  std::vector<std::string> holders;
+  Location location;
+  for (const Stream& stream : streams) {
+    if (!has_crossed(stream.source) &&
+        std::any_of(stream.sinks.begin(), stream.sinks.end(), has_crossed)) {
+      holders.push_back(stream.name);
+      location = stream.location;
+    }
+  }
+  if (holders.size() <= wires) return {};
+  return Error(location, "{} streams, of {}, must go {} the compute tiles, but only {} ports do",
+               holders.size(), list_names(holders), goes_down ? "down from" : "up to", wires)
+      .hint(kAdvice);
+}
 
 /// The search runs over slave ports. The resource is the master port, with the wire that follows it.
 class Router {
@@ -158,7 +185,7 @@ class Router {
                  "the stream switches are full: {} streams, of {}, want port {} of tile {} or those "
                  "beside it",
                  holders.size(), list_names(holders), full.master.text(), full.tile.text())
-        .hint("use fewer lanes, or put several flows into one record");
+        .hint(kAdvice);
   }
 
   int columns_;
@@ -174,6 +201,8 @@ class Router {
 }  // namespace
 
 Status route_streams(int columns, std::span<Stream> streams) {
+  HEDDLE_TRY(check_crossings(columns, streams, machine::PortKind::kSouth));
+  HEDDLE_TRY(check_crossings(columns, streams, machine::PortKind::kNorth));
   return Router(columns, streams).run();
 }
 

@@ -1,0 +1,1 @@
+heddle_test(image SOURCES image_test.cpp USES heddle_image)

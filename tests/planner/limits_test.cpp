@@ -1,0 +1,198 @@
+// What the planner decides, and how it refuses, with a stand-in for the core compiler.
+#include <nlohmann/json.hpp>
+
+#include "common/testing.h"
+#include "ir/text.h"
+#include "ir/verifier.h"
+#include "pipeline_text.h"
+#include "target/xdna/array/planner.h"
+
+namespace heddle::testing {
+namespace {
+
+using Flow = PipelineText::Flow;
+using nlohmann::json;
+
+struct Planner {
+  /// What every worker is said to need.
+  uint32_t stack_bytes = 64;
+  int compilations = 0;
+
+  Result<Executable> plan(const std::string& text) {
+    const auto module = must(ir::parse_module(text, "test.loom"));
+    must(ir::verify(*module));
+    return xdna::plan(*module, *module->find_function("main"),
+                      [&](const ir::Function& entry, uint32_t address,
+                          uint32_t capacity) -> Result<xdna::CoreProgram> {
+                        ++compilations;
+                        HEDDLE_TRY(ir::verify(entry));
+                        if (stack_bytes > capacity) return Error("the stack does not fit");
+                        return xdna::CoreProgram{.program = Bytes(16),
+                                                 .stack_address = address,
+                                                 .stack_bytes = stack_bytes};
+                      });
+  }
+  json report(const PipelineText& pipeline) {
+    return json::parse(must(plan(pipeline.text())).plan_json);
+  }
+};
+
+PipelineText one_stage(int lanes, int records, int input_words, int output_words) {
+  PipelineText text;
+  const auto group = text.group(lanes);
+  text.write(text.stage(group, {text.scatter(group, {records}, input_words)}, {output_words})[0]);
+  return text;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+TEST(Plan, EachLaneGetsATileAndAllShareOneProgram) {
+  for (int lanes = 1; lanes <= 32; ++lanes) {
+    Planner planner;
+    const json report = planner.report(one_stage(lanes, 2, 7232, 800));
+    std::set<std::pair<int, int>> tiles;
+    for (const json& worker : report["workers"]) tiles.emplace(worker["column"], worker["row"]);
+    EXPECT_EQ(tiles.size(), lanes);
+    EXPECT_EQ(report["columns"], std::min((lanes + 1) / 2, 8));
+    EXPECT_EQ(report["memory_tiles"].empty(), lanes <= 16);
+    EXPECT_EQ(planner.compilations, 1);
+  }
+}
+
+TEST(Plan, RingsAndStackGetBanksOfTheirOwnWhileThereIsRoom) {
+  const json memory = Planner().report(one_stage(1, 4, 256, 256))["workers"][0]["memory"];
+  ASSERT_EQ(memory.size(), 3);
+  for (int bank = 0; bank < 3; ++bank) EXPECT_EQ(memory[bank]["address"], bank * 16384);
+}
+
+TEST(Plan, GapsGiveWayToALargeStack) {
+  Planner planner{.stack_bytes = 65536 - 4096};
+  EXPECT_EQ(planner.report(one_stage(1, 4, 256, 256))["workers"][0]["data_bytes"], 65536);
+}
+
+TEST(Plan, ARingHasTheSlotsAskedForButNoMoreThanItsRecords) {
+  PipelineText text;
+  const auto group = text.group(1);
+  const Flow one = text.buffer(text.scatter(group, {5}, 16), 1);
+  const Flow many = text.buffer(text.scatter(group, {5}, 16), 9);
+  text.write(text.stage(group, {one, many}, {16})[0]);
+  const json memory = Planner().report(text)["workers"][0]["memory"];
+  EXPECT_EQ(memory[0]["slots"], 1);
+  EXPECT_EQ(memory[1]["slots"], 5);
+  EXPECT_EQ(memory[2]["slots"], 2);
+}
+
+TEST(Plan, ALongSequenceCostsNoMoreConfiguration) {
+  for (const int lanes : {1, 32}) {
+    EXPECT_EQ(Planner().report(one_stage(lanes, 10'000, 8, 8))["transaction_bytes"],
+              Planner().report(one_stage(lanes, 2, 8, 8))["transaction_bytes"]);
+  }
+}
+
+TEST(Plan, ABroadcastLeavesTheHostOnce) {
+  PipelineText text;
+  const auto group = text.group(32);
+  const Flow table = text.broadcast(group, {1}, 100);
+  text.write(text.stage(group, {table, text.scatter(group, {1}, 10)}, {10})[0]);
+  const Executable executable = must(Planner().plan(text.text()));
+  EXPECT_EQ(std::count_if(executable.transfers.begin(), executable.transfers.end(),
+                          [](const Executable::Transfer& transfer) { return transfer.buffer == 0; }),
+            1);
+}
+
+TEST(Plan, StagesOfAGroupShareTilesOnlyWhenTheyMust) {
+  for (const auto& [lanes, workers] : {std::pair{16, 32}, {17, 17}}) {
+    PipelineText text;
+    const auto group = text.group(lanes);
+    text.write(text.stage(group, text.stage(group, {text.scatter(group, {2}, 4)}, {4}), {4})[0]);
+    EXPECT_EQ(Planner().report(text)["workers"].size(), workers);
+  }
+}
+
+TEST(Plan, IsDeterministic) {
+  const std::string text = one_stage(27, 3, 100, 10).text();
+  EXPECT_EQ(must(Planner().plan(text)).transaction, must(Planner().plan(text)).transaction);
+}
+
+TEST(Refusal, MoreLanesThanTiles) {
+  EXPECT_TRUE(fails_with(Planner().plan(one_stage(33, 1, 4, 4).text()),
+                         "test.loom:7:3: error: 'in1' has 33 lanes, but the array has only 32"));
+}
+
+TEST(Refusal, MoreWorkersThanTiles) {
+  PipelineText text;
+  const auto first = text.group(20);
+  const auto second = text.group(20);
+  text.write(text.stage(second, text.stage(first, {text.scatter(first, {2}, 4)}, {4}), {4})[0]);
+  const auto result = Planner().plan(text.text());
+  EXPECT_TRUE(fails_with(result, "needs 40 compute tiles, but the array has 32"));
+  EXPECT_TRUE(fails_with(result, "'work5' takes 20"));
+}
+
+TEST(Refusal, RingsLargerThanATile) {
+  EXPECT_TRUE(fails_with(Planner().plan(one_stage(1, 2, 8192, 16).text()),
+                         "test.loom:8:3: error: 'work4' needs 65664 bytes of data memory, but a "
+                         "tile has 65536: 'in1' takes 2 x 32768, 'made3' takes 2 x 64"));
+}
+
+TEST(Refusal, AStackThatTheRingsLeaveNoRoomFor) {
+  Planner planner{.stack_bytes = 1344};
+  EXPECT_TRUE(fails_with(planner.plan(one_stage(10, 2, 7232, 800).text()),
+                         "'made3' takes 2 x 3200, static data and the stack take 1344"));
+}
+
+TEST(Refusal, TheCompilersOwnReasonStands) {
+  Planner planner{.stack_bytes = 70'000};
+  EXPECT_TRUE(fails_with(planner.plan(one_stage(1, 1, 4, 4).text()),
+                         "test.loom:14:1: error: the stack does not fit"));
+}
+
+TEST(Refusal, MoreFlowsThanLocks) {
+  PipelineText text;
+  const auto group = text.group(1);
+  std::vector<Flow> inputs(8);
+  for (Flow& input : inputs) input = text.scatter(group, {2}, 4);
+  text.write(text.stage(group, inputs, {4})[0]);
+  EXPECT_TRUE(fails_with(Planner().plan(text.text()), "needs 18 locks, for 'in1', 'in3',"));
+}
+
+TEST(Refusal, MoreSlotsThanALockCounts) {
+  PipelineText text;
+  const auto group = text.group(1);
+  text.write(text.stage(group, {text.buffer(text.scatter(group, {100}, 4), 64)}, {4})[0]);
+  EXPECT_TRUE(fails_with(Planner().plan(text.text()), "64 slots, but a lock counts only to 63"));
+}
+
+TEST(Refusal, MoreStreamsThanTheMemoryTilesTake) {
+  PipelineText text;
+  const auto group = text.group(32);
+  const Flow terms = text.stage(group, {text.scatter(group, {2, 2}, 4)}, {4})[0];
+  text.write(terms);
+  text.write(text.fold(terms));
+  const auto result = Planner().plan(text.text());
+  EXPECT_TRUE(fails_with(result, "no memory tile has room to pass on '"));
+  EXPECT_TRUE(fails_with(result, "has too few DMA channels left by '"));
+}
+
+TEST(Refusal, RecordsOrViewsThatSplitWords) {
+  const std::string text = one_stage(1, 2, 3, 4).text();
+  EXPECT_TRUE(fails_with(Planner().plan(replaced(text, "3xi32", "3xi8")),
+                         "a record of 'in1' has 3 bytes, but DMA moves whole 32-bit words"));
+  EXPECT_TRUE(fails_with(Planner().plan(replaced(text, "constant 0 : offset", "constant 2 : offset")),
+                         "the view of 'in1' splits them"));
+}
+
+TEST(Refusal, AFunctionThatReturnsAPointer) {
+  EXPECT_TRUE(fails_with(Planner().plan("func.def public @main(%p: buffer) -> (buffer) {\n"
+                                        "  func.return %p : buffer\n"
+                                        "}\n"),
+                         "test.loom:1:1: error: 'main' returns a buffer, which cannot pass"));
+}
+
+}  // namespace
+}  // namespace heddle::testing
