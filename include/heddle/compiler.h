@@ -71,12 +71,23 @@ typedef struct heddle_host_argument {
   uint64_t value;
 } heddle_host_argument;
 
-/* Runs the entry on the reference interpreter, in the caller's memory. The output is text: a line
- * for each value that the entry returns. */
+/* Runs the entry on the reference interpreter, in the caller's memory. The output has no data, but
+ * holds the values that the entry returns. */
 HEDDLE_API heddle_error* heddle_interpret(const heddle_program* program,
                                           const heddle_options* options,
                                           const heddle_host_argument* arguments, size_t count,
                                           heddle_output** output);
+
+typedef struct heddle_host_result {
+  /* As the IR writes it, such as "i32". */
+  const char* type;
+  /* Extended with zeros. */
+  uint64_t bits;
+} heddle_host_result;
+
+/* NULL past the last. Lives as long as the output. */
+HEDDLE_API const heddle_host_result* heddle_output_get_result(const heddle_output* output,
+                                                              size_t index);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,27 @@
 #include "ir/clone.h"
 
 namespace heddle::ir {
+namespace {
+
+std::unique_ptr<Module> clone_symbols(const Module& module, const SideTable<Name, bool>& wanted) {
+  auto copy = std::make_unique<Module>();
+  const auto carry = [&](auto item) { return carry_over(item, module, *copy); };
+  for (const Target& target : module.targets) {
+    copy->targets.push_back({carry(target.name), carry(target.place), target.kind});
+  }
+  for (const Config& config : module.configs) {
+    copy->configs.push_back({carry(config.name), carry(config.place), config.type, config.bits});
+  }
+  for (const auto& global : module.globals()) {
+    if (wanted[global->name]) clone_global(*global, module, *copy, carry(global->name));
+  }
+  for (const auto& function : module.functions()) {
+    if (wanted[function->name]) clone_function(*function, *copy, carry(function->name));
+  }
+  return copy;
+}
+
+}  // namespace
 
 Name carry_over(Name name, const Module& from, Module& to) {
   return &from == &to ? name : to.intern(from.text(name));
@@ -125,19 +146,30 @@ Global& clone_global(const Global& global, const Module& from, Module& to, Name 
 }
 
 std::unique_ptr<Module> clone_module(const Module& module) {
-  auto copy = std::make_unique<Module>();
-  const auto carry = [&](auto item) { return carry_over(item, module, *copy); };
-  for (const Target& target : module.targets) {
-    copy->targets.push_back({carry(target.name), carry(target.place), target.kind});
+  return clone_symbols(module, SideTable<Name, bool>(true));
+}
+
+std::unique_ptr<Module> clone_reachable(const Module& module, Name root) {
+  SideTable<Name, bool> reached;
+  std::vector<Name> pending;
+  const auto reach = [&](Name symbol) {
+    if (symbol && !std::exchange(reached[symbol], true)) pending.push_back(symbol);
+  };
+  for (reach(root); !pending.empty();) {
+    const Name symbol = pending.back();
+    pending.pop_back();
+    if (const Function* function = module.find_function(symbol)) {
+      function->walk([&](Op op) { reach((*function)[op].symbol); });
+    } else if (const Global* global = module.find_global(symbol)) {
+      for (const Global::Pointer& pointer : global->pointers) reach(pointer.symbol);
+    }
   }
-  for (const Config& config : module.configs) {
-    copy->configs.push_back({carry(config.name), carry(config.place), config.type, config.bits});
-  }
-  for (const auto& global : module.globals()) {
-    clone_global(*global, module, *copy, carry(global->name));
-  }
-  for (const auto& function : module.functions()) {
-    clone_function(*function, *copy, carry(function->name));
+
+  auto copy = clone_symbols(module, reached);
+  for (const auto& global : copy->globals()) global->is_public = false;
+  for (const auto& function : copy->functions()) {
+    function->is_public = function->name_text() == module.text(root);
+    function->retain = false;
   }
   return copy;
 }

@@ -45,6 +45,10 @@ Function& clone_function(const Function& function, Module& module, Name name);
 /// A copy of everything.
 std::unique_ptr<Module> clone_module(const Module& module);
 
+/// A copy of the function `root` and of the functions and globals that it needs. Only `root` stays
+/// public.
+std::unique_ptr<Module> clone_reachable(const Module& module, Name root);
+
 /// The same name, place or type in another module.
 Name carry_over(Name name, const Module& from, Module& to);
 Place carry_over(Place place, const Module& from, Module& to);

@@ -229,6 +229,12 @@ class OperationVerifier {
     const Function* callee = module_.find_function(op_.symbol);
     if (!callee) return undefined("function");
     HEDDLE_TRY(require(callee->kind != FunctionKind::kPipeline, "cannot call a pipeline"));
+    if (callee->kind == FunctionKind::kLow) {
+      // Which registers hold which types is for the target to check.
+      return require(operands_.size() == callee->parameters().size() &&
+                         results_.size() == callee->result_types.size(),
+                     "needs as many arguments and results as its callee has registers for them");
+    }
     return signature(callee->types(callee->parameters()), callee->result_types);
   }
 

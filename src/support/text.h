@@ -15,6 +15,17 @@ std::string_view trim(std::string_view text);
 /// Splits at each `separator`. Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+template <typename Texts>
+std::string join(const Texts& texts, std::string_view separator) {
+  std::string joined;
+  std::string_view gap;
+  for (const auto& text : texts) {
+    joined.append(gap).append(text);
+    gap = separator;
+  }
+  return joined;
+}
+
 std::string_view without_byte_order_mark(std::string_view text);
 
 /// Reads a whole decimal or `0x` number with an optional sign. Values from 2^63 to 2^64 - 1 wrap.

@@ -1,0 +1,76 @@
+#include <sys/stat.h>
+
+#include "cli/commands.h"
+#include "cli/sources.h"
+#include "loader/handles.h"
+#include "support/file.h"
+
+namespace heddle::cli {
+namespace {
+
+bool is_same_file(const std::string& left, const std::string& right) {
+  struct stat a, b;
+  return ::stat(left.c_str(), &a) == 0 && ::stat(right.c_str(), &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
+struct Compile {
+  Sources sources;
+  std::string output;
+  std::string target = "npu2";
+  std::string emit = "image";
+  std::string report;
+  bool locations = false;
+
+  Result<OwnedOutput> make(const OwnedProgram& program, const std::string& form) const {
+    const auto options = HEDDLE_TRY(sources.compiler_options(
+        {{"target", target}, {"emit", form}, {"locations", locations ? "1" : "0"}}));
+    return create_owned<OwnedOutput>(heddle_compile, program.get(), options.get());
+  }
+
+  Status write_report(const OwnedOutput& image_bytes) const {
+    const ByteSpan bytes = bytes_of(image_bytes);
+    const auto image =
+        HEDDLE_TRY(create_owned<OwnedImage>(heddle_image_open, bytes.data(), bytes.size()));
+    return write_file(report, bytes_of(heddle_image_get_info(image.get())->plan_json));
+  }
+
+  Status run() const {
+    if (report.ends_with(".html")) return Error(Location{report}, "a report can only be JSON");
+    for (const std::string& path : sources.paths) {
+      if (is_same_file(path, output) || is_same_file(path, report)) {
+        return Error(Location{path}, "the output would overwrite this source");
+      }
+    }
+    const auto program = HEDDLE_TRY(sources.read());
+    const auto made = HEDDLE_TRY(make(program, emit));
+    if (!report.empty()) {
+      HEDDLE_TRY(emit == "image" ? write_report(made) : write_report(HEDDLE_TRY(make(program, "image"))));
+    }
+    return write_file(output, bytes_of(made));
+  }
+};
+
+}  // namespace
+
+Command compile_command() {
+  const auto compile = std::make_shared<Compile>();
+  return {
+      .name = "compile",
+      .summary = "Compile C++ and IR to an image, or to editable text",
+      .example = "heddle compile mix.cpp mix.loom -o mix.xdna --report mix.json",
+      .options = compile->sources.options({
+          {"-o,--output", &compile->output, "FILE", "Where to write; - is standard output", true},
+          {"--target", &compile->target, "TARGET", "The machine to compile for; npu2 by default"},
+          {"--emit", &compile->emit, "FORM", "Where to stop; image by default", false,
+           {"high", "low", "asm", "image"}},
+          compile->sources.entry_option(),
+          compile->sources.level_option(),
+          {"--report", &compile->report, "FILE.json", "Write placement, routes, sizes and loops"},
+          locations_option(compile->locations),
+      }),
+      .run = [compile] { return compile->run(); },
+  };
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,49 @@
+#include "cli/commands.h"
+#include "cli/sources.h"
+#include "support/file.h"
+#include "transform/pass_manager.h"
+
+namespace heddle::cli {
+namespace {
+
+struct Opt {
+  Sources sources;
+  std::string passes;
+  std::string output = "-";
+  bool locations = false;
+
+  Status run() const {
+    const auto options = HEDDLE_TRY(sources.compiler_options({{"locations", locations ? "1" : "0"}}));
+    const auto program = HEDDLE_TRY(sources.read());
+    const auto text = HEDDLE_TRY(
+        create_owned<OwnedOutput>(heddle_run_passes, program.get(), options.get(), passes.c_str()));
+    return write_file(output, bytes_of(text));
+  }
+};
+
+std::string describe_passes() {
+  std::string help = "The passes to run, in order:";
+  for (const transform::Pass& pass : transform::all_passes()) {
+    help += fmt::format("\n  {:<18} {}", pass.name, pass.summary);
+  }
+  return help;
+}
+
+}  // namespace
+
+Command opt_command() {
+  const auto opt = std::make_shared<Opt>();
+  return {
+      .name = "opt",
+      .summary = "Verify IR, run named passes on it, and print it",
+      .example = "heddle opt kernel.loom --passes inline,canonicalize,dce",
+      .options = opt->sources.options({
+          {"-o,--output", &opt->output, "FILE", "Where to write; standard output by default"},
+          locations_option(opt->locations),
+          {"--passes", &opt->passes, "NAME,...", describe_passes()},
+      }),
+      .run = [opt] { return opt->run(); },
+  };
+}
+
+}  // namespace heddle::cli

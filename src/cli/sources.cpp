@@ -1,0 +1,68 @@
+#include "cli/sources.h"
+
+namespace heddle::cli {
+namespace {
+
+std::string check_setting(const std::string& text) {
+  return text.find('=') == std::string::npos ? "'" + text + "' is not NAME=VALUE" : "";
+}
+
+}  // namespace
+
+std::vector<Option> Sources::options(const std::vector<Option>& more) {
+  std::vector<Option> all = {
+      {"sources", &paths, "SOURCE", "C++ (.cpp, .cc, .cxx, .c) and IR text (.loom)", true},
+      {"-I", &include_paths, "DIR", "Look for C++ headers here too"},
+      {"-D", &defines, "NAME=VALUE", "Define a C++ macro"},
+      {.names = "--config",
+       .target = &configs,
+       .value_name = "NAME=VALUE",
+       .help = "Set a config.decl or config.def",
+       .check = check_setting},
+  };
+  all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+Option Sources::entry_option() {
+  return {"--entry", &entry, "NAME", "The pipeline or function, where there are several"};
+}
+
+Option Sources::level_option() {
+  return {"-O", &level, "LEVEL", "-O0 for plain, slow code; -O2 is the default", false, {"0", "2"}};
+}
+
+Result<OwnedProgram> Sources::read() const {
+  auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
+  const auto add_each = [&](auto add, const std::vector<std::string>& texts) -> Status {
+    for (const std::string& text : texts) HEDDLE_TRY(from_c_error(add(program.get(), text.c_str())));
+    return {};
+  };
+  HEDDLE_TRY(add_each(heddle_program_add_include_path, include_paths));
+  HEDDLE_TRY(add_each(heddle_program_define, defines));
+  HEDDLE_TRY(add_each(heddle_program_add_file, paths));
+  return program;
+}
+
+Result<OwnedOptions> Sources::compiler_options(
+    std::initializer_list<std::pair<const char*, std::string>> more) const {
+  auto chosen = HEDDLE_TRY(create_owned<OwnedOptions>(heddle_options_create));
+  const auto set = [&](const char* name, const std::string& value) {
+    return from_c_error(heddle_options_set(chosen.get(), name, value.c_str()));
+  };
+  HEDDLE_TRY(set("entry", entry));
+  HEDDLE_TRY(set("optimize", level));
+  for (const auto& [name, value] : more) HEDDLE_TRY(set(name, value));
+  for (const std::string& setting : configs) {
+    const size_t equals = setting.find('=');
+    HEDDLE_TRY(from_c_error(heddle_options_set_config(
+        chosen.get(), setting.substr(0, equals).c_str(), setting.c_str() + equals + 1)));
+  }
+  return chosen;
+}
+
+Option locations_option(bool& locations) {
+  return {"--locations", &locations, "", "End each operation of the IR with its source location"};
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,30 @@
+// What `compile`, `run` and `opt` share: the sources, and the options that say how to read them.
+#pragma once
+
+#include "cli/command.h"
+#include "compiler/handles.h"
+
+namespace heddle::cli {
+
+struct Sources {
+  std::vector<std::string> paths;
+  std::vector<std::string> include_paths;
+  std::vector<std::string> defines;
+  std::vector<std::string> configs;
+  std::string entry;
+  std::string level = "2";
+
+  /// The positional sources, -I, -D and --config, and then `more`.
+  std::vector<Option> options(const std::vector<Option>& more);
+  Option entry_option();
+  Option level_option();
+
+  Result<OwnedProgram> read() const;
+  /// The compiler's options so far, with further names and values.
+  Result<OwnedOptions> compiler_options(
+      std::initializer_list<std::pair<const char*, std::string>> more = {}) const;
+};
+
+Option locations_option(bool& locations);
+
+}  // namespace heddle::cli

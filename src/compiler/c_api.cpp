@@ -1,0 +1,142 @@
+#include "compiler/compile.h"
+#include "compiler/entry.h"
+#include "heddle/compiler.h"
+#include "interp/interpreter.h"
+#include "ir/text/syntax.h"
+#include "support/c_error.h"
+
+using namespace heddle;
+
+struct heddle_program {
+  compiler::Program program;
+};
+
+struct heddle_options {
+  compiler::Options options;
+};
+
+struct heddle_output {
+  std::string data;
+  std::vector<heddle_host_result> results;
+};
+
+namespace {
+
+compiler::Options or_default(const heddle_options* options) {
+  return options ? options->options : compiler::Options();
+}
+
+template <typename Handle>
+heddle_error* create(Handle** handle) {
+  return c_api_call([&] {
+    *handle = new Handle;
+    return Status();
+  });
+}
+
+Status give(Result<std::string> data, heddle_output** output) {
+  std::string content = HEDDLE_TRY(std::move(data));
+  *output = new heddle_output{std::move(content)};
+  return {};
+}
+
+Result<std::vector<interp::Argument>> bind(const ir::Function& entry,
+                                           std::span<const heddle_host_argument> given) {
+  std::vector<interp::Argument> arguments;
+  for (const auto& [data, size, value] : given) {
+    const size_t index = arguments.size();
+    arguments.push_back({{static_cast<uint8_t*>(data), data ? size : 0}, value});
+    if (given.size() != entry.parameters().size()) continue;
+    const ir::ValueData& parameter = entry[entry.parameters()[index]];
+    if (parameter.type.is_number() == !data) continue;
+    return Error(entry.location(), "argument {} ('{}') must be a {}", index + 1,
+                 entry.module().text(parameter.name), data ? "value" : "buffer");
+  }
+  return arguments;
+}
+
+}  // namespace
+
+heddle_error* heddle_program_create(heddle_program** program) { return create(program); }
+
+void heddle_program_free(heddle_program* program) { delete program; }
+
+heddle_error* heddle_program_add_include_path(heddle_program* program, const char* path) {
+  return c_api_call([&] {
+    program->program.include_paths.emplace_back(path);
+    return Status();
+  });
+}
+
+heddle_error* heddle_program_define(heddle_program* program, const char* definition) {
+  return c_api_call([&] {
+    program->program.defines.emplace_back(definition);
+    return Status();
+  });
+}
+
+heddle_error* heddle_program_add_file(heddle_program* program, const char* path) {
+  return c_api_call([&] { return program->program.add_file(path); });
+}
+
+heddle_error* heddle_program_add_text(heddle_program* program, const char* name, const char* text,
+                                      size_t size) {
+  return c_api_call([&] { return program->program.add_text(name, {text, size}); });
+}
+
+heddle_error* heddle_options_create(heddle_options** options) { return create(options); }
+
+void heddle_options_free(heddle_options* options) { delete options; }
+
+heddle_error* heddle_options_set(heddle_options* options, const char* name, const char* value) {
+  return c_api_call([&] { return options->options.set(name, value); });
+}
+
+heddle_error* heddle_options_set_config(heddle_options* options, const char* name,
+                                        const char* value) {
+  return c_api_call([&] {
+    options->options.configs.push_back({name, value});
+    return Status();
+  });
+}
+
+heddle_error* heddle_compile(const heddle_program* program, const heddle_options* options,
+                             heddle_output** output) {
+  return c_api_call(
+      [&] { return give(compiler::compile(program->program, or_default(options)), output); });
+}
+
+heddle_error* heddle_run_passes(const heddle_program* program, const heddle_options* options,
+                                const char* passes, heddle_output** output) {
+  return c_api_call([&] {
+    return give(compiler::run_passes(program->program, or_default(options), passes), output);
+  });
+}
+
+heddle_error* heddle_interpret(const heddle_program* program, const heddle_options* options,
+                               const heddle_host_argument* arguments, size_t count,
+                               heddle_output** output) {
+  return c_api_call([&]() -> Status {
+    const compiler::Options chosen = or_default(options);
+    const auto module = HEDDLE_TRY(program->program.link(chosen));
+    const ir::Function& entry = *HEDDLE_TRY(compiler::find_entry(*module, chosen.entry));
+    const auto bound = HEDDLE_TRY(bind(entry, {arguments, count}));
+    const auto values = HEDDLE_TRY(interp::run(entry, bound));
+    std::vector<heddle_host_result> results;
+    for (size_t i = 0; i < values.size(); ++i) {
+      results.push_back({ir::type_keyword(entry.result_types[i].kind()).data(), values[i]});
+    }
+    *output = new heddle_output{.results = std::move(results)};
+    return {};
+  });
+}
+
+const void* heddle_output_data(const heddle_output* output) { return output->data.c_str(); }
+
+size_t heddle_output_size(const heddle_output* output) { return output->data.size(); }
+
+const heddle_host_result* heddle_output_get_result(const heddle_output* output, size_t index) {
+  return index < output->results.size() ? &output->results[index] : nullptr;
+}
+
+void heddle_output_free(heddle_output* output) { delete output; }

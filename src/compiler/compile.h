@@ -1,0 +1,30 @@
+// From a program to what the user asked for. This file knows the targets by name only.
+#pragma once
+
+#include "compiler/options.h"
+#include "compiler/program.h"
+#include "transform/pass_manager.h"
+
+namespace heddle::compiler {
+
+/// An image, or text.
+Result<std::string> compile(const Program& program, const Options& options);
+
+/// The text of the program after `passes`, which have commas between their names.
+Result<std::string> run_passes(const Program& program, const Options& options,
+                               std::string_view passes);
+
+/// What a target gets: a verified module of its own, in which nothing has been lowered.
+struct Target {
+  std::string_view name;
+  transform::Preferences preferences;
+  /// Turns every function into Low IR, in place.
+  Status (*select)(ir::Module& module, const Options& options);
+  /// The image of `entry`, or its assembly text if the options ask for that.
+  Result<std::string> (*emit)(ir::Module& module, ir::Function& entry, const Options& options);
+};
+
+/// Takes High IR down to blocks and branches, optimizing it if the options say so.
+Status lower(ir::Module& module, const Target& target, const Options& options);
+
+}  // namespace heddle::compiler

@@ -1,0 +1,38 @@
+#include "compiler/options.h"
+
+#include <algorithm>
+
+#include "support/text.h"
+
+namespace heddle::compiler {
+namespace {
+
+/// The position of `value` among `choices`.
+Result<size_t> choose(std::string_view name, std::string_view value,
+                      std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, value);
+  if (found != choices.end()) return found - choices.begin();
+  return Error("'{}' is not a value of the option '{}'", value, name)
+      .hint("choose from " + join(choices, ", "));
+}
+
+}  // namespace
+
+Status Options::set(std::string_view name, std::string_view value) {
+  if (name == "target") {
+    target = value;
+  } else if (name == "entry") {
+    entry = value.starts_with('@') ? value.substr(1) : value;
+  } else if (name == "emit") {
+    emit = static_cast<Emit>(HEDDLE_TRY(choose(name, value, {"image", "high", "low", "asm"})));
+  } else if (name == "optimize") {
+    optimize = HEDDLE_TRY(choose(name, value, {"0", "2"})) != 0;
+  } else if (name == "locations") {
+    locations = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
+  } else {
+    return Error("there is no option '{}'", name);
+  }
+  return {};
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,31 @@
+// The choices for one compilation, and their names in the C API.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+
+namespace heddle::compiler {
+
+enum class Emit : uint8_t { kImage, kHigh, kLow, kAssembly };
+
+struct Options {
+  struct Config {
+    std::string name;
+    std::string value;
+  };
+
+  std::string target = "npu2";
+  Emit emit = Emit::kImage;
+  bool optimize = true;
+  bool locations = false;
+  /// Empty for the default.
+  std::string entry;
+  /// A later one overrides an earlier one.
+  std::vector<Config> configs;
+
+  Status set(std::string_view name, std::string_view value);
+};
+
+}  // namespace heddle::compiler

@@ -1,0 +1,62 @@
+#include "compiler/program.h"
+
+#include "compiler/cxx_library.h"
+#include "ir/evaluate.h"
+#include "ir/link.h"
+#include "ir/text.h"
+#include "ir/verifier.h"
+#include "support/file.h"
+
+namespace heddle::compiler {
+namespace {
+
+enum class Language : uint8_t { kIr, kCxx };
+
+Result<Language> language_of(const std::string& name) {
+  if (name.ends_with(".loom")) return Language::kIr;
+  for (const char* ending : {".cpp", ".cc", ".cxx", ".c"}) {
+    if (name.ends_with(ending)) return Language::kCxx;
+  }
+  return Error(Location{name}, "the file's ending does not tell its language")
+      .hint("C++ ends in .cpp, .cc, .cxx or .c, and IR text in .loom");
+}
+
+Status set_config(ir::Module& module, const Options::Config& setting) {
+  const std::string_view name = std::string_view(setting.name).substr(setting.name.starts_with('@'));
+  const auto config = std::ranges::find(module.configs, module.intern(name), &ir::Config::name);
+  if (config == module.configs.end()) {
+    return Error("the program has no configuration value '{}'", name);
+  }
+  config->bits = ir::parse_number(config->type, setting.value);
+  if (config->bits) return {};
+  return Error(module.location(config->place), "'@{}' is of type {}, so it cannot be '{}'", name,
+               ir::print(module, config->type), setting.value);
+}
+
+}  // namespace
+
+Status Program::add_file(const std::string& path) {
+  HEDDLE_TRY(language_of(path));
+  return add_text(path, HEDDLE_TRY(read_text_file(path)));
+}
+
+Status Program::add_text(const std::string& name, std::string_view text) {
+  if (text.size() > kMaxTextBytes) {
+    return Error(Location{name}, "the source is larger than the limit of {} bytes", kMaxTextBytes);
+  }
+  const bool is_ir = HEDDLE_TRY(language_of(name)) == Language::kIr;
+  sources_.push_back(HEDDLE_TRY(is_ir ? ir::parse_module(text, name)
+                                      : import_cxx({name, text, include_paths, defines})));
+  return {};
+}
+
+Result<std::unique_ptr<ir::Module>> Program::link(const Options& options) const {
+  std::vector<const ir::Module*> sources;
+  for (const auto& source : sources_) sources.push_back(source.get());
+  auto module = HEDDLE_TRY(ir::link(sources));
+  for (const Options::Config& setting : options.configs) HEDDLE_TRY(set_config(*module, setting));
+  HEDDLE_TRY(ir::verify(*module));
+  return module;
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,31 @@
+// The user's sources, each read once into a module of its own. Every compilation links a fresh copy,
+// so a program can be shared between threads.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/options.h"
+#include "ir/module.h"
+
+namespace heddle::compiler {
+
+class Program {
+ public:
+  /// For the C++ sources that are added from now on.
+  std::vector<std::string> include_paths;
+  std::vector<std::string> defines;
+
+  Status add_file(const std::string& path);
+  /// The ending of `name` gives the language.
+  Status add_text(const std::string& name, std::string_view text);
+
+  /// All sources as one verified module, with its configuration values set.
+  Result<std::unique_ptr<ir::Module>> link(const Options& options) const;
+
+ private:
+  std::vector<std::unique_ptr<ir::Module>> sources_;
+};
+
+}  // namespace heddle::compiler

@@ -1,0 +1,69 @@
+#include "compiler/xdna.h"
+
+#include "image/image.h"
+#include "ir/builder.h"
+#include "ir/clone.h"
+#include "target/xdna/array/planner.h"
+#include "target/xdna/core/backend.h"
+
+namespace heddle::compiler {
+namespace {
+
+Status select(ir::Module& module, const Options& options) {
+  HEDDLE_TRY(lower(module, kXdnaTarget, options));
+  return xdna::select_instructions(module, options.optimize);
+}
+
+/// The planner passes arguments by their High IR types, so a Low IR entry gets a caller that has
+/// them: a buffer for each pointer register and an `i32` for each other.
+ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
+  const auto high_type = [&](ir::Type type) {
+    return type == module.register_type("aie2p.ep") ? ir::kBuffer : ir::kI32;
+  };
+  ir::Function& caller = module.add_function(module.unique_symbol(low.name_text()));
+  caller.place = low.place;
+  for (const ir::Value parameter : low.parameters()) {
+    caller.add_argument(caller.entry(), high_type(low.type(parameter)), low[parameter].name);
+  }
+  for (const ir::Type type : low.result_types) caller.result_types.push_back(high_type(type));
+  ir::Builder builder(caller);
+  builder.place = low.place;
+  const ir::Op call = builder.call(low.name, caller.parameters(), caller.result_types);
+  builder.return_values(caller[call].results);
+  return caller;
+}
+
+Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
+  const bool wants_assembly = options.emit == Emit::kAssembly;
+  std::vector<xdna::CoreProgram> compiled;
+  const auto compile_core = [&](const ir::Function& root, uint32_t data_address,
+                                uint32_t data_capacity) -> Result<xdna::CoreProgram> {
+    const auto part = ir::clone_reachable(module, root.name);
+    HEDDLE_TRY(lower(*part, kXdnaTarget, options));
+    xdna::CoreProgram program = HEDDLE_TRY(
+        xdna::compile_core(*part, part->intern(root.name_text()),
+                           {options.optimize, data_address, data_capacity, wants_assembly}));
+    if (wants_assembly) compiled.push_back(program);
+    return program;
+  };
+
+  const bool is_low = entry.kind == ir::FunctionKind::kLow;
+  Executable executable =
+      HEDDLE_TRY(xdna::plan(module, is_low ? add_high_caller(module, entry) : entry, compile_core));
+  executable.entry = entry.name_text();
+  if (!wants_assembly) return std::string(text_of(image::write_image(executable)));
+
+  // The planner may have tried layouts that it did not keep.
+  std::string assembly;
+  for (const Executable::Program& kept : executable.programs) {
+    const auto found = std::ranges::find(compiled, kept.code, &xdna::CoreProgram::program);
+    assembly += fmt::format("{}// {}\n{}", assembly.empty() ? "" : "\n", kept.name, found->assembly);
+  }
+  return assembly;
+}
+
+}  // namespace
+
+const Target kXdnaTarget{.name = "npu2", .preferences = {}, .select = select, .emit = emit};
+
+}  // namespace heddle::compiler
