@@ -1,0 +1,34 @@
+#include "target/xdna/core/legalize.h"
+
+#include "target/xdna/core/legalize/expand.h"
+#include "target/xdna/core/legalize/words.h"
+#include "transform/pass_manager.h"
+
+namespace heddle::xdna {
+
+Status legalize(ir::Module& module, bool optimize) {
+  Runtime runtime(module, optimize);
+  std::vector<ir::Function*> functions;
+  // By index: expanding one function adds the run-time functions that it calls.
+  for (size_t i = 0; i < module.functions().size(); ++i) {
+    ir::Function& function = *module.functions()[i];
+    if (function.kind != ir::FunctionKind::kHigh) continue;
+    HEDDLE_TRY(expand_operations(function, runtime));
+    functions.push_back(&function);
+  }
+  for (ir::Function* function : functions) HEDDLE_TRY(split_into_words(*function));
+
+  for (ir::Function* function : functions) {
+    if (function->is_declaration()) continue;
+    if (optimize) {
+      HEDDLE_TRY(transform::run_passes(*function, transform::kCleanup));
+      // Folding can leave a narrow value where none may stand, such as a loaded byte in a store.
+      HEDDLE_TRY(split_into_words(*function));
+    }
+    // Even unoptimized: most upper words of 64-bit indexes are never used.
+    HEDDLE_TRY(transform::run_passes(*function, "dce"));
+  }
+  return {};
+}
+
+}  // namespace heddle::xdna
