@@ -5,6 +5,7 @@
 #ifndef HEDDLE_COMPILER_H
 #define HEDDLE_COMPILER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,6 +35,9 @@ HEDDLE_API heddle_error* heddle_program_define(heddle_program* program, const ch
 HEDDLE_API heddle_error* heddle_program_add_file(heddle_program* program, const char* path);
 HEDDLE_API heddle_error* heddle_program_add_text(heddle_program* program, const char* name,
                                                  const char* text, size_t size);
+
+/* Whether the name has one of those endings. */
+HEDDLE_API bool heddle_is_source_name(const char* name);
 
 HEDDLE_API heddle_error* heddle_options_create(heddle_options** options);
 HEDDLE_API void heddle_options_free(heddle_options* options);

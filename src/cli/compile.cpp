@@ -57,7 +57,7 @@ Command compile_command() {
   const auto compile = std::make_shared<Compile>();
   return {
       .name = "compile",
-      .summary = "Compile C++ and IR to an image, or to editable text",
+      .summary = "Compiles C++ and IR to an image, or to editable text.",
       .example = "heddle compile mix.cpp mix.loom -o mix.xdna --report mix.json",
       .options = compile->sources.options({
           {"-o,--output", &compile->output, "FILE", "Where to write; - is standard output", true},

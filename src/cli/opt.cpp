@@ -35,7 +35,7 @@ Command opt_command() {
   const auto opt = std::make_shared<Opt>();
   return {
       .name = "opt",
-      .summary = "Verify IR, run named passes on it, and print it",
+      .summary = "Verifies IR, runs named passes on it, and prints it.",
       .example = "heddle opt kernel.loom --passes inline,canonicalize,dce",
       .options = opt->sources.options({
           {"-o,--output", &opt->output, "FILE", "Where to write; standard output by default"},

@@ -84,6 +84,8 @@ heddle_error* heddle_program_add_text(heddle_program* program, const char* name,
   return c_api_call([&] { return program->program.add_text(name, {text, size}); });
 }
 
+bool heddle_is_source_name(const char* name) { return compiler::language_of(name).ok(); }
+
 heddle_error* heddle_options_create(heddle_options** options) { return create(options); }
 
 void heddle_options_free(heddle_options* options) { delete options; }

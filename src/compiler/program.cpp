@@ -10,17 +10,6 @@
 namespace heddle::compiler {
 namespace {
 
-enum class Language : uint8_t { kIr, kCxx };
-
-Result<Language> language_of(const std::string& name) {
-  if (name.ends_with(".loom")) return Language::kIr;
-  for (const char* ending : {".cpp", ".cc", ".cxx", ".c"}) {
-    if (name.ends_with(ending)) return Language::kCxx;
-  }
-  return Error(Location{name}, "the file's ending does not tell its language")
-      .hint("C++ ends in .cpp, .cc, .cxx or .c, and IR text in .loom");
-}
-
 Status set_config(ir::Module& module, const Options::Config& setting) {
   const std::string_view name = std::string_view(setting.name).substr(setting.name.starts_with('@'));
   const auto config = std::ranges::find(module.configs, module.intern(name), &ir::Config::name);
@@ -34,6 +23,15 @@ Status set_config(ir::Module& module, const Options::Config& setting) {
 }
 
 }  // namespace
+
+Result<Language> language_of(const std::string& name) {
+  if (name.ends_with(".loom")) return Language::kIr;
+  for (const char* ending : {".cpp", ".cc", ".cxx", ".c"}) {
+    if (name.ends_with(ending)) return Language::kCxx;
+  }
+  return Error(Location{name}, "the file's ending does not tell its language")
+      .hint("C++ ends in .cpp, .cc, .cxx or .c, and IR text in .loom");
+}
 
 Status Program::add_file(const std::string& path) {
   HEDDLE_TRY(language_of(path));

@@ -11,6 +11,11 @@
 
 namespace heddle::compiler {
 
+enum class Language : uint8_t { kIr, kCxx };
+
+/// By the ending of the name.
+Result<Language> language_of(const std::string& name);
+
 class Program {
  public:
   /// For the C++ sources that are added from now on.

@@ -1,0 +1,202 @@
+#include <cstdio>
+
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/sources.h"
+#include "device/handles.h"
+#include "loader/handles.h"
+#include "support/file.h"
+#include "support/json.h"
+
+namespace heddle::cli {
+namespace {
+
+/// What a run leaves besides its buffers.
+struct Outcome {
+  /// A line for each value that the entry returned.
+  std::string results;
+  Json stats = Json::object();
+};
+
+std::string result_line(std::string_view type, uint64_t bits) {
+  if (type == "f32") return fmt::format("{}\n", std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  if (type == "f64") return fmt::format("{}\n", std::bit_cast<double>(bits));
+  if (type == "f16" || type == "bf16" || type == "buffer") return fmt::format("{:#x}\n", bits);
+  const unsigned width = type == "i8" ? 8 : type == "i16" ? 16 : type == "i32" ? 32 : 64;
+  return fmt::format("{}\n", sign_extend(bits, width));
+}
+
+Json describe(const heddle_device_info& device, const heddle_invocation* invocation) {
+  const heddle_submission* submission = heddle_invocation_submission(invocation);
+  const heddle_submission_stats& measured = *heddle_submission_get_stats(submission);
+  Json stats = Json::object();
+  stats.add("device", device.kind)
+      .add("modelled", measured.modelled)
+      .add("wall_nanoseconds", measured.wall_nanoseconds)
+      .add("transaction_bytes", measured.stream_bytes)
+      .add("input_bytes", heddle_invocation_input_bytes(invocation))
+      .add("output_bytes", heddle_invocation_output_bytes(invocation));
+  if (!measured.modelled) return stats;
+
+  Json tiles = Json::array();
+  for (size_t i = 0; const heddle_tile_stats* tile = heddle_submission_get_tile(submission, i); ++i) {
+    tiles.push(Json::object()
+                   .add("column", tile->column)
+                   .add("row", tile->row)
+                   .add("busy_cycles", tile->busy_cycles)
+                   .add("wait_cycles", tile->wait_cycles)
+                   .add("stall_cycles", tile->stall_cycles));
+  }
+  stats.add("cycles", measured.cycles).add("setup_cycles", measured.setup_cycles).add("tiles", tiles);
+  return stats;
+}
+
+/// A pipeline knows which way each buffer goes, so arguments in the wrong order can be caught.
+Status check_directions(const heddle_image* image, std::span<const Argument> arguments) {
+  const heddle_image_info& info = *heddle_image_get_info(image);
+  if (!info.is_pipeline || info.parameter_count != arguments.size()) return {};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const heddle_parameter_info& parameter = *heddle_image_get_parameter(image, i);
+    const Argument::Kind kind = arguments[i].kind;
+    if (parameter.access == HEDDLE_ACCESS_WRITE && kind == Argument::Kind::kIn) {
+      return Error("argument {} ('{}') is an output, so it needs --out", i + 1, parameter.name);
+    }
+    if (parameter.access == HEDDLE_ACCESS_READ && kind == Argument::Kind::kOut) {
+      return Error("argument {} ('{}') is an input, so it needs --in", i + 1, parameter.name);
+    }
+  }
+  return {};
+}
+
+class Run {
+ public:
+  Sources sources;
+  std::string device = "auto";
+  std::vector<OptionUse> argument_uses;
+  std::string stats;
+  uint64_t max_cycles = 0;
+  uint64_t threads = 0;
+
+  Status run() const {
+    std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(argument_uses));
+    const Outcome outcome = HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
+    HEDDLE_TRY(write_arguments(arguments));
+    std::fputs(outcome.results.c_str(), stdout);
+    return stats.empty() ? Status() : write_file(stats, bytes_of(outcome.stats.text() + "\n"));
+  }
+
+ private:
+  bool is_image() const { return sources.paths.size() == 1 && !heddle_is_source_name(sources.paths[0].c_str()); }
+
+  Result<Outcome> interpret(std::span<Argument> arguments) const {
+    if (is_image()) {
+      return Error(Location{sources.paths[0]}, "the interpreter runs sources, not images")
+          .hint("name the sources, or use --device sim");
+    }
+    const auto options = HEDDLE_TRY(sources.compiler_options());
+    const auto program = HEDDLE_TRY(sources.read());
+    std::vector<heddle_host_argument> bound;
+    for (Argument& argument : arguments) {
+      // Even an empty buffer needs an address.
+      argument.bytes.reserve(1);
+      bound.push_back({argument.is_buffer() ? argument.bytes.data() : nullptr, argument.bytes.size(),
+                       argument.value});
+    }
+    const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(
+        heddle_interpret, program.get(), options.get(), bound.data(), bound.size()));
+    Outcome outcome;
+    for (size_t i = 0; const auto* result = heddle_output_get_result(output.get(), i); ++i) {
+      outcome.results += result_line(result->type, result->bits);
+    }
+    outcome.stats.add("device", "interp");
+    return outcome;
+  }
+
+  Result<OwnedImage> open_image() const {
+    if (is_image()) {
+      auto image = HEDDLE_TRY(create_owned<OwnedImage>(heddle_image_open_file, sources.paths[0].c_str()));
+      const std::string_view entry = heddle_image_get_info(image.get())->entry;
+      if (!sources.entry.empty() && sources.entry != entry) {
+        return Error(Location{sources.paths[0]}, "the image's entry is '{}', not '{}'", entry, sources.entry);
+      }
+      if (!sources.configs.empty() || !sources.defines.empty()) {
+        return Error(Location{sources.paths[0]}, "--config and -D cannot change a compiled image");
+      }
+      return image;
+    }
+    const auto options = HEDDLE_TRY(sources.compiler_options());
+    const auto program = HEDDLE_TRY(sources.read());
+    const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
+    const ByteSpan bytes = bytes_of(output);
+    return create_owned<OwnedImage>(heddle_image_open, bytes.data(), bytes.size());
+  }
+
+  Result<OwnedDevice> open_device() const {
+    const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads)};
+    auto opened = HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, device.c_str(), &options));
+    const heddle_device_info& info = *heddle_device_get_info(opened.get());
+    if (device == "auto") fmt::print(stderr, "heddle: using {}: {}\n", info.name, info.reason);
+    return opened;
+  }
+
+  Result<Outcome> submit(std::span<Argument> arguments) const {
+    const OwnedImage image = HEDDLE_TRY(open_image());
+    HEDDLE_TRY(check_directions(image.get(), arguments));
+    const OwnedDevice opened = HEDDLE_TRY(open_device());
+    const auto kernel = HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));
+
+    std::vector<OwnedBuffer> buffers(arguments.size());
+    std::vector<heddle_argument> bound;
+    for (const Argument& argument : arguments) {
+      OwnedBuffer& buffer = buffers[bound.size()];
+      if (argument.is_buffer()) {
+        const uint64_t size = std::max<size_t>(argument.bytes.size(), 1);
+        buffer = HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, opened.get(), size));
+        std::ranges::copy(argument.bytes, static_cast<uint8_t*>(heddle_buffer_data(buffer.get())));
+      }
+      bound.push_back({buffer.get(), 0, argument.bytes.size(), argument.value});
+    }
+    const auto invocation = HEDDLE_TRY(create_owned<OwnedInvocation>(
+        heddle_invocation_create, kernel.get(), bound.data(), bound.size()));
+    HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation.get())));
+    HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), HEDDLE_WAIT_FOREVER)));
+
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (!arguments[i].is_written()) continue;
+      Bytes& bytes = arguments[i].bytes;
+      std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(buffers[i].get())), bytes.size(), bytes.begin());
+      if (arguments[i].kind != Argument::Kind::kOut) continue;
+      arguments[i].layout = npy_vector(heddle_image_get_parameter(image.get(), i)->type, bytes.size());
+    }
+    Outcome outcome{.stats = describe(*heddle_device_get_info(opened.get()), invocation.get())};
+    for (size_t i = 0; const auto* result = heddle_image_get_result(image.get(), i); ++i) {
+      outcome.results += result_line(result->type, heddle_invocation_result(invocation.get(), i));
+    }
+    return outcome;
+  }
+};
+
+}  // namespace
+
+Command run_command() {
+  const auto run = std::make_shared<Run>();
+  std::vector<Option> options = buffer_options(run->argument_uses);
+  options.insert(
+      options.end(),
+      {value_option(run->argument_uses),
+       {"--device", &run->device, "DEVICE", "auto (an NPU if one is usable, else sim), npu, sim or interp"},
+       run->sources.entry_option(),
+       run->sources.level_option(),
+       {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
+       {"--max-cycles", &run->max_cycles, "N", "Stop the simulator after so many cycles"},
+       {"--sim-threads", &run->threads, "N", "Host threads for the simulator; results are the same"}});
+  return {
+      .name = "run",
+      .summary = "Runs sources or an image, with one argument for each parameter, in order.",
+      .example = "heddle run mix.cpp mix.loom --in a.bin --in b.bin --out c.bin:32768",
+      .options = run->sources.options(options),
+      .run = [run] { return run->run(); },
+  };
+}
+
+}  // namespace heddle::cli

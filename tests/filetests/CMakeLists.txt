@@ -1,0 +1,2 @@
+heddle_test(files SOURCES runner.cpp)
+add_dependencies(files_test heddle)
