@@ -22,6 +22,7 @@ foreach(folder IN ITEMS
 endforeach()
 if(HEDDLE_CXX_IMPORTER AND EXISTS "${PROJECT_SOURCE_DIR}/src/import/cxx/CMakeLists.txt")
   add_subdirectory(src/import/cxx)
+  add_dependencies(heddle heddle_cxx)
 endif()
 if(HEDDLE_DOOM AND EXISTS "${PROJECT_SOURCE_DIR}/apps/doom/CMakeLists.txt")
   add_subdirectory(apps/doom)

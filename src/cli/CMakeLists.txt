@@ -18,3 +18,8 @@ target_link_libraries(heddle PRIVATE
   heddle_sim
   heddle_image heddle_machine_array nlohmann_json::nlohmann_json
 )
+if(TARGET heddle_transform)
+  target_sources(heddle PRIVATE compile.cpp opt.cpp run.cpp sources.cpp)
+  target_link_libraries(heddle PRIVATE heddle_compiler heddle_loader)
+  target_compile_definitions(heddle PRIVATE HEDDLE_HAS_COMPILER)
+endif()

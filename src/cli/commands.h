@@ -6,8 +6,11 @@
 namespace heddle::cli {
 
 Command asm_command();
+Command compile_command();
 Command disasm_command();
 Command inspect_command();
+Command opt_command();
+Command run_command();
 Command sim_array_command();
 Command sim_core_command();
 

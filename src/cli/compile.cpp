@@ -45,7 +45,8 @@ struct Compile {
     const auto program = HEDDLE_TRY(sources.read());
     const auto made = HEDDLE_TRY(make(program, emit));
     if (!report.empty()) {
-      HEDDLE_TRY(emit == "image" ? write_report(made) : write_report(HEDDLE_TRY(make(program, "image"))));
+      HEDDLE_TRY(emit == "image" ? write_report(made)
+                                 : write_report(HEDDLE_TRY(make(program, "image"))));
     }
     return write_file(output, bytes_of(made));
   }
@@ -62,7 +63,11 @@ Command compile_command() {
       .options = compile->sources.options({
           {"-o,--output", &compile->output, "FILE", "Where to write; - is standard output", true},
           {"--target", &compile->target, "TARGET", "The machine to compile for; npu2 by default"},
-          {"--emit", &compile->emit, "FORM", "Where to stop; image by default", false,
+          {"--emit",
+           &compile->emit,
+           "FORM",
+           "Where to stop; image by default",
+           false,
            {"high", "low", "asm", "image"}},
           compile->sources.entry_option(),
           compile->sources.level_option(),

@@ -13,7 +13,8 @@ struct Opt {
   bool locations = false;
 
   Status run() const {
-    const auto options = HEDDLE_TRY(sources.compiler_options({{"locations", locations ? "1" : "0"}}));
+    const auto options =
+        HEDDLE_TRY(sources.compiler_options({{"locations", locations ? "1" : "0"}}));
     const auto program = HEDDLE_TRY(sources.read());
     const auto text = HEDDLE_TRY(
         create_owned<OwnedOutput>(heddle_run_passes, program.get(), options.get(), passes.c_str()));

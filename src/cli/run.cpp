@@ -39,7 +39,8 @@ Json describe(const heddle_device_info& device, const heddle_invocation* invocat
   if (!measured.modelled) return stats;
 
   Json tiles = Json::array();
-  for (size_t i = 0; const heddle_tile_stats* tile = heddle_submission_get_tile(submission, i); ++i) {
+  for (size_t i = 0; const heddle_tile_stats* tile = heddle_submission_get_tile(submission, i);
+       ++i) {
     tiles.push(Json::object()
                    .add("column", tile->column)
                    .add("row", tile->row)
@@ -47,7 +48,9 @@ Json describe(const heddle_device_info& device, const heddle_invocation* invocat
                    .add("wait_cycles", tile->wait_cycles)
                    .add("stall_cycles", tile->stall_cycles));
   }
-  stats.add("cycles", measured.cycles).add("setup_cycles", measured.setup_cycles).add("tiles", tiles);
+  stats.add("cycles", measured.cycles)
+      .add("setup_cycles", measured.setup_cycles)
+      .add("tiles", tiles);
   return stats;
 }
 
@@ -79,14 +82,17 @@ class Run {
 
   Status run() const {
     std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(argument_uses));
-    const Outcome outcome = HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
+    const Outcome outcome =
+        HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
     HEDDLE_TRY(write_arguments(arguments));
     std::fputs(outcome.results.c_str(), stdout);
     return stats.empty() ? Status() : write_file(stats, bytes_of(outcome.stats.text() + "\n"));
   }
 
  private:
-  bool is_image() const { return sources.paths.size() == 1 && !heddle_is_source_name(sources.paths[0].c_str()); }
+  bool is_image() const {
+    return sources.paths.size() == 1 && !heddle_is_source_name(sources.paths[0].c_str());
+  }
 
   Result<Outcome> interpret(std::span<Argument> arguments) const {
     if (is_image()) {
@@ -99,8 +105,8 @@ class Run {
     for (Argument& argument : arguments) {
       // Even an empty buffer needs an address.
       argument.bytes.reserve(1);
-      bound.push_back({argument.is_buffer() ? argument.bytes.data() : nullptr, argument.bytes.size(),
-                       argument.value});
+      bound.push_back({argument.is_buffer() ? argument.bytes.data() : nullptr,
+                       argument.bytes.size(), argument.value});
     }
     const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(
         heddle_interpret, program.get(), options.get(), bound.data(), bound.size()));
@@ -114,10 +120,12 @@ class Run {
 
   Result<OwnedImage> open_image() const {
     if (is_image()) {
-      auto image = HEDDLE_TRY(create_owned<OwnedImage>(heddle_image_open_file, sources.paths[0].c_str()));
+      auto image =
+          HEDDLE_TRY(create_owned<OwnedImage>(heddle_image_open_file, sources.paths[0].c_str()));
       const std::string_view entry = heddle_image_get_info(image.get())->entry;
       if (!sources.entry.empty() && sources.entry != entry) {
-        return Error(Location{sources.paths[0]}, "the image's entry is '{}', not '{}'", entry, sources.entry);
+        return Error(Location{sources.paths[0]}, "the image's entry is '{}', not '{}'", entry,
+                     sources.entry);
       }
       if (!sources.configs.empty() || !sources.defines.empty()) {
         return Error(Location{sources.paths[0]}, "--config and -D cannot change a compiled image");
@@ -126,14 +134,16 @@ class Run {
     }
     const auto options = HEDDLE_TRY(sources.compiler_options());
     const auto program = HEDDLE_TRY(sources.read());
-    const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
+    const auto output =
+        HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
     const ByteSpan bytes = bytes_of(output);
     return create_owned<OwnedImage>(heddle_image_open, bytes.data(), bytes.size());
   }
 
   Result<OwnedDevice> open_device() const {
     const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads)};
-    auto opened = HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, device.c_str(), &options));
+    auto opened =
+        HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, device.c_str(), &options));
     const heddle_device_info& info = *heddle_device_get_info(opened.get());
     if (device == "auto") fmt::print(stderr, "heddle: using {}: {}\n", info.name, info.reason);
     return opened;
@@ -143,7 +153,8 @@ class Run {
     const OwnedImage image = HEDDLE_TRY(open_image());
     HEDDLE_TRY(check_directions(image.get(), arguments));
     const OwnedDevice opened = HEDDLE_TRY(open_device());
-    const auto kernel = HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));
+    const auto kernel =
+        HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));
 
     std::vector<OwnedBuffer> buffers(arguments.size());
     std::vector<heddle_argument> bound;
@@ -164,9 +175,11 @@ class Run {
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!arguments[i].is_written()) continue;
       Bytes& bytes = arguments[i].bytes;
-      std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(buffers[i].get())), bytes.size(), bytes.begin());
+      std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(buffers[i].get())), bytes.size(),
+                  bytes.begin());
       if (arguments[i].kind != Argument::Kind::kOut) continue;
-      arguments[i].layout = npy_vector(heddle_image_get_parameter(image.get(), i)->type, bytes.size());
+      arguments[i].layout =
+          npy_vector(heddle_image_get_parameter(image.get(), i)->type, bytes.size());
     }
     Outcome outcome{.stats = describe(*heddle_device_get_info(opened.get()), invocation.get())};
     for (size_t i = 0; const auto* result = heddle_image_get_result(image.get(), i); ++i) {
@@ -184,12 +197,14 @@ Command run_command() {
   options.insert(
       options.end(),
       {value_option(run->argument_uses),
-       {"--device", &run->device, "DEVICE", "auto (an NPU if one is usable, else sim), npu, sim or interp"},
+       {"--device", &run->device, "DEVICE",
+        "auto (an NPU if one is usable, else sim), npu, sim or interp"},
        run->sources.entry_option(),
        run->sources.level_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
        {"--max-cycles", &run->max_cycles, "N", "Stop the simulator after so many cycles"},
-       {"--sim-threads", &run->threads, "N", "Host threads for the simulator; results are the same"}});
+       {"--sim-threads", &run->threads, "N",
+        "Host threads for the simulator; results are the same"}});
   return {
       .name = "run",
       .summary = "Runs sources or an image, with one argument for each parameter, in order.",

@@ -35,7 +35,8 @@ Option Sources::level_option() {
 Result<OwnedProgram> Sources::read() const {
   auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
   const auto add_each = [&](auto add, const std::vector<std::string>& texts) -> Status {
-    for (const std::string& text : texts) HEDDLE_TRY(from_c_error(add(program.get(), text.c_str())));
+    for (const std::string& text : texts)
+      HEDDLE_TRY(from_c_error(add(program.get(), text.c_str())));
     return {};
   };
   HEDDLE_TRY(add_each(heddle_program_add_include_path, include_paths));

@@ -1,3 +1,6 @@
+if(NOT TARGET heddle_transform)
+  return()
+endif()
 heddle_library(compiler
   SOURCES c_api.cpp compile.cpp cxx_library.cpp entry.cpp options.cpp program.cpp xdna.cpp
   USES heddle_image heddle_interp heddle_transform ${CMAKE_DL_LIBS})

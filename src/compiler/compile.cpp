@@ -47,7 +47,8 @@ Result<std::string> compile(const Program& program, const Options& options) {
   if (options.emit == Emit::kLow) {
     HEDDLE_TRY(target.select(*module, options));
   } else if (options.optimize) {
-    HEDDLE_TRY(transform::run_passes(*module, transform::kTidy, {target.preferences, kVerifyEachPass}));
+    HEDDLE_TRY(
+        transform::run_passes(*module, transform::kTidy, {target.preferences, kVerifyEachPass}));
   }
   return ir::print(*module, {options.locations});
 }

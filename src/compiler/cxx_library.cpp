@@ -14,7 +14,8 @@ std::string own_path() {
   Dl_info info;
   link_map* map = nullptr;
   if (::dladdr1(reinterpret_cast<void*>(&own_path), &info, reinterpret_cast<void**>(&map),
-                RTLD_DL_LINKMAP) != 0 && map->l_name[0] != '\0') {
+                RTLD_DL_LINKMAP) != 0 &&
+      map->l_name[0] != '\0') {
     return map->l_name;
   }
   char path[PATH_MAX];

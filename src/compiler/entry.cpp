@@ -29,7 +29,8 @@ Functions likely_entries(const ir::Module& module) {
   prefer(candidates, [](const ir::Function& f) { return f.kind == ir::FunctionKind::kPipeline; });
   prefer(candidates, [](const ir::Function& f) { return f.is_public; });
   // The importer puts a dot in the names of methods, overloads and namespace members.
-  prefer(candidates, [](const ir::Function& f) { return f.name_text().find('.') == std::string_view::npos; });
+  prefer(candidates,
+         [](const ir::Function& f) { return f.name_text().find('.') == std::string_view::npos; });
   prefer(candidates, [&](const ir::Function& f) { return !is_called[f.name]; });
   return candidates;
 }
@@ -57,7 +58,8 @@ Result<ir::Function*> find_entry(const ir::Module& module, std::string_view name
         .hint("they have " + list_names(candidates));
   }
   if (candidates.size() == 1) return candidates[0];
-  return Error(candidates[1]->location(), "more than one entry is possible: {}", list_names(candidates))
+  return Error(candidates[1]->location(), "more than one entry is possible: {}",
+               list_names(candidates))
       .hint("choose one with --entry NAME");
 }
 

@@ -11,7 +11,8 @@ namespace heddle::compiler {
 namespace {
 
 Status set_config(ir::Module& module, const Options::Config& setting) {
-  const std::string_view name = std::string_view(setting.name).substr(setting.name.starts_with('@'));
+  const std::string_view name =
+      std::string_view(setting.name).substr(setting.name.starts_with('@'));
   const auto config = std::ranges::find(module.configs, module.intern(name), &ir::Config::name);
   if (config == module.configs.end()) {
     return Error("the program has no configuration value '{}'", name);

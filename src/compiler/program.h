@@ -1,5 +1,5 @@
-// The user's sources, each read once into a module of its own. Every compilation links a fresh copy,
-// so a program can be shared between threads.
+// The user's sources, each read once into a module of its own. Every compilation links a fresh
+// copy, so a program can be shared between threads.
 #pragma once
 
 #include <memory>

@@ -57,7 +57,8 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   std::string assembly;
   for (const Executable::Program& kept : executable.programs) {
     const auto found = std::ranges::find(compiled, kept.code, &xdna::CoreProgram::program);
-    assembly += fmt::format("{}// {}\n{}", assembly.empty() ? "" : "\n", kept.name, found->assembly);
+    assembly +=
+        fmt::format("{}// {}\n{}", assembly.empty() ? "" : "\n", kept.name, found->assembly);
   }
   return assembly;
 }

@@ -57,7 +57,8 @@ std::string run_case(const Case& test, const std::string& input_name) {
   EXPECT_EQ(result.status, result.err.find("error: ") == std::string::npos ? 0 : 1) << result.err;
 
   // Whatever IR comes out must read back as itself.
-  const bool prints_ir = arguments[0] == "opt" || test.command.find("--emit high") != std::string::npos;
+  const bool prints_ir =
+      arguments[0] == "opt" || test.command.find("--emit high") != std::string::npos;
   if (prints_ir && result.status == 0 && result.out.find(" loc(") == std::string::npos) {
     const ProcessResult again = run_heddle({"opt", scratch.write("output.loom", result.out)});
     EXPECT_EQ(again.out, result.out) << again.err;
@@ -65,7 +66,8 @@ std::string run_case(const Case& test, const std::string& input_name) {
 
   std::string printed = result.out + result.err;
   const std::string folder = scratch.path("");
-  for (size_t at; (at = printed.find(folder)) != std::string::npos;) printed.erase(at, folder.size());
+  for (size_t at; (at = printed.find(folder)) != std::string::npos;)
+    printed.erase(at, folder.size());
   return printed;
 }
 
@@ -86,7 +88,8 @@ TEST_P(File, PrintsWhatItSays) {
   for (const Case& test : read_cases(must(read_text_file(path)))) {
     SCOPED_TRACE(fmt::format("{}:{}", path, test.line));
     ASSERT_FALSE(test.command.empty()) << "no RUN line";
-    const std::string printed = run_case(test, path.ends_with(".cpp-test") ? "input.cpp" : "input.loom");
+    const std::string printed =
+        run_case(test, path.ends_with(".cpp-test") ? "input.cpp" : "input.loom");
     updated.push_back(fmt::format("{}{}\n{}", test.input, kExpected, printed));
     if (!update) {
       EXPECT_EQ(std::string(trim(printed)), std::string(trim(test.expected)));

@@ -21,7 +21,8 @@ class Kernel : public ::testing::TestWithParam<std::string> {
  protected:
   /// `program` is what `heddle run` takes before the arguments.
   void expect_host_results(const std::vector<std::string>& program) {
-    const auto host = reinterpret_cast<HostKernel>(::dlsym(RTLD_DEFAULT, test_name_of(GetParam()).c_str()));
+    const auto host =
+        reinterpret_cast<HostKernel>(::dlsym(RTLD_DEFAULT, test_name_of(GetParam()).c_str()));
     ASSERT_NE(host, nullptr);
     for (const int count : {0, 1, 7, 61}) {
       std::mt19937 random(count);
@@ -35,20 +36,21 @@ class Kernel : public ::testing::TestWithParam<std::string> {
 
       std::vector<std::string> command = {"run"};
       command.insert(command.end(), program.begin(), program.end());
-      command.insert(command.end(),
-                     {"--in", scratch_.write("in", text_of(in)), "--out",
-                      fmt::format("{}:{}", scratch_.path("out"), kBufferBytes), "--value",
-                      std::to_string(count)});
+      command.insert(command.end(), {"--in", scratch_.write("in", text_of(in)), "--out",
+                                     fmt::format("{}:{}", scratch_.path("out"), kBufferBytes),
+                                     "--value", std::to_string(count)});
       const ProcessResult result = run_heddle(command);
       ASSERT_EQ(result.status, 0) << result.err;
-      ASSERT_EQ(to_hex(must(read_file(scratch_.path("out")))), to_hex(expected)) << "count " << count;
+      ASSERT_EQ(to_hex(must(read_file(scratch_.path("out")))), to_hex(expected))
+          << "count " << count;
     }
   }
 
   std::string compile(const std::string& source, const std::string& name, const std::string& level,
                       const std::string& form) {
     std::string output = scratch_.path(name);
-    const ProcessResult result = run_heddle({"compile", source, level, "--emit", form, "-o", output});
+    const ProcessResult result =
+        run_heddle({"compile", source, level, "--emit", form, "-o", output});
     EXPECT_EQ(result.status, 0) << result.err;
     return output;
   }

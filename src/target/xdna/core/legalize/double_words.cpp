@@ -43,7 +43,8 @@ WordPair shift(Builder& build, Opcode opcode, WordPair value, Value amount) {
   const auto pair = [&](Value new_leader, Value new_follower) {
     return is_left ? WordPair{new_leader, new_follower} : WordPair{new_follower, new_leader};
   };
-  const Value filler = opcode == kShrSI ? build.binary(kShrSI, leader, 31) : build.constant(kI32, 0);
+  const Value filler =
+      opcode == kShrSI ? build.binary(kShrSI, leader, 31) : build.constant(kI32, 0);
 
   if (const auto known = build.function().constant_bits(amount)) {
     const uint64_t within = *known % 32;

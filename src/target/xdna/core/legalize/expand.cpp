@@ -100,7 +100,9 @@ class Expander {
   }
 
   unsigned bits(Value value) const { return function_.type(value).bits(); }
-  Value like(Value value, uint64_t number) { return build_.constant(function_.type(value), number); }
+  Value like(Value value, uint64_t number) {
+    return build_.constant(function_.type(value), number);
+  }
 
   Value pick(Predicate predicate, Value left, Value right) {
     return build_.select(build_.compare(predicate, left, right), left, right);
@@ -170,7 +172,8 @@ class Expander {
     const auto size = fold(function_[op].operands[0]);
     if (!size) return Error(function_.location(op), "a local buffer needs a constant size");
     if (*size >= kAddressSpaceBytes) {
-      return Error(function_.location(op), "a local buffer of {} bytes cannot fit in a tile", *size);
+      return Error(function_.location(op), "a local buffer of {} bytes cannot fit in a tile",
+                   *size);
     }
     function_.set_operand(op, 0, build_.constant(kI32, *size));
     return {};
@@ -255,8 +258,9 @@ class Expander {
       return {};
     }
     const Value words = op.has_flag(kOverlap) ? Value() : whole_words(size, alignment);
-    const Routine routine =
-        words ? Routine::kCopyWords : op.has_flag(kOverlap) ? Routine::kMove : Routine::kCopy;
+    const Routine routine = words                   ? Routine::kCopyWords
+                            : op.has_flag(kOverlap) ? Routine::kMove
+                                                    : Routine::kCopy;
     const Value count = words ? words : build_.resize(size, kI32, false);
     HEDDLE_TRY(runtime_.call(build_, routine, {to, from, count}));
     return {};
@@ -265,7 +269,8 @@ class Expander {
   Status fill(const OpData& op) {
     const Value to = op.operands[0];
     const Value size = op.operands[2];
-    const Value word = build_.binary(kMulI, build_.resize(op.operands[1], kI32, false), repeated(1));
+    const Value word =
+        build_.binary(kMulI, build_.resize(op.operands[1], kI32, false), repeated(1));
     const uint64_t alignment = alignment_of(to, op.immediates[0]);
     if (const auto few = few_pieces(size, alignment)) {
       for (const auto [offset, type] : *few) {
@@ -276,7 +281,8 @@ class Expander {
     }
     const Value words = whole_words(size, alignment);
     const Value count = words ? words : build_.resize(size, kI32, false);
-    HEDDLE_TRY(runtime_.call(build_, words ? Routine::kFillWords : Routine::kFill, {to, word, count}));
+    HEDDLE_TRY(
+        runtime_.call(build_, words ? Routine::kFillWords : Routine::kFill, {to, word, count}));
     return {};
   }
 

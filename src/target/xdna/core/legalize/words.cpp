@@ -65,7 +65,8 @@ class Splitter {
     for (const Value value : values) {
       if (type(value).is_integer() || type(value) == kBuffer) continue;
       return Error(op ? function_.location(op) : function_.location(),
-                   "the npu2 target has no values of type {}", print(function_.module(), type(value)));
+                   "the npu2 target has no values of type {}",
+                   print(function_.module(), type(value)));
     }
     return {};
   }
@@ -131,7 +132,8 @@ class Splitter {
       return build_.constant(kI32, is_signed ? *number : *number & low_mask(type(value).bits()));
     }
     // A load extends for nothing.
-    const Value narrow = loads_[value] ? loads_[value] : build_.cast(kTruncI, low(value), type(value));
+    const Value narrow =
+        loads_[value] ? loads_[value] : build_.cast(kTruncI, low(value), type(value));
     return build_.cast(is_signed ? kExtSI : kExtUI, narrow, kI32);
   }
 
@@ -148,7 +150,8 @@ class Splitter {
     const OpData& op = function_[handle];
     build_.move_before(handle);
     if (op.is_terminator()) return function_.set_operands(handle, words_of(op.operands));
-    if (op.opcode == kAdvance) return function_.set_operand(handle, 1, extended(op.operands[1], true));
+    if (op.opcode == kAdvance)
+      return function_.set_operand(handle, 1, extended(op.operands[1], true));
 
     replaced_.push_back(handle);
     if (op.opcode == kStore) return store(op);
@@ -200,7 +203,8 @@ class Splitter {
   }
 
   Value compare(Predicate predicate, Value left, Value right) {
-    if (type(left) == kI64) return double_word_compare(build_, predicate, words_[left], words_[right]);
+    if (type(left) == kI64)
+      return double_word_compare(build_, predicate, words_[left], words_[right]);
     const Value left_word = extended(left, is_signed(predicate));
     return build_.compare(predicate, left_word, extended(right, is_signed(predicate)));
   }
@@ -240,8 +244,9 @@ class Splitter {
       build_.store(build_.cast(kTruncI, low(value), type(value)), to, op.flags);
       return;
     }
-    const WordPair words =
-        type(value) == kBuffer ? widen(build_.cast(kAddress, value, kI32), kI64, false) : words_[value];
+    const WordPair words = type(value) == kBuffer
+                               ? widen(build_.cast(kAddress, value, kI32), kI64, false)
+                               : words_[value];
     build_.store(words.low, to, op.flags);
     build_.store(words.high, build_.advance(to, 4), op.flags);
   }
