@@ -15,7 +15,7 @@ find_package(Threads REQUIRED)
 
 foreach(folder IN ITEMS
     support ir analysis transform interp codegen machine target/xdna/core target/xdna/array
-    image compiler sim device loader cli)
+    image compiler sim device loader selftest cli)
   if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
     add_subdirectory(src/${folder})
   endif()

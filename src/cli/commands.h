@@ -7,7 +7,9 @@ namespace heddle::cli {
 
 Command asm_command();
 Command compile_command();
+Command devices_command();
 Command disasm_command();
+Command doctor_command();
 Command inspect_command();
 Command opt_command();
 Command run_command();

@@ -25,6 +25,8 @@ int main(int argc, char** argv) {
               {.name = "sim",
                .summary = "Runs machine code on the simulator.",
                .subcommands = {sim_core_command(), sim_array_command()}},
+              devices_command(),
+              doctor_command(),
           },
   };
   return run_command_line(program, argc, argv);

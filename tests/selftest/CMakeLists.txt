@@ -1,0 +1,4 @@
+heddle_test(selftest
+  SOURCES selftest_test.cpp
+  USES heddle_selftest)
+add_dependencies(selftest_test heddle amdxdna_stand_in)
