@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/timing.h"
+
 namespace heddle::sim {
 
 static_assert(DataMemory::kBytes == resources(machine::TileKind::kCompute).memory_bytes);
@@ -49,17 +51,22 @@ void TileMemory::occupy_banks(uint32_t offset, uint32_t size, BankTraffic traffi
   const uint32_t last = (offset + size - 1) / DataMemory::kBankBytes;
   for (uint32_t bank = offset / DataMemory::kBankBytes; bank <= last; ++bank) {
     BankTraffic& current = compute_storage_->traffic[bank];
-    if (traffic.begin > current.end) {
-      current = traffic;
-    } else {
-      current = {std::min(current.begin, traffic.begin), std::max(current.end, traffic.end),
-                 traffic.period};
+    BankTraffic added = traffic;
+    if (added.begin < core_lead_) {
+      added.begin = std::clamp(current.end, core_lead_, core_lead_ + timing::kEpochCycles);
+      added.end = added.begin + (traffic.end - traffic.begin);
     }
+    if (added.begin <= current.end) {
+      added.begin = std::min(added.begin, current.begin);
+      added.end = std::max(added.end, current.end);
+    }
+    current = added;
   }
 }
 
 void TileMemory::forget() {
   used_ = 0;
+  core_lead_ = 0;
   if (compute_storage_) compute_storage_->traffic = {};
 }
 

@@ -23,6 +23,8 @@ class TileMemory {
 
   /// Lets a core use the memory, anywhere and without notice. Only for compute tiles.
   DataMemory& open_to_core();
+  /// The tile's core has run ahead to `cycle`, so it can meet earlier traffic only from then on.
+  void set_core_lead(uint64_t cycle) { core_lead_ = cycle; }
   /// Tells the cores that a DMA is at work on these bytes. Memory tiles have no cores to tell.
   void occupy_banks(uint32_t offset, uint32_t size, BankTraffic traffic);
 
@@ -35,6 +37,7 @@ class TileMemory {
   std::span<uint8_t> marks_;
   /// No byte from here on is set, nor does its mark mean anything yet.
   uint32_t used_ = 0;
+  uint64_t core_lead_ = 0;
 };
 
 class Memories {

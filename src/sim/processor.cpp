@@ -8,17 +8,13 @@ namespace {
 
 using Kind = CoreRequest::Kind;
 
-/// Longer epochs make fewer hand-overs between threads. In shorter ones, a core that has just been
-/// granted a lock runs alone for less time, and cores learn of a DMA's bank traffic sooner.
-constexpr uint64_t kEpochCycles = 1024;
-
 /// Where a core sees the registers of its tile.
 constexpr uint32_t kRegisterWindow = 0x80000;
 
 }  // namespace
 
 void Runnable::run_epoch(uint64_t now) {
-  const uint64_t end = align_up(now + 1, kEpochCycles);
+  const uint64_t end = align_up(now + 1, timing::kEpochCycles);
   const auto due = std::partition(processors_.begin(), processors_.end(),
                                   [&](Processor* entry) { return entry->core_->cycle() >= end; });
   CoreSet cores = 0;
@@ -124,6 +120,7 @@ void Processor::end_stretch() {
   // An error waits for its cycle like a request: the run may well have ended by then.
   const Result<CoreRequest>& outcome = runnable_.pool().outcome(tile_);
   if (!outcome.ok() || outcome->kind != Kind::kPaused) state_ = State::kRequesting;
+  context_.memories.of(tile_).set_core_lead(state_ == State::kRunning ? core_->cycle() : 0);
   context_.scheduler.sleep_until(*this, core_->cycle());
 }
 

@@ -21,6 +21,8 @@ class Actor {
  private:
   friend class Scheduler;
   uint64_t asleep_until_ = 0;
+  /// The cycle of a step that is already due, so that many wakes make one step.
+  std::optional<uint64_t> due_;
 };
 
 class Scheduler {
@@ -29,13 +31,13 @@ class Scheduler {
 
   /// Has `actor` step after `delay` cycles, unless it is asleep then.
   void wake(Actor& actor, uint64_t delay = 0) {
-    if (now_ + delay >= actor.asleep_until_) events_.push({now_ + delay, sequence_++, &actor});
+    if (now_ + delay >= actor.asleep_until_) add_event(actor, now_ + delay);
   }
 
   /// Has `actor` step at `cycle` and not before. This replaces any earlier sleep.
   void sleep_until(Actor& actor, uint64_t cycle) {
     actor.asleep_until_ = std::max(cycle, now_);
-    events_.push({actor.asleep_until_, sequence_++, &actor});
+    add_event(actor, actor.asleep_until_);
   }
   void sleep(Actor& actor, uint64_t cycles) { sleep_until(actor, now_ + cycles); }
   /// Ends a sleep without a step.
@@ -51,6 +53,7 @@ class Scheduler {
     const Event event = events_.top();
     events_.pop();
     now_ = event.cycle;
+    if (event.actor->due_ == now_) event.actor->due_.reset();
     if (now_ >= event.actor->asleep_until_) event.actor->step();
   }
 
@@ -71,6 +74,12 @@ class Scheduler {
       return cycle != other.cycle ? cycle > other.cycle : sequence > other.sequence;
     }
   };
+
+  void add_event(Actor& actor, uint64_t cycle) {
+    if (actor.due_ == cycle) return;
+    actor.due_ = cycle;
+    events_.push({cycle, sequence_++, &actor});
+  }
 
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
   uint64_t now_ = 0;

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/timing.h"
+
 namespace heddle::sim {
 
 void StreamSink::take(Burst burst) {
@@ -37,7 +39,7 @@ Burst StreamSink::consume_all(Burst burst) {
 
 void StreamSink::remove(uint32_t count) {
   if (count == 0) return;
-  if (size_ == capacity_) scheduler_.wake(*sender_);
+  if (size_ == capacity_) scheduler_.wake(*sender_, timing::kBackPressureCycles);
   std::copy(words_ + count, words_ + size_, words_);
   size_ -= count;
   lasts_ >>= count;

@@ -19,6 +19,8 @@ constexpr uint64_t kSwitchCycles = 4;
 constexpr uint32_t kSwitchWords = 8;
 constexpr uint32_t kSwitchFifoWords = 16;
 constexpr uint64_t kArbitrationCycles = 1;
+/// Until a sender learns that a full FIFO has room again.
+constexpr uint64_t kBackPressureCycles = 1;
 constexpr uint32_t kDmaInputWords = 16;
 constexpr uint32_t kCoreInputWords = 4;
 
@@ -33,6 +35,10 @@ struct HostLatency {
 };
 constexpr HostLatency kHostRead{325, 1330};
 constexpr HostLatency kHostWrite{179, 341};
+
+/// How far a core may run ahead of the array. Longer epochs need fewer hand-overs between threads;
+/// in shorter ones a core that has just been granted a lock runs alone for less time.
+constexpr uint64_t kEpochCycles = 1024;
 
 /// A DMA takes a compute tile's bank in one cycle of this many: for 256 bits at a time if the words
 /// are neighbours, and else as often as a fair arbiter lets it.

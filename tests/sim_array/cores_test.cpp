@@ -184,19 +184,20 @@ TEST(Cores, StallOnlyWhereADmaUsesTheSameBank) {
     design.preset(kComputeTile, 0, {1});
     design.route(kHostIn, kCoreIn);
     design.start(kCoreIn, {.address = address, .words = 4000}, {.repeat = 2});
-    run_program(design, kComputeTile, R"(
-      movxm p0, #0x70000
-      again:
-      +lda r0, [p0, #0]
-      +lda r1, [p0, #0]
-      +lda r2, [p0, #0]
-      j #again)");
+    // Eight loads in a row cannot all slip between two accesses of the DMA.
+    std::string loads;
+    for (int i = 0; i < 8; ++i) loads += fmt::format("+lda r{}, [p0, #0]\n", i);
+    run_program(design, kComputeTile, "movxm p0, #0x70000\nagain:\n" + loads + "j #again");
     design.send(kHostIn, counting(8000));
     design.wait_until_idle(kCoreIn);
     return must(design.run()).tiles[0].stall_cycles;
   };
   EXPECT_EQ(stalls_with_dma_at(kComputeBankBytes), 0U);
-  EXPECT_GT(stalls_with_dma_at(64), 100U);
+  // The DMA needs the bank once for every eight words, and at least each second time it is in the
+  // way.
+  const uint64_t stalls = stalls_with_dma_at(64);
+  EXPECT_GE(stalls, 8000U / 16);
+  EXPECT_LE(stalls, 8000U / 8);
 }
 
 TEST(Cores, ReadTheirTimerOverTheProcessorBus) {
