@@ -59,11 +59,13 @@ class Aliasing {
  private:
   void find_origins();
   void find_escapes();
-  bool is_hidden_local(ir::Value object) const;
+  ir::Values lineage(ir::Value pointer) const;
+  bool are_different_objects(ir::Value left, ir::Value right) const;
   bool is_constant_data(ir::Value object) const;
 
   const ir::Function& function_;
   SideTable<ir::Value, ir::Value> origins_;
+  /// Locals that only pointers of known origin can reach.
   SideTable<ir::Value, bool> is_hidden_;
 };
 

@@ -51,8 +51,12 @@ std::optional<bool> decide(ir::Predicate predicate, const Facts& left, const Fac
 
 /// The facts of a binary integer operation's result.
 Facts binary_facts(ir::Opcode opcode, const Facts& left, const Facts& right, uint8_t flags = 0);
-/// Those of `kNoSignedWrap` and `kNoUnsignedWrap` that the operands' ranges prove.
-uint8_t proven_flags(ir::Opcode opcode, const Facts& left, const Facts& right);
+
+constexpr bool has_facts(ir::Type type) { return type.is_integer() || type == ir::kBuffer; }
+/// Whether `result_facts` has anything to say of the operation.
+inline bool passes_facts_on(const ir::OpData& op) {
+  return op.is(ir::kPure) ? op.results.size() == 1 : op.opcode == ir::Opcode::kAlloca;
+}
 /// The facts of the first result of `op`, from those of its operands.
 Facts result_facts(const ir::Function& function, ir::Op op, std::span<const Facts> operands);
 

@@ -3,9 +3,13 @@
 
 #include <optional>
 
+#include "analysis/aliasing.h"
 #include "analysis/loops.h"
 
 namespace heddle::analysis {
+
+/// Looks through constant additions, or for a pointer constant advances.
+Address split_constant(const ir::Function& function, ir::Value value);
 
 /// An argument of a loop's header, integer or pointer, that gains the same amount in each trip.
 struct Induction {

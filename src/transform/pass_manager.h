@@ -16,7 +16,7 @@ namespace heddle::transform {
 struct Pass {
   std::string_view name;
   std::string_view summary;
-  /// Runs on each High function that has a body. Returns whether it changed anything.
+  /// Runs on each High function that has a body. Returns whether it found anything to do.
   bool (*on_function)(ir::Function&, const Preferences&) = nullptr;
   Status (*on_module)(ir::Module&, const Preferences&) = nullptr;
   /// The names of other passes, with commas between.

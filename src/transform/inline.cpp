@@ -1,0 +1,298 @@
+// Inlines calls, callees first, so that a callee is measured as it will finally be.
+//
+// A call that arrives with an inlined body is not looked at again, and a function that calls itself
+// is never inlined; so recursion of any shape comes to an end.
+#include <algorithm>
+
+#include "ir/clone.h"
+#include "transform/control_flow.h"
+#include "transform/operations.h"
+#include "transform/passes.h"
+
+namespace heddle::transform {
+namespace {
+
+using namespace ir;
+
+/// No request makes a function larger than this.
+constexpr unsigned kLargestFunction = 50'000;
+/// Inlined locals never share their stack, so a caller takes only one callee with more than this.
+constexpr uint64_t kSmallFrameBytes = 256;
+/// A call in a loop, or one that passes constants or locals, is worth this many times the budget.
+constexpr unsigned kPromisingFactor = 4;
+
+struct Summary {
+  bool is_done = false;
+  bool is_recursive = false;
+  /// Whether a region holds a return.
+  bool returns_early = false;
+  /// Whether each local has a constant size.
+  bool has_fixed_frame = true;
+  unsigned size = 0;
+  unsigned nesting = 0;
+  uint64_t frame_bytes = 0;
+};
+
+struct Site {
+  Op call;
+  unsigned loop_depth;
+  unsigned nesting;
+  bool is_chosen = false;
+};
+
+unsigned nesting_of(const Function& function, Op op, unsigned* loops = nullptr) {
+  unsigned depth = 0;
+  for (; (op = function[function[op].block].parent); ++depth) {
+    const Opcode opcode = function[op].opcode;
+    if (loops && (opcode == Opcode::kFor || opcode == Opcode::kWhile)) ++*loops;
+  }
+  return depth;
+}
+
+Summary summarize(const Function& function) {
+  Summary summary{.is_done = true, .size = size_of(function, function.blocks)};
+  function.walk([&](Op op) {
+    const OpData& data = function[op];
+    summary.is_recursive |= data.opcode == Opcode::kCall && data.symbol == function.name;
+    summary.returns_early |= data.opcode == Opcode::kReturn && function[data.block].parent;
+    if (data.is(kHasRegions))
+      summary.nesting = std::max(summary.nesting, nesting_of(function, op) + 1);
+    if (data.opcode == Opcode::kAlloca) {
+      const auto bytes = function.constant_bits(data.operands[0]);
+      summary.has_fixed_frame &= bytes.has_value();
+      summary.frame_bytes += std::min(bytes.value_or(0), kMaxObjectBytes);
+    }
+  });
+  return summary;
+}
+
+template <typename Visit>
+void for_each_call(const Function& function, Visit&& visit) {
+  function.walk([&](Op op) {
+    if (function[op].opcode == Opcode::kCall) visit(op);
+  });
+}
+
+/// Copies a callee's body over one call.
+class Splice {
+ public:
+  Splice(Function& caller, Op call, const Function& callee)
+      : caller_(caller), call_(call), callee_(callee), cloner_(callee, caller) {
+    for (size_t i = 0; i < callee.parameters().size(); ++i) {
+      cloner_.map(callee.parameters()[i], caller[call].operands[i]);
+    }
+  }
+
+  /// For one block that ends in its only return.
+  void in_line() {
+    for (const Op op : callee_.ops(callee_.entry())) {
+      if (callee_[op].is_terminator()) {
+        Values results;
+        for (const Value value : callee_[op].operands) results.push_back(cloner_(value));
+        caller_.replace(call_, results);
+      } else {
+        cloner_.clone(op, caller_[call_].block, call_);
+      }
+    }
+  }
+
+  /// For any one block: returns leave a scope.
+  void as_scope() {
+    Builder builder(caller_, call_);
+    const Op scope = builder.scope("return", callee_.result_types);
+    const Block body = caller_[scope].regions[0];
+    for (const Op op : callee_.ops(callee_.entry())) cloner_.clone(op, body);
+    caller_.walk(body, [&](Op op) {
+      OpData& data = caller_[op];
+      if (data.opcode != Opcode::kReturn) return;
+      data.opcode = data.block == body ? Opcode::kYield : Opcode::kLeave;
+      if (data.block != body) data.successors = {body};
+    });
+    caller_.replace(call_, caller_[scope].results);
+  }
+
+  /// For a call outside any region: returns branch to the rest of its block.
+  void as_blocks() {
+    cloner_.map(callee_.entry(), caller_[call_].block);
+    const Block rest = split_after(caller_, call_);
+    const std::vector<Block> copies = cloner_.clone_blocks(callee_.blocks);
+    caller_.erase(call_);
+    for (const Block block : copies) {
+      const OpData& terminator = caller_[caller_.terminator(block)];
+      if (terminator.opcode == Opcode::kReturn)
+        set_branch(caller_, block, rest, terminator.operands);
+    }
+  }
+
+ private:
+  Function& caller_;
+  Op call_;
+  const Function& callee_;
+  Cloner cloner_;
+};
+
+/// A local is one slot for a whole run, so it may as well be made first. Loops that hold none can
+/// be copied.
+void gather_locals(Function& function) {
+  std::vector<Op> locals;
+  function.walk([&](Op op) {
+    const OpData& data = function[op];
+    if (data.opcode != Opcode::kAlloca || data.block == function.entry()) return;
+    if (function.constant_bits(data.operands[0])) locals.push_back(op);
+  });
+  const Op first = function[function.entry()].first;
+  for (const Op local : locals) {
+    function.move_before(local, first);
+    Builder builder(function, local);
+    function.set_operand(local, 0, within_reach(builder, function[local].operands[0]));
+  }
+}
+
+class Inliner {
+ public:
+  Inliner(Module& module, const Preferences& preferences)
+      : module_(module), preferences_(preferences) {}
+
+  void run() {
+    for (const auto& function : module_.functions()) count_calls(*function, 1);
+    for (Function* function : callees_first()) {
+      if (!is_optimizable(*function)) continue;
+      if (inline_into(*function)) {
+        gather_locals(*function);
+        for (FunctionPass* pass : {canonicalize, simplify_control_flow, eliminate_dead_code}) {
+          pass(*function, preferences_);
+        }
+      }
+      summaries_[function->name] = summarize(*function);
+    }
+  }
+
+ private:
+  void count_calls(const Function& function, int change) {
+    for_each_call(function, [&](Op call) { calls_[function[call].symbol] += change; });
+  }
+
+  std::vector<Function*> callees_first() const {
+    std::vector<Function*> order;
+    SideTable<Name, bool> is_seen;
+    std::vector<std::pair<Function*, bool>> stack;
+    for (const auto& root : module_.functions()) {
+      stack.emplace_back(root.get(), false);
+      while (!stack.empty()) {
+        Function* function = stack.back().first;
+        const bool is_expanded = stack.back().second;
+        stack.pop_back();
+        if (is_expanded) order.push_back(function);
+        if (is_expanded || std::exchange(is_seen[function->name], true)) continue;
+        stack.emplace_back(function, true);
+        for_each_call(*function, [&](Op call) {
+          stack.emplace_back(module_.find_function((*function)[call].symbol), false);
+        });
+      }
+    }
+    return order;
+  }
+
+  static std::vector<Site> find_sites(const Function& caller) {
+    std::vector<Site> sites;
+    for_each_call(caller, [&](Op call) { sites.push_back({.call = call}); });
+    if (sites.empty()) return sites;
+    const LoopNest nest(caller);
+    for (Site& site : sites) {
+      site.loop_depth = nest.loops.depth(caller[site.call].block);
+      site.nesting = nesting_of(caller, site.call, &site.loop_depth);
+    }
+    return sites;
+  }
+
+  bool inline_into(Function& caller) {
+    remove_unreachable_blocks(caller);
+    std::vector<Site> sites = find_sites(caller);
+    choose(caller, sites);
+    bool changed = false;
+    // Backward, so that splitting a block moves each operation only once.
+    for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
+      if (site->is_chosen) splice(caller, site->call);
+      changed |= site->is_chosen;
+    }
+    return changed;
+  }
+
+  /// The deepest loops have first call on the budget.
+  void choose(const Function& caller, std::vector<Site>& sites) {
+    std::vector<Site*> by_depth;
+    for (Site& site : sites) by_depth.push_back(&site);
+    std::stable_sort(by_depth.begin(), by_depth.end(),
+                     [](const Site* a, const Site* b) { return a->loop_depth > b->loop_depth; });
+    unsigned size = size_of(caller, caller.blocks);
+    bool has_large_frame = false;
+    for (Site* site : by_depth) {
+      const Function& callee = *module_.find_function(caller[site->call].symbol);
+      const Summary summary = summaries_[callee.name];
+      if (!can_inline(caller, *site, callee, summary)) continue;
+      const bool is_large_frame = summary.frame_bytes > kSmallFrameBytes;
+      const unsigned grown = size + std::max(summary.size, 1u);
+      if (grown > kLargestFunction) continue;
+      if (callee.inlining != Inlining::kAlways) {
+        if (is_large_frame && has_large_frame) continue;
+        if (!is_worthwhile(caller, *site, summary, grown)) continue;
+      }
+      site->is_chosen = true;
+      size = grown;
+      has_large_frame |= is_large_frame;
+    }
+  }
+
+  static bool can_inline(const Function& caller, const Site& site, const Function& callee,
+                         const Summary& summary) {
+    if (!summary.is_done || summary.is_recursive || !summary.has_fixed_frame) return false;
+    if (callee.inlining == Inlining::kNever) return false;
+    if (callee.target && caller.target && callee.target != caller.target) return false;
+    if (callee.blocks.size() > 1) return site.nesting == 0 && !summary.returns_early;
+    return site.nesting + summary.nesting < kMaxNesting;
+  }
+
+  bool is_worthwhile(const Function& caller, const Site& site, const Summary& summary,
+                     unsigned grown) const {
+    const OpData& call = caller[site.call];
+    if (calls_[call.symbol] == 1 || summary.size <= size_of(caller, site.call)) return true;
+    if (grown > preferences_.function_budget) return false;
+    bool is_promising = site.loop_depth > 0;
+    for (const Value argument : call.operands) {
+      is_promising |=
+          caller.constant_bits(argument) || caller.defined_by(argument, Opcode::kAlloca);
+    }
+    return summary.size <= preferences_.inline_budget * (is_promising ? kPromisingFactor : 1);
+  }
+
+  void splice(Function& caller, Op call) {
+    const Function& callee = *module_.find_function(caller[call].symbol);
+    const bool was_last = --calls_[callee.name] == 0 && !callee.is_public && !callee.retain;
+    if (!was_last) count_calls(callee, 1);
+
+    Splice splice(caller, call, callee);
+    const bool returns_early = summaries_[callee.name].returns_early;
+    const bool ends_in_return = callee[callee.terminator(callee.entry())].opcode == Opcode::kReturn;
+    if (callee.blocks.size() == 1 && ends_in_return && !returns_early) {
+      splice.in_line();
+    } else if (returns_early || caller[caller[call].block].parent) {
+      splice.as_scope();
+    } else {
+      splice.as_blocks();
+    }
+  }
+
+  Module& module_;
+  const Preferences& preferences_;
+  SideTable<Name, Summary> summaries_;
+  SideTable<Name, int> calls_;
+};
+
+}  // namespace
+
+Status inline_calls(Module& module, const Preferences& preferences) {
+  Inliner(module, preferences).run();
+  return {};
+}
+
+}  // namespace heddle::transform

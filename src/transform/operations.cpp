@@ -1,0 +1,136 @@
+#include "transform/operations.h"
+
+#include <algorithm>
+
+#include "analysis/facts.h"
+#include "ir/module.h"
+
+namespace heddle::transform {
+
+using namespace ir;
+
+namespace {
+
+/// Whether the load reads a global at an index that cannot leave it.
+bool reads_within_global(const Function& function, const OpData& load) {
+  const uint64_t bytes = function.type(load.result()).bytes();
+  Value base = load.operands[0];
+  uint64_t furthest = 0;
+  while (const OpData* advance = function.defined_by(base, Opcode::kAdvance)) {
+    // Deeper facts might rest on an overflow that only the original path rules out.
+    const analysis::Facts count = analysis::local_facts(function, advance->operands[1], 1);
+    const uint64_t stride = advance->immediates[0];
+    if (!count.is_non_negative() || count.unsigned_max > kMaxObjectBytes) return false;
+    if (stride > kMaxObjectBytes || (stride << std::min(count.trailing_zeros(), 3u)) % bytes != 0) {
+      return false;
+    }
+    furthest += count.unsigned_max * stride;
+    if (furthest > kMaxObjectBytes) return false;
+    base = advance->operands[0];
+  }
+  const OpData* address = function.defined_by(base, Opcode::kGlobal);
+  const Global* global = address ? function.module().find_global(address->symbol) : nullptr;
+  return global && global->alignment >= bytes && furthest + bytes <= global->bytes.size();
+}
+
+}  // namespace
+
+bool has_effects(const OpData& op) {
+  return op.is(kWrites) || op.is_terminator() || op.has_flag(kVolatile);
+}
+
+bool is_speculatable(const Function& function, Op op) {
+  const OpData& data = function[op];
+  if (data.opcode == Opcode::kLoad) {
+    return !data.has_flag(kVolatile) && reads_within_global(function, data);
+  }
+  if (!data.is(kPure)) return false;
+  if (data.is(kMayFault)) return function.constant_bits(data.operands[1]).value_or(0) != 0;
+  return data.opcode != Opcode::kAssumeAlignment && data.opcode != Opcode::kAssumeNoAlias;
+}
+
+bool is_free(const Function& function, Op op) {
+  const OpData& data = function[op];
+  switch (data.opcode) {
+    case Opcode::kConstant:
+    case Opcode::kGlobal:
+    case Opcode::kAlloca:
+    case Opcode::kTruncI:
+    case Opcode::kBitcast:
+    case Opcode::kAssumeAlignment:
+    case Opcode::kAssumeNoAlias:
+    case Opcode::kBranch:
+    case Opcode::kYield:
+    case Opcode::kReturn: return true;
+    case Opcode::kAdvance: return function.constant_bits(data.operands[1]).has_value();
+    default: return false;
+  }
+}
+
+unsigned size_of(const Function& function, Op op) {
+  // These become a call or a loop, or have delay slots.
+  constexpr unsigned kLongOperation = 8;
+  constexpr unsigned kBranchOperation = 2;
+  const OpData& data = function[op];
+  if (is_free(function, op)) return 0;
+  if (data.is(kHasRegions)) return kBranchOperation + size_of(function, data.regions);
+  switch (data.form()) {
+    case Form::kCondBranch: return kBranchOperation;
+    case Form::kCall: return kLongOperation + data.operands.size();
+    case Form::kCopy:
+    case Form::kFill:
+    case Form::kFloatUnary:
+    case Form::kFloatBinary:
+    case Form::kFloatCompare: return kLongOperation;
+    case Form::kIntBinary:
+      if (data.is(kMayFault)) return kLongOperation;
+      return data.opcode == Opcode::kMulI && function.type(data.result()) == kI64 ? kLongOperation
+                                                                                  : 1;
+    default: return 1;
+  }
+}
+
+unsigned size_of(const Function& function, Block block) {
+  unsigned size = 0;
+  for (const Op op : function.ops(block)) size += size_of(function, op);
+  return size;
+}
+
+unsigned size_of(const Function& function, std::span<const Block> blocks) {
+  unsigned size = 0;
+  for (const Block block : blocks) size += size_of(function, block);
+  return size;
+}
+
+bool can_copy(const Function& function, Block block) {
+  for (const Op op : function.ops(block)) {
+    if (function[op].opcode == Opcode::kAlloca) return false;
+  }
+  return true;
+}
+
+Value any_value(Builder& builder, Type type) {
+  if (type != kBuffer) return builder.constant(type, 0);
+  return builder.cast(Opcode::kFromAddress, builder.constant(kI32, 0), kBuffer);
+}
+
+Value within_reach(Builder& builder, Value value) {
+  const auto bits = builder.function().constant_bits(value);
+  return bits ? builder.constant(builder.function().type(value), *bits) : value;
+}
+
+void erase_if_unused(Function& function, Op op) {
+  for (SmallVector<Op, 8> work{op}; !work.empty();) {
+    const Op next = work.back();
+    work.pop_back();
+    if (!next) continue;
+    const OpData& data = function[next];
+    const auto is_used = [&](Value result) { return !function[result].uses.empty(); };
+    if (!data.block || has_effects(data) || data.is(kHasRegions)) continue;
+    if (std::any_of(data.results.begin(), data.results.end(), is_used)) continue;
+    for (const Value operand : data.operands) work.push_back(function[operand].op);
+    function.erase(next);
+  }
+}
+
+}  // namespace heddle::transform

@@ -1,0 +1,40 @@
+// What passes ask about single operations: whether one may go, move or be copied, and its cost.
+#pragma once
+
+#include "ir/builder.h"
+#include "transform/preferences.h"
+
+namespace heddle::transform {
+
+/// Whether it matters even if its results are unused. Regions are not looked into.
+bool has_effects(const ir::OpData& op);
+
+/// Whether it may run where the program would not have run it: it neither faults nor promises.
+bool is_speculatable(const ir::Function& function, ir::Op op);
+
+/// Whether it usually costs no instruction of its own, as constants and constant offsets do.
+bool is_free(const ir::Function& function, ir::Op op);
+
+/// A guess at the number of instructions, regions included.
+unsigned size_of(const ir::Function& function, ir::Op op);
+unsigned size_of(const ir::Function& function, ir::Block block);
+unsigned size_of(const ir::Function& function, std::span<const ir::Block> blocks);
+
+/// Whether two copies of the block would behave as the one does. A local is one slot, so it cannot
+/// be copied.
+bool can_copy(const ir::Function& function, ir::Block block);
+
+inline ir::Type native_type(const Preferences& preferences) {
+  return ir::integer_type(preferences.native_bits);
+}
+
+/// Stands for a number or a pointer that no valid program reads.
+ir::Value any_value(ir::Builder& builder, ir::Type type);
+
+/// `value`, but made anew if it is a constant, which may lie where the builder cannot see it.
+ir::Value within_reach(ir::Builder& builder, ir::Value value);
+
+/// Erases `op` if it is unused and has no effects, and then likewise what it used.
+void erase_if_unused(ir::Function& function, ir::Op op);
+
+}  // namespace heddle::transform

@@ -1,0 +1,103 @@
+#include "transform/pass_manager.h"
+
+#include "ir/verifier.h"
+#include "support/text.h"
+#include "transform/passes.h"
+
+namespace heddle::transform {
+namespace {
+
+constexpr Pass on_module(std::string_view name, std::string_view summary, ModulePass* run) {
+  return {.name = name, .summary = summary, .on_module = run};
+}
+
+constexpr Pass sequence(std::string_view name, std::string_view summary, std::string_view names) {
+  return {.name = name, .summary = summary, .sequence = names};
+}
+
+constexpr Pass kPasses[] = {
+    on_module("resolve-config", "Replaces config.get by its value", resolve_config),
+    on_module("lower-views", "Turns views into buffers and byte offsets", lower_views),
+    {"lower-scf", "Turns structured control flow into blocks and branches", lower_structure},
+    on_module("lower-index", "Turns index and offset into i64, after the three above", lower_index),
+
+    on_module("inline", "Inlines calls, callees first", inline_calls),
+    on_module("remove-unused", "Removes private symbols that nothing needs", remove_unused_symbols),
+    {"canonicalize", "Folds constants and applies algebra", canonicalize},
+    {"cse", "Reuses values and loads, and drops idle stores", eliminate_common_subexpressions},
+    {"dce", "Removes unused operations, arguments and results", eliminate_dead_code},
+    {"simplify-cfg", "Merges blocks and removes needless arguments", simplify_control_flow},
+
+    sequence(kLower, "What -O0 runs", "resolve-config,lower-views,lower-scf,lower-index"),
+    sequence("simplify", "The cheap passes that follow each larger one",
+             "canonicalize,simplify-cfg,cse,canonicalize,dce,simplify-cfg"),
+    sequence(kOptimize, "What -O2 runs",
+             "remove-unused,lower,simplify,inline,remove-unused,simplify"),
+    sequence(kCleanup, "What a target runs after its legalization", "simplify"),
+    sequence(kTidy, "What --emit high runs",
+             "inline,remove-unused,canonicalize,cse,canonicalize,dce"),
+};
+
+Status expand(std::string_view names, std::vector<const Pass*>& passes) {
+  if (trim(names).empty()) return {};
+  for (const std::string_view name : split(names, ',')) {
+    const Pass* pass = find_pass(trim(name));
+    if (!pass) {
+      std::string known;
+      for (const Pass& other : kPasses) known += fmt::format(" {}", other.name);
+      return Error("no pass is called '{}'", trim(name)).hint("the passes are:" + known);
+    }
+    if (pass->sequence.empty()) passes.push_back(pass);
+    HEDDLE_TRY(expand(pass->sequence, passes));
+  }
+  return {};
+}
+
+Status blame(const Pass& pass, const Status& verdict) {
+  if (verdict.ok()) return {};
+  return Error(verdict.error().location(), "the pass '{}' broke the IR: {}", pass.name,
+               verdict.error().message());
+}
+
+Status run_on(ir::Function& function, const Pass& pass, const PassOptions& options) {
+  if (!is_optimizable(function)) return {};
+  pass.on_function(function, options.preferences);
+  return options.verify_each ? blame(pass, ir::verify(function)) : Status();
+}
+
+}  // namespace
+
+std::span<const Pass> all_passes() { return kPasses; }
+
+const Pass* find_pass(std::string_view name) {
+  for (const Pass& pass : kPasses) {
+    if (pass.name == name) return &pass;
+  }
+  return nullptr;
+}
+
+Status run_passes(ir::Module& module, std::string_view names, const PassOptions& options) {
+  std::vector<const Pass*> passes;
+  HEDDLE_TRY(expand(names, passes));
+  for (const Pass* pass : passes) {
+    if (pass->on_function) {
+      for (const auto& function : module.functions()) HEDDLE_TRY(run_on(*function, *pass, options));
+    } else {
+      HEDDLE_TRY(pass->on_module(module, options.preferences));
+      if (options.verify_each) HEDDLE_TRY(blame(*pass, ir::verify(module)));
+    }
+  }
+  return {};
+}
+
+Status run_passes(ir::Function& function, std::string_view names, const PassOptions& options) {
+  std::vector<const Pass*> passes;
+  HEDDLE_TRY(expand(names, passes));
+  for (const Pass* pass : passes) {
+    if (!pass->on_function) return Error("the pass '{}' needs a whole module", pass->name);
+  }
+  for (const Pass* pass : passes) HEDDLE_TRY(run_on(function, *pass, options));
+  return {};
+}
+
+}  // namespace heddle::transform

@@ -1,0 +1,49 @@
+// Every pass, for the pass manager and for passes that call others. pass_manager.cpp says what each
+// does, and each file how.
+#pragma once
+
+#include "ir/module.h"
+#include "transform/preferences.h"
+
+namespace heddle::transform {
+
+using ModulePass = Status(ir::Module& module, const Preferences& preferences);
+using FunctionPass = bool(ir::Function& function, const Preferences& preferences);
+
+FunctionPass lower_structure;
+ModulePass resolve_config;
+ModulePass lower_views;
+ModulePass lower_index;
+
+ModulePass inline_calls;
+ModulePass remove_unused_symbols;
+
+FunctionPass promote_locals;
+FunctionPass canonicalize;
+FunctionPass eliminate_common_subexpressions;
+FunctionPass eliminate_dead_code;
+FunctionPass simplify_control_flow;
+FunctionPass thread_jumps;
+FunctionPass convert_branches;
+
+FunctionPass apply_ranges;
+FunctionPass trim_bits;
+FunctionPass narrow_integers;
+FunctionPass expand_division;
+FunctionPass expand_strides;
+
+FunctionPass rotate_loops;
+FunctionPass hoist_invariants;
+FunctionPass promote_memory;
+FunctionPass reduce_strength;
+FunctionPass unroll_fully;
+FunctionPass unroll_partially;
+FunctionPass merge_stores;
+FunctionPass sink_operations;
+
+/// Whether function passes run on it.
+inline bool is_optimizable(const ir::Function& function) {
+  return function.kind == ir::FunctionKind::kHigh && !function.is_declaration();
+}
+
+}  // namespace heddle::transform
