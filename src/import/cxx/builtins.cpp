@@ -1,0 +1,296 @@
+// Calls that are operations: the compiler's builtins, and the library functions that it knows.
+// `memcpy` and `__builtin_memcpy` are the same here.
+#include <cmath>
+
+#include "import/cxx/body.h"
+#include "ir/evaluate.h"
+
+namespace heddle::cxx {
+namespace {
+
+using namespace clang;
+using ir::Opcode;
+using ir::Predicate;
+using ir::Value;
+using llvm::is_contained;
+
+/// `clzll`, `fabsf` and `bswap32` are `clz`, `fabs` and `bswap` for another type.
+bool is_variant_of(StringRef name, StringRef family) {
+  return name.consume_front(family) &&
+         is_contained<StringRef>({"", "f", "s", "l", "ll", "g", "8", "16", "32", "64"}, name);
+}
+
+struct DirectBuiltin {
+  StringRef family;
+  Opcode opcode;
+};
+
+constexpr DirectBuiltin kDirectBuiltins[] = {
+    {"clz", Opcode::kCtlzI},    {"ctz", Opcode::kCttzI},    {"popcount", Opcode::kCtpopI},
+    {"abs", Opcode::kAbsI},     {"labs", Opcode::kAbsI},    {"llabs", Opcode::kAbsI},
+    {"fabs", Opcode::kAbsF},    {"sqrt", Opcode::kSqrtF},   {"exp", Opcode::kExpF},
+    {"fmin", Opcode::kMinNumF}, {"fmax", Opcode::kMaxNumF},
+};
+
+/// Reverses the order of the groups of `group` bits, by swapping ever larger neighbours.
+Value reverse_groups(ir::Builder& builder, Value value, unsigned group) {
+  const unsigned bits = builder.function().type(value).bits();
+  for (; group < bits; group *= 2) {
+    const uint64_t mask = low_mask(bits) / (low_mask(group) + 2);
+    const Value up =
+        builder.binary(Opcode::kShlI, builder.binary(Opcode::kAndI, value, mask), group);
+    const Value down =
+        builder.binary(Opcode::kAndI, builder.binary(Opcode::kShrUI, value, group), mask);
+    value = builder.binary(Opcode::kOrI, up, down);
+  }
+  return value;
+}
+
+Value rotate(ir::Builder& builder, Value value, Value count, Opcode forward, Opcode backward) {
+  const uint64_t mask = builder.function().type(value).bits() - 1;
+  const Value rest = builder.binary(Opcode::kAndI, builder.unary(Opcode::kNegI, count), mask);
+  const Value kept = builder.binary(forward, value, builder.binary(Opcode::kAndI, count, mask));
+  return builder.binary(Opcode::kOrI, kept, builder.binary(backward, value, rest));
+}
+
+/// The builtins that are a few operations on their first and last operands. None for other names.
+Value expand(ir::Builder& builder, StringRef name, Value first, Value last) {
+  const ir::Type type = builder.function().type(first);
+  const auto is = [&](StringRef family) { return is_variant_of(name, family); };
+  const auto as_integer = [&](Value value) {
+    return builder.cast(Opcode::kBitcast, value, ir::integer_type(type.bits()));
+  };
+  const auto compare_size = [&](Predicate predicate) {
+    const Value infinity = builder.constant(type, ir::from_double(type, HUGE_VAL));
+    return builder.compare(predicate, builder.unary(Opcode::kAbsF, first), infinity);
+  };
+  if (is("bswap")) return reverse_groups(builder, first, 8);
+  if (is("bitreverse")) return reverse_groups(builder, first, 1);
+  if (is("rotateleft")) return rotate(builder, first, last, Opcode::kShlI, Opcode::kShrUI);
+  if (is("rotateright")) return rotate(builder, first, last, Opcode::kShrUI, Opcode::kShlI);
+  if (is("parity")) return builder.binary(Opcode::kAndI, builder.unary(Opcode::kCtpopI, first), 1);
+  if (is("ffs")) {
+    const Value position = builder.binary(Opcode::kAddI, builder.unary(Opcode::kCttzI, first), 1);
+    return builder.select(builder.compare(Predicate::kEq, first, builder.constant(type, 0)), first,
+                          position);
+  }
+  if (is("clrsb")) {
+    const Value signs = builder.binary(Opcode::kShrSI, first, type.bits() - 1);
+    const Value zeros = builder.unary(Opcode::kCtlzI, builder.binary(Opcode::kXorI, first, signs));
+    return builder.binary(Opcode::kSubI, zeros, 1);
+  }
+  if (is("isnan")) return builder.compare(Predicate::kUno, first, first);
+  if (is("isfinite")) return compare_size(Predicate::kOlt);
+  if (is("isinf") || name == "isinf_sign") {
+    const Value is_infinite = builder.resize(compare_size(Predicate::kOeq), ir::kI32, false);
+    if (name != "isinf_sign") return is_infinite;
+    return builder.select(builder.compare(Predicate::kOlt, first, builder.constant(type, 0)),
+                          builder.unary(Opcode::kNegI, is_infinite), is_infinite);
+  }
+  if (is("signbit")) return builder.binary(Opcode::kShrUI, as_integer(first), type.bits() - 1);
+  if (is("copysign")) {
+    const uint64_t magnitude = low_mask(type.bits() - 1);
+    const Value size = builder.binary(Opcode::kAndI, as_integer(first), magnitude);
+    const Value sign = builder.binary(Opcode::kAndI, as_integer(last), ~magnitude);
+    return builder.cast(Opcode::kBitcast, builder.binary(Opcode::kOrI, size, sign), type);
+  }
+  return {};
+}
+
+/// The functions through which the library reports a broken precondition.
+bool is_failure_report(const FunctionDecl* callee) {
+  const StringRef name = callee->getName();
+  return callee->isNoReturn() && name != "__throw_bad_alloc" &&
+         (name.starts_with("__throw_") ||
+          is_contained<StringRef>({"__assert_fail", "__glibcxx_assert_fail", "terminate"}, name));
+}
+
+}  // namespace
+
+std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee) {
+  const FunctionDecl* definition = callee->getDefinition();
+  if (!callee->getIdentifier()) return {};
+  if (definition && !unit_.is_in_system_header(definition->getLocation())) return {};
+  StringRef name = callee->getName();
+  name.consume_front("__builtin_");
+
+  const bool is_library = unit_.is_in_system_header(callee->getLocation());
+  if (is_library && !definition && is_failure_report(callee)) {
+    builder_.create(Opcode::kUnreachable);
+    return Value();
+  }
+  // C++ declares `memchr` and its like as overloads, which Clang does not count as builtins.
+  if (callee->getBuiltinID() == 0 && (definition || !is_library)) return {};
+
+  if (const auto value = compiler_builtin(expr, name)) return value;
+  if (const auto value = memory_builtin(expr, name)) return value;
+  if (const FunctionDecl* replacement = unit_.find_library_function(name)) {
+    ir::Values arguments;
+    append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
+    return call_function(replacement, arguments);
+  }
+  if (const auto value = arithmetic_builtin(expr, name)) return value;
+  if (definition) return {};
+  if (is_contained<StringRef>({"malloc", "calloc", "realloc", "free", "aligned_alloc",
+                               "operator_new", "operator_delete", "__throw_bad_alloc"},
+                              name)) {
+    refuse("heap allocation is not supported");
+  }
+  refuse(fmt::format("'{}' is not available in a kernel", std::string_view(name)));
+}
+
+std::optional<Value> BodyImporter::compiler_builtin(const CallExpr* expr, StringRef name) {
+  if (is_contained<StringRef>(
+          {"move", "move_if_noexcept", "forward", "as_const", "addressof", "__addressof"}, name)) {
+    return address_of(expr->getArg(0));
+  }
+  if (is_contained<StringRef>({"expect", "expect_with_probability", "unpredictable", "launder"},
+                              name)) {
+    const Value value = scalar(expr->getArg(0));
+    if (expr->getNumArgs() > 1) discard(expr->getArg(1));
+    return value;
+  }
+  if (is_contained<StringRef>({"unreachable", "trap", "abort"}, name)) {
+    builder_.create(Opcode::kUnreachable);
+    return Value();
+  }
+  if (name == "assume") return Value();
+  if (name == "prefetch") {
+    discard(expr->getArg(0));
+    return Value();
+  }
+  if (name == "constant_p") return builder_.constant(ir::kI32, 0);
+  if (name == "assume_aligned") {
+    const Expr* operand = expr->getArg(0);
+    const Value pointer = operand->getType()->isArrayType() ? address_of(operand) : scalar(operand);
+    if (expr->getNumArgs() > 2) {
+      discard(expr->getArg(2));
+      return pointer;
+    }
+    const uint64_t alignment = expr->getArg(1)->EvaluateKnownConstInt(ast_).getZExtValue();
+    return builder_.assume_alignment(pointer, std::min<uint64_t>(alignment, 4096));
+  }
+  return {};
+}
+
+std::optional<Value> BodyImporter::memory_builtin(const CallExpr* expr, StringRef name) {
+  name.consume_back("_inline");
+  if (!is_contained<StringRef>({"memcpy", "memmove", "memset"}, name)) return {};
+  // The type that the pointer had before it became `void*` tells its alignment only where it
+  // comes straight from an object: programs pass misaligned `int*` to memcpy on purpose.
+  const auto operand = [&](const Expr* pointer) -> LValue {
+    const Expr* typed = pointer->IgnoreParenImpCasts();
+    if (typed->getType()->isArrayType()) return lvalue(typed);
+    const auto* taken = dyn_cast<UnaryOperator>(typed);
+    if (taken && taken->getOpcode() == UO_AddrOf && isa<DeclRefExpr>(unwrap(taken->getSubExpr()))) {
+      return lvalue(taken->getSubExpr());
+    }
+    return {scalar(pointer), ast_.CharTy};
+  };
+  const LValue to = operand(expr->getArg(0));
+  if (name == "memset") {
+    const Value byte = builder_.resize(scalar(expr->getArg(1)), ir::kI8, false);
+    builder_.fill(to.address, byte, scalar(expr->getArg(2)), to.alignment);
+  } else {
+    const LValue from = operand(expr->getArg(1));
+    builder_.copy(to.address, from.address, scalar(expr->getArg(2)),
+                  std::min(to.alignment, from.alignment), name == "memmove" ? ir::kOverlap : 0);
+  }
+  return to.address;
+}
+
+std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, StringRef name) {
+  if (name.ends_with("_overflow") && expr->getNumArgs() == 3) {
+    return checked_arithmetic(expr, name.contains("add")   ? Opcode::kAddI
+                                    : name.contains("sub") ? Opcode::kSubI
+                                                           : Opcode::kMulI);
+  }
+  const unsigned count = expr->getNumArgs();
+  const auto is_number = [](const Expr* operand) { return operand->getType()->isArithmeticType(); };
+  if (count == 0 || count > 2 || !is_number(expr) || !llvm::all_of(expr->arguments(), is_number)) {
+    return {};
+  }
+  const Value first = scalar(expr->getArg(0));
+  const Value last = count == 2 ? scalar(expr->getArg(1)) : first;
+  Value result = expand(builder_, name, first, last);
+  for (const DirectBuiltin& direct : kDirectBuiltins) {
+    if (!is_variant_of(name, direct.family)) continue;
+    if (ir::info(direct.opcode).form == ir::Form::kFloatBinary) {
+      result = builder_.binary(direct.opcode, first, last);
+    } else if (count == 1) {
+      result = builder_.unary(direct.opcode, first);
+    }
+  }
+  if (!result) return {};
+  const ir::Type type = value_type(expr->getType());
+  return type.is_integer() ? builder_.resize(result, type, false) : result;
+}
+
+Value BodyImporter::checked_arithmetic(const CallExpr* expr, Opcode opcode) {
+  // The exact result is made as a pair of 64-bit halves. One half is enough for narrow types.
+  const QualType result_type = expr->getArg(2)->getType()->getPointeeType();
+  bool is_narrow = ast_.getIntWidth(result_type) <= 32;
+  const auto upper_half = [&](Value low, QualType type) {
+    return is_signed(type) ? builder_.binary(Opcode::kShrSI, low, 63)
+                           : builder_.constant(ir::kI64, 0);
+  };
+  Value low[2];
+  Value high[2];
+  for (unsigned i = 0; i < 2; ++i) {
+    const QualType type = expr->getArg(i)->getType();
+    is_narrow &= ast_.getIntWidth(type) <= 32;
+    low[i] = convert(scalar(expr->getArg(i)), type, ast_.LongTy);
+    high[i] = upper_half(low[i], type);
+  }
+  const Value exact = builder_.binary(opcode, low[0], low[1]);
+  const Value wrapped = builder_.resize(exact, value_type(result_type), false);
+  store(pointee(expr->getArg(2)), wrapped);
+  const Value changed =
+      builder_.compare(Predicate::kNe, convert(wrapped, result_type, ast_.LongTy), exact);
+  if (is_narrow) return changed;
+
+  Value exact_high;
+  if (opcode == Opcode::kMulI) {
+    exact_high = call_function(unit_.find_library_function("multiply_high"), {low[0], low[1]});
+    for (unsigned i = 0; i < 2; ++i) {
+      exact_high = builder_.binary(Opcode::kAddI, exact_high,
+                                   builder_.binary(Opcode::kMulI, high[i], low[1 - i]));
+    }
+  } else {
+    const Value carry = opcode == Opcode::kAddI ? builder_.compare(Predicate::kUlt, exact, low[0])
+                                                : builder_.compare(Predicate::kUlt, low[0], low[1]);
+    exact_high = builder_.binary(opcode, high[0], high[1]);
+    exact_high = builder_.binary(opcode, exact_high, builder_.resize(carry, ir::kI64, false));
+  }
+  return builder_.binary(
+      Opcode::kOrI, changed,
+      builder_.compare(Predicate::kNe, exact_high, upper_half(exact, result_type)));
+}
+
+Value BodyImporter::try_min_max(const CallExpr* expr) {
+  const FunctionDecl* callee = expr->getDirectCallee();
+  const QualType type = expr->getType();
+  if (!callee || !callee->isInStdNamespace() || !callee->getIdentifier() ||
+      !type->isIntegerType() || type->isEnumeralType()) {
+    return {};
+  }
+  const StringRef name = callee->getName();
+  const bool is_clamp = name == "clamp";
+  if (!is_clamp && name != "min" && name != "max") return {};
+  // The operands are read as they are evaluated, which no later one may be able to tell.
+  const auto is_plain = [&](const Expr* operand) {
+    return ast_.hasSameUnqualifiedType(operand->getType(), type) &&
+           (operand == expr->getArg(0) || !operand->HasSideEffects(ast_) ||
+            (!is_clamp && isa<MaterializeTemporaryExpr>(unwrap(expr->getArg(0)))));
+  };
+  if (expr->getNumArgs() != (is_clamp ? 3 : 2) || !llvm::all_of(expr->arguments(), is_plain))
+    return {};
+
+  const Opcode min = is_signed(type) ? Opcode::kMinSI : Opcode::kMinUI;
+  const Opcode max = is_signed(type) ? Opcode::kMaxSI : Opcode::kMaxUI;
+  Value value = read(expr->getArg(0));
+  value = builder_.binary(name == "min" ? min : max, value, read(expr->getArg(1)));
+  return is_clamp ? builder_.binary(min, value, read(expr->getArg(2))) : value;
+}
+
+}  // namespace heddle::cxx

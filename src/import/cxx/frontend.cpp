@@ -1,0 +1,256 @@
+// Runs Clang in this process, and hands its AST to the importer.
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <pthread.h>
+
+#include "import/cxx/importer.h"
+#include "import/cxx/unit.h"
+#include "support/text.h"
+
+namespace heddle::cxx {
+namespace {
+
+using namespace clang;
+
+constexpr char kLibraryFile[] = "/heddle/library.h";
+constexpr char kLibraryText[] =
+#include "import/cxx/library.inc"
+    ;
+
+/// Clang and the importer recurse over statements and expressions. No tree is deeper than its
+/// statement has tokens, and the stack, of which only the used pages are real, is sized for that.
+constexpr uint32_t kMaxStatementTokens = 1 << 16;
+constexpr size_t kStackBytes = size_t{768} << 20;
+
+/// What the program requires to be constant may take as long as under GCC. What we only try to fold
+/// gets less.
+constexpr uint32_t kRequiredConstantSteps = 1 << 25;
+constexpr uint32_t kOptionalConstantSteps = 1 << 18;
+
+/// Keeps Clang's first error, with its first few notes.
+class FirstError : public DiagnosticConsumer {
+ public:
+  std::optional<Error> error;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    if (level != DiagnosticsEngine::Note)
+      is_collecting_ = level >= DiagnosticsEngine::Error && !error;
+    if (!is_collecting_) return;
+
+    llvm::SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    Location location;
+    bool is_in_library = false;
+    if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
+      location = locate(diagnostic.getSourceManager(), diagnostic.getLocation());
+      is_in_library = diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+    }
+    if (!error) {
+      error = Error(location, "{}", text.str().str());
+      needs_user_line_ = is_in_library;
+    } else if (needs_user_line_ && !is_in_library && !location.file.empty()) {
+      // A template of the library failed; this note says where the user asked for it.
+      error = Error(location, "{}", error->message())
+                  .note(error->location(), "that is here")
+                  .note(location, text.str().str());
+      needs_user_line_ = false;
+    } else if (notes_++ < kMaxNotes) {
+      error = std::move(*error).note(location, text.str().str());
+    }
+  }
+
+ private:
+  static constexpr unsigned kMaxNotes = 6;
+
+  bool is_collecting_ = false;
+  bool needs_user_line_ = false;
+  unsigned notes_ = 0;
+};
+
+/// Watches the tokens that the parser takes, and counts those of the statements that are open. An
+/// `else` continues its statement, and each element of an initializer list counts by itself.
+class StatementMeter {
+ public:
+  /// Says whether the limit still holds.
+  bool add(const Token& token) {
+    Level& level = levels_.back();
+    const bool ends_element = previous_ == tok::comma && level.is_list;
+    const bool ends_statement =
+        previous_ == tok::semi || (previous_ == tok::r_brace && is_start(token));
+    if (level.parentheses == 0 && (ends_element || ends_statement) && token.isNot(tok::kw_else)) {
+      total_ -= std::exchange(level.tokens, 0);
+    }
+    ++level.tokens;
+    ++total_;
+    if (token.isOneOf(tok::l_paren, tok::l_square)) ++level.parentheses;
+    if (token.isOneOf(tok::r_paren, tok::r_square) && level.parentheses > 0) --level.parentheses;
+    if (token.is(tok::l_brace)) {
+      const bool follows_declarator = previous_ == tok::equal || previous_ == tok::r_square ||
+                                      previous_ == tok::identifier || previous_ == tok::greater;
+      levels_.push_back({.is_list = follows_declarator || level.is_list});
+    } else if (token.is(tok::r_brace) && levels_.size() > 1) {
+      total_ -= level.tokens;
+      levels_.pop_back();
+    }
+    if (token.is(tok::semi)) levels_.back().is_list = false;
+    previous_ = token.getKind();
+    return total_ <= kMaxStatementTokens;
+  }
+
+ private:
+  /// The inside of a pair of braces.
+  struct Level {
+    bool is_list = false;
+    uint32_t parentheses = 0;
+    uint32_t tokens = 0;
+  };
+
+  static bool is_start(const Token& token) {
+    return token.is(tok::l_brace) || !tok::getPunctuatorSpelling(token.getKind());
+  }
+
+  std::vector<Level> levels_{1};
+  uint32_t total_ = 0;
+  tok::TokenKind previous_ = tok::unknown;
+};
+
+class DeclarationCollector : public ASTConsumer {
+ public:
+  explicit DeclarationCollector(std::vector<const Decl*>& declarations)
+      : declarations_(declarations) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    declarations_.insert(declarations_.end(), group.begin(), group.end());
+    return true;
+  }
+
+ private:
+  std::vector<const Decl*>& declarations_;
+};
+
+class ParseAction : public ASTFrontendAction {
+ public:
+  std::vector<const Decl*> declarations;
+
+ private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
+    compiler.getPreprocessor().setTokenWatcher([this](const Token& token) { watch(token); });
+    return std::make_unique<DeclarationCollector>(declarations);
+  }
+
+  void watch(const Token& token) {
+    DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
+    if (!diagnostics.hasErrorOccurred() && !meter_.add(token)) {
+      diagnostics.Report(token.getLocation(),
+                         diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                                     "this statement has more than %0 tokens"))
+          << kMaxStatementTokens;
+    }
+    // Only the first error is shown. Ending the input here is how the parser itself gives up.
+    if (diagnostics.hasErrorOccurred()) const_cast<Token&>(token).setKind(tok::eof);
+  }
+
+  StatementMeter meter_;
+};
+
+std::vector<std::string> command_line(const Request& request) {
+  const bool is_c = request.file.ends_with(".c");
+  std::vector<std::string> arguments = {
+      HEDDLE_CLANG_PROGRAM,
+      "-fsyntax-only",
+      "-w",
+      is_c ? "-xc" : "-xc++",
+      is_c ? "-std=gnu17" : "-std=gnu++20",
+      // GCC only warns of these.
+      "-Wno-c++11-narrowing",
+      "-Wno-register",
+      fmt::format("-fconstexpr-steps={}", kRequiredConstantSteps),
+      "-fbracket-depth=1024",
+      "-fno-spell-checking",
+      "-D__HEDDLE__=1",
+      "-include",
+      kLibraryFile,
+  };
+  for (const std::string& path : request.include_paths)
+    arguments.insert(arguments.end(), {"-I", path});
+  for (const std::string& define : request.defines)
+    arguments.insert(arguments.end(), {"-D", define});
+  arguments.insert(arguments.end(), {"-idirafter", HEDDLE_INCLUDE_DIR, "-"});
+  return arguments;
+}
+
+Status import(const Request& request, ir::Module& module) {
+  FirstError first_error;
+  const auto failure = [&] {
+    return first_error.error.value_or(Error("Clang could not start")).at({request.file});
+  };
+  CompilerInstance compiler;
+  compiler.createDiagnostics(&first_error, /*ShouldOwnClient=*/false);
+
+  const std::vector<std::string> arguments = command_line(request);
+  std::vector<const char*> argument_pointers;
+  for (const std::string& argument : arguments) argument_pointers.push_back(argument.c_str());
+  const std::shared_ptr<CompilerInvocation> invocation =
+      createInvocation(argument_pointers, {.Diags = &compiler.getDiagnostics()});
+  if (!invocation) return failure();
+
+  FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
+  const std::string file = request.file == "-" ? "./-" : request.file;
+  input = FrontendInputFile(file, input.getKind());
+  const auto provide = [&](StringRef name, StringRef text) {
+    invocation->getPreprocessorOpts().addRemappedFile(
+        name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
+  };
+  provide(file, without_byte_order_mark(request.text));
+  provide(kLibraryFile, kLibraryText);
+  invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
+  invocation->getFrontendOpts().DisableFree = false;
+  compiler.setInvocation(invocation);
+  compiler.createDiagnostics(&first_error, /*ShouldOwnClient=*/false);
+
+  // Not CompilerInstance::ExecuteAction: that prints, and moves deep recursion to small stacks.
+  ParseAction action;
+  if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return failure();
+  llvm::consumeError(action.Execute());
+  compiler.getLangOpts().ConstexprStepLimit = kOptionalConstantSteps;
+  Status status = first_error.error
+                      ? failure()
+                      : Unit(compiler.getASTContext(), module).import(action.declarations);
+  action.EndSourceFile();
+  return status;
+}
+
+/// Says whether there was room for the stack.
+bool run_on_large_stack(llvm::function_ref<void()> work) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  const auto start = [](void* argument) -> void* {
+    (*static_cast<llvm::function_ref<void()>*>(argument))();
+    return nullptr;
+  };
+  pthread_t thread;
+  const bool started = pthread_create(&thread, &attributes, start, &work) == 0;
+  if (started) pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+}  // namespace
+}  // namespace heddle::cxx
+
+void heddle_import_cxx(const heddle::cxx::Request& request, heddle::ir::Module& module,
+                       heddle::Status& status) {
+  using namespace heddle;
+  if (!cxx::run_on_large_stack([&] { status = cxx::import(request, module); })) {
+    status =
+        Error(Location{request.file}, "cannot reserve {} MB of address space for Clang's stack",
+              cxx::kStackBytes >> 20);
+  }
+}

@@ -1,0 +1,472 @@
+#include "import/cxx/unit.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Mangle.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+#include "import/cxx/body.h"
+#include "ir/clone.h"
+
+namespace heddle::cxx {
+namespace {
+
+using namespace clang;
+
+/// The most calls that an error lists.
+constexpr size_t kMaxCallNotes = 12;
+
+std::string operator_word(OverloadedOperatorKind kind) {
+  switch (kind) {
+#define OVERLOADED_OPERATOR(name, ...) \
+  case OO_##name: return llvm::convertToSnakeFromCamelCase(#name);
+#include <clang/Basic/OperatorKinds.def>
+    default: return {};
+  }
+}
+
+/// One part of a readable name. Empty for what the source does not name either.
+std::string own_name(const NamedDecl* decl) {
+  if (const auto* space = dyn_cast<NamespaceDecl>(decl); space && space->isInline()) return {};
+  if (const auto* method = dyn_cast<CXXMethodDecl>(decl)) {
+    if (isa<CXXConstructorDecl>(method)) return "construct";
+    if (isa<CXXDestructorDecl>(method)) return "destroy";
+    if (isa<CXXConversionDecl>(method)) return "convert";
+    if (method->getParent()->isLambda()) return "lambda";
+  }
+  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && !decl->getIdentifier()) {
+    return "operator_" + operator_word(function->getOverloadedOperator());
+  }
+  return decl->getIdentifier() ? decl->getName().str() : std::string();
+}
+
+/// `a::B::f` is `a.B.f`.
+std::string readable_name(const NamedDecl* decl) {
+  std::string name = own_name(decl);
+  if (name.empty()) name = "unnamed";
+  for (const DeclContext* outer = decl->getDeclContext(); outer; outer = outer->getParent()) {
+    const auto* named = dyn_cast<NamedDecl>(outer);
+    const std::string part = named ? own_name(named) : std::string();
+    if (!part.empty()) name = part + "." + name;
+  }
+  return name;
+}
+
+std::string source_name(const NamedDecl* decl) {
+  const auto* method = dyn_cast<CXXMethodDecl>(decl);
+  if (method && method->getParent()->isLambda()) return "a lambda";
+  return "'" + decl->getQualifiedNameAsString() + "'";
+}
+
+bool holds_function_pointer(QualType type, llvm::DenseSet<const Type*>& seen) {
+  const Type* bare = type.getCanonicalType()->getBaseElementTypeUnsafe();
+  if (!seen.insert(bare).second) return false;
+  if (bare->isFunctionType()) return true;
+  if (!bare->getPointeeType().isNull()) return holds_function_pointer(bare->getPointeeType(), seen);
+  const RecordDecl* record = bare->getAsRecordDecl();
+  if (!record || !record->getDefinition()) return false;
+  for (const FieldDecl* field : record->fields()) {
+    if (holds_function_pointer(field->getType(), seen)) return true;
+  }
+  const auto* derived = dyn_cast<CXXRecordDecl>(record);
+  return derived && llvm::any_of(derived->bases(), [&](const CXXBaseSpecifier& base) {
+           return holds_function_pointer(base.getType(), seen);
+         });
+}
+
+}  // namespace
+
+Location locate(const SourceManager& sources, SourceLocation location) {
+  const PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(location));
+  if (place.isInvalid()) return {};
+  return {place.getFilename(), place.getLine(), place.getColumn()};
+}
+
+unsigned bit_field_width(const ASTContext& ast, const FieldDecl* field) {
+  return std::min<uint64_t>(field->getBitWidth()->EvaluateKnownConstInt(ast).getZExtValue(),
+                            ast.getIntWidth(field->getType()));
+}
+
+Unit::Unit(ASTContext& context, ir::Module& output)
+    : ast(context), module(output), statics(*this), mangler_(context.createMangleContext()) {}
+
+Unit::~Unit() = default;
+
+Status Unit::import(const std::vector<const Decl*>& declarations) {
+  try {
+    import_all(declarations);
+    return {};
+  } catch (Refusal& refusal) {
+    return std::move(refusal.error);
+  }
+}
+
+void Unit::import_all(const std::vector<const Decl*>& declarations) {
+  std::vector<const ValueDecl*> exported;
+  for (const Decl* decl : declarations) find_definitions(decl, exported);
+  for (const ValueDecl* decl : exported) {
+    if (const auto* definition = dyn_cast<FunctionDecl>(decl)) {
+      function(definition, decl->getLocation());
+    } else {
+      statics.variable(decl, decl->getLocation());
+    }
+  }
+  ir::Function* startup = nullptr;
+  if (!startup_variables_.empty()) {
+    startup = &module.add_function(module.unique_symbol("static.initialize"));
+    startup->place = place(startup_variables_.front()->getLocation());
+    BodyImporter(*this, *startup).import_startup();
+  }
+  // Importing a body adds its callees to the list.
+  for (size_t i = 0; i < imports_.size(); ++i) {
+    current_ = &imports_[i];
+    if (!current_->decl->isDefined()) continue;
+    BodyImporter(*this, *current_->function).import_function(current_->decl);
+  }
+  for (const Dispatcher& dispatcher : dispatchers_) define_dispatcher(dispatcher);
+  if (startup) call_from_public_functions(*startup);
+}
+
+void Unit::call_from_public_functions(ir::Function& startup) {
+  // The initializers get private copies of the public functions that they call, or else the call
+  // graph would have a cycle.
+  SideTable<ir::Name, ir::Name> stand_ins;
+  std::vector<ir::Function*> reached = {&startup};
+  for (size_t i = 0; i < reached.size(); ++i) {
+    ir::Function& caller = *reached[i];
+    caller.walk([&](ir::Op op) {
+      if (caller[op].opcode != ir::Opcode::kCall) return;
+      const ir::Name name = caller[op].symbol;
+      if (!stand_ins[name]) {
+        ir::Function* callee = module.find_function(name);
+        if (callee->is_public) {
+          callee = &ir::clone_function(*callee, module, module.unique_symbol(module.text(name)));
+          callee->is_public = false;
+        }
+        stand_ins[name] = callee->name;
+        reached.push_back(callee);
+      }
+      caller[op].symbol = stand_ins[name];
+    });
+  }
+  for (const auto& function : module.functions()) {
+    if (function->is_public) {
+      ir::Builder(*function, (*function)[function->entry()].first).call(startup.name, {});
+    }
+  }
+}
+
+void Unit::find_definitions(const Decl* decl, std::vector<const ValueDecl*>& exported) {
+  if (decl->isTemplated() || is_in_system_header(decl->getLocation())) return;
+  if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(decl)) {
+    for (const Decl* inner : cast<DeclContext>(decl)->decls()) find_definitions(inner, exported);
+  } else if (const auto* function = dyn_cast<FunctionDecl>(decl)) {
+    if (!function->doesThisDeclarationHaveABody()) return;
+    if (function->hasAttr<ConstructorAttr>()) {
+      refuse(decl->getLocation(), "the attribute 'constructor' is not supported");
+    }
+    if (is_exported(function)) exported.push_back(function);
+  } else if (const auto* variable = dyn_cast<VarDecl>(decl)) {
+    if (variable->isThisDeclarationADefinition() == VarDecl::DeclarationOnly) return;
+    if (statics.is_exported(variable)) exported.push_back(variable);
+    if (statics.needs_initialization(variable) &&
+        !llvm::is_contained(startup_variables_, variable)) {
+      startup_variables_.push_back(variable);
+    }
+  } else if (isa<FileScopeAsmDecl>(decl)) {
+    refuse(decl->getLocation(), "inline assembly is not supported");
+  }
+}
+
+bool Unit::is_exported(const FunctionDecl* definition) const {
+  const GVALinkage linkage = ast.GetGVALinkageForFunction(definition);
+  return (linkage == GVA_StrongExternal || linkage == GVA_StrongODR) &&
+         !is_in_system_header(definition->getLocation());
+}
+
+void Unit::refuse(SourceLocation location, const std::string& message,
+                  const std::string& hint) const {
+  const SourceManager& sources = ast.getSourceManager();
+  const auto is_foreign = [&](SourceLocation at) {
+    return at.isInvalid() || is_in_system_header(at);
+  };
+  // Climb out of the library, and remember the function through which the user entered it.
+  const SourceLocation origin = location;
+  const Import* frame = current_;
+  const Import* library_entry = nullptr;
+  for (; frame && is_foreign(location); frame = frame->caller) {
+    location = frame->use;
+    library_entry = frame;
+  }
+  Error error(locate(sources, location), "{}", message);
+  if (library_entry) {
+    error = std::move(error).note(
+        locate(sources, origin),
+        fmt::format("that is here, inside the call to {}", source_name(library_entry->decl)));
+  }
+  for (size_t count = 0; frame && frame->caller && count < kMaxCallNotes; frame = frame->caller) {
+    if (is_foreign(frame->use)) continue;
+    error = std::move(error).note(locate(sources, frame->use),
+                                  fmt::format("in {}, called from {}", source_name(frame->decl),
+                                              source_name(frame->caller->decl)));
+    ++count;
+  }
+  throw Refusal{std::move(error).hint(hint)};
+}
+
+ir::Place Unit::place(SourceLocation location) {
+  const Location found = locate(ast.getSourceManager(), location);
+  if (found.file.empty()) return {};
+  return {module.intern(found.file), found.line, found.column};
+}
+
+bool Unit::is_in_system_header(SourceLocation location) const {
+  return location.isValid() && ast.getSourceManager().isInSystemHeader(location);
+}
+
+ir::Type Unit::value_type(QualType type, SourceLocation location) const {
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
+      is_aggregate(type)) {
+    return ir::kBuffer;
+  }
+  if (type->isIntegralOrEnumerationType() && !type->isBitIntType()) {
+    if (const ir::Type integer = ir::integer_type(ast.getIntWidth(type))) return integer;
+  }
+  if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::kF32;
+  if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::kF64;
+  if (type->isMemberPointerType()) refuse(location, "pointers to members are not supported");
+  refuse(location, fmt::format("the type '{}' is not supported",
+                               type.getCanonicalType().getUnqualifiedType().getAsString(
+                                   ast.getPrintingPolicy())));
+}
+
+uint64_t Unit::size_of(QualType type, SourceLocation location) const {
+  if (type->isVariablyModifiedType()) {
+    refuse(location, "arrays of variable length are not supported", "give it a constant size");
+  }
+  // Arithmetic on `void*` counts bytes, as in GCC.
+  if (type->isVoidType() || type->isFunctionType()) return 1;
+  return ast.getTypeSizeInChars(type).getQuantity();
+}
+
+uint64_t Unit::object_size(QualType type, SourceLocation location) const {
+  const uint64_t bytes = size_of(type, location);
+  if (bytes > ir::kMaxObjectBytes) {
+    refuse(location, fmt::format("this object has {} bytes, and the limit is {}", bytes,
+                                 ir::kMaxObjectBytes));
+  }
+  return std::max<uint64_t>(bytes, 1);
+}
+
+uint32_t Unit::alignment_of(QualType type) const {
+  if (type->isFunctionType()) return 1;
+  return std::max(ast.getTypeAlignIfKnown(type) / 8, 1U);
+}
+
+uint64_t Unit::base_offset(const CXXRecordDecl* derived, const CXXBaseSpecifier& base,
+                           SourceLocation location) const {
+  if (base.isVirtual()) refuse(location, "virtual base classes are not supported");
+  return ast.getASTRecordLayout(derived)
+      .getBaseClassOffset(base.getType()->getAsCXXRecordDecl())
+      .getQuantity();
+}
+
+void Unit::require_no_virtuals(const CXXRecordDecl* record, SourceLocation location) const {
+  if (!record || !record->isDynamicClass()) return;
+  refuse(location, fmt::format("{} has virtual {}, which are not supported", source_name(record),
+                               record->isPolymorphic() ? "functions" : "base classes"));
+}
+
+void Unit::set_signature(ir::Function& function, QualType type, bool has_this,
+                         SourceLocation location) const {
+  const auto add_parameter = [&](ir::Type parameter, std::string_view name) {
+    function.add_argument(function.entry(), parameter,
+                          name.empty() ? ir::Name() : module.intern(name));
+  };
+  const QualType result = type->castAs<FunctionType>()->getReturnType();
+  if (is_aggregate(result)) {
+    add_parameter(ir::kBuffer, "result");
+  } else if (!result->isVoidType()) {
+    function.result_types = {value_type(result, location)};
+  }
+  if (has_this) add_parameter(ir::kBuffer, "this");
+  const auto* prototype = type->getAs<FunctionProtoType>();
+  if (!prototype) return;
+  if (prototype->isVariadic()) {
+    refuse(location, "functions with a variable number of arguments are not supported",
+           "use a parameter pack");
+  }
+  for (const QualType parameter : prototype->param_types()) {
+    add_parameter(value_type(parameter, location), {});
+  }
+}
+
+const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use) {
+  if (const Import* known = import_by_decl_.lookup(decl->getCanonicalDecl())) {
+    return *known->function;
+  }
+  const FunctionDecl* definition = decl->getDefinition();
+  if (definition) decl = definition;
+  if (!definition) require_linkable(decl, use);
+  const bool is_public = definition && is_exported(definition);
+  ir::Function& function =
+      module.add_function(is_public || !definition ? linked_name(decl) : private_name(decl));
+  function.is_public = is_public;
+  function.place = place(decl->getLocation());
+  if (decl->hasAttr<AlwaysInlineAttr>()) function.inlining = ir::Inlining::kAlways;
+  if (decl->hasAttr<NoInlineAttr>()) function.inlining = ir::Inlining::kNever;
+
+  const auto* method = dyn_cast<CXXMethodDecl>(decl);
+  set_signature(function, decl->getType(), method && method->isInstance(), use);
+  const ir::Values& parameters = function.parameters();
+  if (parameters.size() < decl->getNumParams()) refuse(use, "this function needs a prototype");
+  for (unsigned i = 0; i < decl->getNumParams(); ++i) {
+    const llvm::StringRef name = decl->getParamDecl(i)->getName();
+    if (name.empty()) continue;
+    function[parameters[parameters.size() - decl->getNumParams() + i]].name = module.intern(name);
+  }
+  imports_.push_back({decl, &function, current_, use});
+  import_by_decl_[decl->getCanonicalDecl()] = &imports_.back();
+  return function;
+}
+
+const FunctionDecl* Unit::find_library_function(llvm::StringRef name) const {
+  const DeclarationName wanted(&ast.Idents.get("__heddle_" + name.str()));
+  return ast.getTranslationUnitDecl()->lookup(wanted).find_first<FunctionDecl>();
+}
+
+void Unit::require_linkable(const ValueDecl* decl, SourceLocation use) const {
+  const auto* function = dyn_cast<FunctionDecl>(decl);
+  if (function && function->isReplaceableGlobalAllocationFunction()) {
+    refuse(use, "heap allocation is not supported");
+  }
+  if (is_in_system_header(decl->getCanonicalDecl()->getLocation()) ||
+      (function && function->getBuiltinID() != 0)) {
+    refuse(use, fmt::format("{} is not available in a kernel", source_name(decl)));
+  }
+  if (!decl->isExternallyVisible()) {
+    refuse(use, fmt::format("{} is used but never defined", source_name(decl)));
+  }
+  std::vector<QualType> types = {function ? function->getReturnType() : decl->getType()};
+  if (function) {
+    for (const ParmVarDecl* parameter : function->parameters())
+      types.push_back(parameter->getType());
+  }
+  if (const auto* method = dyn_cast<CXXMethodDecl>(decl); method && method->isInstance()) {
+    types.push_back(method->getThisType());
+  }
+  llvm::DenseSet<const Type*> seen;
+  if (llvm::any_of(types, [&](QualType type) { return holds_function_pointer(type, seen); })) {
+    refuse(use, "function pointers cannot pass between source files",
+           fmt::format("define {} in this file or in a header", source_name(decl)));
+  }
+}
+
+bool Unit::has_plain_name(const NamedDecl* decl) const {
+  if (!mangler_->shouldMangleDeclName(decl)) return true;
+  const auto* function = dyn_cast<FunctionDecl>(decl);
+  if (!function || !function->getIdentifier() || function->getPrimaryTemplate() ||
+      !function->getDeclContext()->getRedeclContext()->isTranslationUnit()) {
+    return false;
+  }
+  // A kernel called `select` or `round` is no overload to its author.
+  return llvm::none_of(
+      ast.getTranslationUnitDecl()->lookup(decl->getDeclName()), [&](const NamedDecl* other) {
+        return other->getAsFunction() && !other->isImplicit() && !declaresSameEntity(other, decl) &&
+               !is_in_system_header(other->getLocation());
+      });
+}
+
+ir::Name Unit::linked_name(const NamedDecl* decl) {
+  std::string name;
+  if (has_plain_name(decl)) {
+    name = decl->getName();
+  } else {
+    // A digest of the mangled name tells overloads apart in the same way in every source.
+    GlobalDecl entity;
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
+      entity = GlobalDecl(constructor, Ctor_Complete);
+    } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
+      entity = GlobalDecl(destructor, Dtor_Complete);
+    } else {
+      entity = GlobalDecl(decl);
+    }
+    std::string mangled;
+    llvm::raw_string_ostream stream(mangled);
+    mangler_->mangleName(entity, stream);
+    name = fmt::format("{}.{:08x}", readable_name(decl), llvm::xxh3_64bits(stream.str()) >> 32);
+  }
+  const ir::Name symbol = module.intern(name);
+  if (module.find_symbol(symbol)) {
+    refuse(decl->getLocation(), fmt::format("two things here would be called '@{}'", name),
+           "rename one of them");
+  }
+  return symbol;
+}
+
+ir::Name Unit::private_name(const NamedDecl* decl) {
+  std::string name = readable_name(decl);
+  // Leave a plain name to the linked entity that may come to need it.
+  for (const NamedDecl* other : ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name))) {
+    if (isa<FunctionDecl, VarDecl>(other) && !declaresSameEntity(other, decl) &&
+        other->isExternallyVisible() && has_plain_name(other)) {
+      name += ".local";
+      break;
+    }
+  }
+  return module.unique_symbol(name);
+}
+
+uint64_t Unit::function_number(const FunctionDecl* decl, SourceLocation use) {
+  function(decl, use);
+  const Import* import = import_by_decl_.lookup(decl->getCanonicalDecl());
+  if (!llvm::is_contained(numbered_functions_, import)) numbered_functions_.push_back(import);
+  return llvm::find(numbered_functions_, import) - numbered_functions_.begin() + 1;
+}
+
+const ir::Function& Unit::dispatcher(QualType function_type, SourceLocation use) {
+  for (const Dispatcher& known : dispatchers_) {
+    if (ast.hasSameFunctionTypeIgnoringExceptionSpec(known.type, function_type)) {
+      return *known.function;
+    }
+  }
+  ir::Function& function = module.add_function(module.unique_symbol("call.indirect"));
+  function.place = place(use);
+  set_signature(function, function_type, false, use);
+  function.add_argument(function.entry(), ir::kBuffer, module.intern("callee"));
+  dispatchers_.push_back({function_type, &function});
+  return function;
+}
+
+void Unit::define_dispatcher(const Dispatcher& dispatcher) {
+  ir::Function& function = *dispatcher.function;
+  ir::Builder builder(function);
+  builder.place = function.place;
+  ir::Values arguments = function.parameters();
+  arguments.pop_back();
+  const ir::Value number =
+      builder.cast(ir::Opcode::kAddress, function.parameters().back(), ir::kI32);
+  const ir::Op choice = builder.create(ir::Opcode::kSwitch, {number});
+  builder.create(ir::Opcode::kUnreachable);
+  for (size_t i = 0; i < numbered_functions_.size(); ++i) {
+    const ir::Function& callee = *numbered_functions_[i]->function;
+    const QualType type = numbered_functions_[i]->decl->getType();
+    // C's loose function types match by their IR signatures alone.
+    if ((ast.getLangOpts().CPlusPlus &&
+         !ast.hasSameFunctionTypeIgnoringExceptionSpec(type, dispatcher.type)) ||
+        callee.types(callee.parameters()) != function.types(arguments) ||
+        callee.result_types != function.result_types) {
+      continue;
+    }
+    function[choice].immediates.push_back(static_cast<int64_t>(i + 1));
+    builder.move_to_end(function.add_region(choice));
+    builder.return_values(
+        function[builder.call(callee.name, arguments, callee.result_types)].results);
+  }
+  builder.move_to_end(function.add_region(choice));
+  builder.create(ir::Opcode::kUnreachable);
+}
+
+}  // namespace heddle::cxx

@@ -1,0 +1,129 @@
+// One translation unit on its way into a module: which functions are imported, what they are called
+// and how they are called. What other sources may refer to is imported at once, and everything else
+// on first use, so a header costs only what is used of it and may hold anything.
+//
+// A scalar is an IR value. A struct or an array is always in memory: an argument is the address of
+// the caller's copy, and a result is built at an address that comes before `this` and the
+// arguments.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/ExprCXX.h>
+
+#include <deque>
+
+#include "import/cxx/static_data.h"
+#include "ir/module.h"
+
+namespace clang {
+class MangleContext;
+}
+
+namespace heddle::cxx {
+
+/// Thrown by `Unit::refuse` and caught by `Unit::import`, so that it never passes through Clang.
+/// Any node may be refused and the first ends the import, so no caller has anything to decide.
+struct Refusal {
+  Error error;
+};
+
+/// The place in a file, after macro expansion.
+Location locate(const clang::SourceManager& sources, clang::SourceLocation location);
+
+inline bool is_aggregate(clang::QualType type) {
+  return type->isRecordType() || type->isArrayType();
+}
+
+/// Pointers and `bool` count as unsigned.
+inline bool is_signed(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+
+/// Without the padding bits of one that is wider than its type.
+unsigned bit_field_width(const clang::ASTContext& ast, const clang::FieldDecl* field);
+
+class Unit {
+ public:
+  Unit(clang::ASTContext& context, ir::Module& output);
+  ~Unit();
+
+  clang::ASTContext& ast;
+  ir::Module& module;
+  StaticData statics;
+
+  /// `declarations` are those that Clang hands to a code generator, in order.
+  Status import(const std::vector<const clang::Decl*>& declarations);
+
+  /// Ends the import with an error at the user's own line, and the calls that led there.
+  [[noreturn]] void refuse(clang::SourceLocation location, const std::string& message,
+                           const std::string& hint = {}) const;
+  ir::Place place(clang::SourceLocation location);
+  bool is_in_system_header(clang::SourceLocation location) const;
+
+  // Types.
+
+  /// A reference, and an aggregate as an argument, is a `buffer`.
+  ir::Type value_type(clang::QualType type, clang::SourceLocation location) const;
+  uint64_t size_of(clang::QualType type, clang::SourceLocation location) const;
+  /// The size of a variable or temporary, which is limited.
+  uint64_t object_size(clang::QualType type, clang::SourceLocation location) const;
+  uint32_t alignment_of(clang::QualType type) const;
+  uint64_t base_offset(const clang::CXXRecordDecl* derived, const clang::CXXBaseSpecifier& base,
+                       clang::SourceLocation location) const;
+  void require_no_virtuals(const clang::CXXRecordDecl* record,
+                           clang::SourceLocation location) const;
+
+  // Symbols.
+
+  /// Declares the function and, if it is defined here, imports its body later.
+  const ir::Function& function(const clang::FunctionDecl* decl, clang::SourceLocation use);
+  /// A function of the importer's own library (library.inc), or null.
+  const clang::FunctionDecl* find_library_function(llvm::StringRef name) const;
+  /// The name under which every source knows an entity with external linkage.
+  ir::Name linked_name(const clang::NamedDecl* decl);
+  ir::Name private_name(const clang::NamedDecl* decl);
+  /// Refuses a use of something defined elsewhere that we cannot link with.
+  void require_linkable(const clang::ValueDecl* decl, clang::SourceLocation use) const;
+
+  // A pointer to a function is a small number, and a call through it is a switch over all the
+  // functions of that type whose address this unit takes. The call graph thus stays known.
+
+  uint64_t function_number(const clang::FunctionDecl* decl, clang::SourceLocation use);
+  /// Takes the function's own parameters and then the pointer.
+  const ir::Function& dispatcher(clang::QualType function_type, clang::SourceLocation use);
+
+  /// The variables outside functions whose initializers must run, in order.
+  const std::vector<const clang::VarDecl*>& startup_variables() const { return startup_variables_; }
+
+ private:
+  struct Import {
+    const clang::FunctionDecl* decl;
+    ir::Function* function;
+    /// The first use: none for what is public.
+    const Import* caller;
+    clang::SourceLocation use;
+  };
+
+  struct Dispatcher {
+    clang::QualType type;
+    ir::Function* function;
+  };
+
+  void find_definitions(const clang::Decl* decl, std::vector<const clang::ValueDecl*>& exported);
+  void import_all(const std::vector<const clang::Decl*>& declarations);
+  bool is_exported(const clang::FunctionDecl* definition) const;
+  bool has_plain_name(const clang::NamedDecl* decl) const;
+  void set_signature(ir::Function& function, clang::QualType type, bool has_this,
+                     clang::SourceLocation location) const;
+  void define_dispatcher(const Dispatcher& dispatcher);
+  void call_from_public_functions(ir::Function& startup);
+
+  std::unique_ptr<clang::MangleContext> mangler_;
+  std::deque<Import> imports_;
+  llvm::DenseMap<const clang::FunctionDecl*, const Import*> import_by_decl_;
+  const Import* current_ = nullptr;
+  std::vector<const Import*> numbered_functions_;
+  std::vector<Dispatcher> dispatchers_;
+  std::vector<const clang::VarDecl*> startup_variables_;
+};
+
+}  // namespace heddle::cxx
