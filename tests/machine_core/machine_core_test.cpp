@@ -153,7 +153,7 @@ TEST(Assembler, ReadsACompilersListing) {
                    "f:  // @f\r\n"
                    "# a remark\r\n"
                    "\tnopa\t;\t\tJNZ\tR0, #.LBB0_1 ;\r\n"
-                   "\tmovxm p0, #(table+4) /* spans\r\n"
+                   "\tmovxm p0, ##(table+4) /* spans\r\n"
                    "lines */ .p2align 5\r\n"
                    ".LBB0_1: .L_LEnd0: movxm r0, #.Lend - -(f - .LBB0_1)\r\n"
                    ".Lend:\r\n"

@@ -146,9 +146,6 @@ TEST(Strictness, CatchesWhatSiliconLeavesUndefined) {
       {"rel #0, r1\n" + nops(2) + "rel #0, r1", "both need the lock request"},
       {load + nops(5) + "add r0, r1, r1", "land in r0 together"},
       {"movx r0, #1; mov r0, #2", "land in r0 together"},
-      {"st r1, [p0, #0]\n" + nops(2) + "rel #0, r1", "at least 4 cycles after `st r1"},
-      {"st.s8 r1, [p0, #0]\n" + nops(8) + "done", "at least 10 cycles"},
-      {"movx r2, #0\n acq #0, r2\n" + nops(2) + load, "at least 4 cycles after `acq"},
       {"movx r2, #64\n rel r2, r1", "there is no lock 64"},
       {"acq #3, r1", "deadlock: lock 3 holds 0"},
       {"mov r0, ss", "deadlock"},
@@ -173,6 +170,30 @@ TEST(Strictness, CatchesWhatSiliconLeavesUndefined) {
   for (const auto& [body, message] : cases) EXPECT_TRUE(fails_with(run(body), message)) << body;
   EXPECT_TRUE(fails_with(LoneCore(Bytes(4)).run(10), "at 0x0004: the core ran past the end"));
   EXPECT_TRUE(fails_with(LoneCore(Bytes(16, 0xff)).run(10), "at 0x0000: unknown encoding ffff"));
+}
+
+TEST(Strictness, CatchesAnAccessThatRacesWithALock) {
+  const auto run_shared = [](const std::string& body) {
+    const auto memory = std::make_unique<DataMemory>();
+    Core core({memory.get()});
+    core.start(decode_program(function_of("mova r1, #0; movxm p0, #0x40000\n" + body)));
+    auto request = core.run(1000);
+    if (!request.ok() || request->kind != Kind::kAcquire) return request;
+    core.grant(core.cycle());
+    return core.run(1000);
+  };
+  const std::tuple<std::string, std::string, unsigned> pairs[] = {
+      {"st r1, [p0, #0]", "rel #0, r1", 4},
+      {"lda r2, [p0, #0]", "rel #0, r1", 4},
+      {"st.s8 r1, [p0, #0]", "done", 10},
+      {"acq #0, r1", "lda r2, [p0, #0]", 4},
+  };
+  for (const auto& [first, second, distance] : pairs) {
+    must(run_shared(first + "\n" + nops(distance - 1) + second));
+    EXPECT_TRUE(fails_with(run_shared(first + "\n" + nops(distance - 2) + second),
+                           fmt::format("at least {} cycles after `{}`", distance, first)));
+  }
+  must(run("st r1, [p0, #0]; rel #0, r1"));  // A lone core has no one to race with.
 }
 
 TEST(Strictness, SeesAConflictOnlyOnThePathThatHasIt) {

@@ -19,9 +19,22 @@ bool is_in_word(char symbol) {
   return is_digit(symbol) || is_upper(symbol) || (symbol >= 'a' && symbol <= 'z') || symbol == '_';
 }
 
+/// A lone CR ends a line, and text copied from a web page has no-break spaces.
+std::string with_plain_blanks(std::string_view text) {
+  std::string plain(text);
+  for (size_t position = 0; position < text.size(); ++position) {
+    const std::string_view rest = text.substr(position);
+    if (rest.starts_with('\r') && !rest.starts_with("\r\n")) plain[position] = '\n';
+    if (rest.starts_with("\u00a0")) plain.replace(position, 2, "  ");
+  }
+  return plain;
+}
+
 }  // namespace
 
-Result<std::string> without_comments(std::string_view text, const std::string& file) {
+Result<std::string> without_comments(std::string_view source, const std::string& file) {
+  const std::string plain = with_plain_blanks(source);
+  const std::string_view text = plain;
   std::string clean(text);
   bool at_line_start = true;
   for (size_t position = 0; position < text.size();) {

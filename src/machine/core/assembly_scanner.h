@@ -24,7 +24,7 @@ struct Expression {
 
 /// Blanks out `//` and `/* */` comments, lines that start with `#`, and quoted strings. Everything
 /// else keeps its line and column.
-Result<std::string> without_comments(std::string_view text, const std::string& file);
+Result<std::string> without_comments(std::string_view source, const std::string& file);
 
 /// Every function first skips blanks. Errors have no place: that is `column()`.
 class LineScanner {

@@ -41,7 +41,8 @@ constexpr std::array<std::string_view, kSlotCount> kSlotNames = {"lda", "ldb", "
 enum class Itinerary : uint8_t {
   kUntabled,
   kSimple,
-  kThreeSources,
+  kSelect,
+  kDivide,
   kMultiply,
   kMultiplyAdd,
   kFloatToFix,
@@ -62,7 +63,6 @@ enum class Itinerary : uint8_t {
   kAddMoveImmediate,
   kPointerAddA,
   kLoad,
-  kPartLoad,
   kTileLoad,
   kStore,
   kPartStore,

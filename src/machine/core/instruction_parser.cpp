@@ -62,6 +62,7 @@ class Matcher {
   bool match_operand(unsigned index) {
     const OperandClass operand_class = form_.operands[index].operand_class;
     if (is_immediate(operand_class)) {
+      text_.take('#');  // The vendor's compiler writes two before the address of a global.
       auto value = text_.take_expression();
       if (value.ok()) parsed_.immediates.push_back({index, value.take()});
       if (!value.ok()) complaint_ = value.error().message();

@@ -40,7 +40,7 @@ HEDDLE_FORM(kClz, "clz $a, $b", kAlu, "bbbbb aaaaa 0001100000",
     kSimple, kNone, 0, out(kR), in(kR))
 
 HEDDLE_FORM(kDivs, "divs $a, r31, $b, $c", kAlu, "bbbbb aaaaa ccccc 11000",
-    kThreeSources, kNone, 0, out(kR), in(kR), in(kR), inout(kR0 + 31))
+    kDivide, kNone, 0, out(kR), in(kR), in(kR), inout(kR0 + 31))
 
 HEDDLE_FORM(kDone, "done", kAlu, ".....001.....0000000",
     kDone, kNone, kSideEffect)
@@ -141,29 +141,29 @@ HEDDLE_FORM(kLdaQWalk3d, "lda.3d $a, [$b], $c", kLda, "bbb . cc 110 aa 001001111
 HEDDLE_FORM(kLdaQStack, "lda $a, [sp, #$b]", kLda, "bbbbbbbbb aa 101001111",
     kLoad, kStack, kLoads, out(kQ), in(kNegative9Times16), in(kSp))
 HEDDLE_FORM(kLdaS16Indexed, "lda.s16 $a, [$b, $c]", kLda, "bbb ccc 000 aaaaa 100101",
-    kPartLoad, kIndexed, kLoads | kHalfWord | kSignExtends, out(kR), in(kP), in(kDj))
+    kLoad, kIndexed, kLoads | kHalfWord | kSignExtends, out(kR), in(kP), in(kDj))
 HEDDLE_FORM(kLdaS16Offset, "lda.s16 $a, [$b, #$c]", kLda, "bbb cccc 01 aaaaa 100101",
-    kPartLoad, kOffset, kLoads | kHalfWord | kSignExtends, out(kR), in(kP), in(kSigned4Times2))
+    kLoad, kOffset, kLoads | kHalfWord | kSignExtends, out(kR), in(kP), in(kSigned4Times2))
 HEDDLE_FORM(kLdaS16PostModify, "lda.s16 $a, [$b], $c", kLda, "bbb ccc 010 aaaaa 100101",
-    kPartLoad, kPostModify, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kM))
+    kLoad, kPostModify, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kM))
 HEDDLE_FORM(kLdaS16PostIncrement, "lda.s16 $a, [$b], #$c", kLda, "bbb cccc 11 aaaaa 100101",
-    kPartLoad, kPostIncrement, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kSigned4Times2))
+    kLoad, kPostIncrement, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kSigned4Times2))
 HEDDLE_FORM(kLdaS16Walk2d, "lda.2d.s16 $a, [$b], $c", kLda, "bbb ccc 100 aaaaa 100101",
-    kPartLoad, kWalk2d, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kD), out(kDc, 'c'))
+    kLoad, kWalk2d, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kD), out(kDc, 'c'))
 HEDDLE_FORM(kLdaS16Walk3d, "lda.3d.s16 $a, [$b], $c", kLda, "bbb . cc 110 aaaaa 100101",
-    kPartLoad, kWalk3d, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
+    kLoad, kWalk3d, kLoads | kHalfWord | kSignExtends, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 HEDDLE_FORM(kLdaS8Indexed, "lda.s8 $a, [$b, $c]", kLda, "bbb ccc 000 aaaaa 000101",
-    kPartLoad, kIndexed, kLoads | kByte | kSignExtends, out(kR), in(kP), in(kDj))
+    kLoad, kIndexed, kLoads | kByte | kSignExtends, out(kR), in(kP), in(kDj))
 HEDDLE_FORM(kLdaS8Offset, "lda.s8 $a, [$b, #$c]", kLda, "bbb cccc 01 aaaaa 000101",
-    kPartLoad, kOffset, kLoads | kByte | kSignExtends, out(kR), in(kP), in(kSigned4))
+    kLoad, kOffset, kLoads | kByte | kSignExtends, out(kR), in(kP), in(kSigned4))
 HEDDLE_FORM(kLdaS8PostModify, "lda.s8 $a, [$b], $c", kLda, "bbb ccc 010 aaaaa 000101",
-    kPartLoad, kPostModify, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kM))
+    kLoad, kPostModify, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kM))
 HEDDLE_FORM(kLdaS8PostIncrement, "lda.s8 $a, [$b], #$c", kLda, "bbb cccc 11 aaaaa 000101",
-    kPartLoad, kPostIncrement, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kSigned4))
+    kLoad, kPostIncrement, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kSigned4))
 HEDDLE_FORM(kLdaS8Walk2d, "lda.2d.s8 $a, [$b], $c", kLda, "bbb ccc 100 aaaaa 000101",
-    kPartLoad, kWalk2d, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kD), out(kDc, 'c'))
+    kLoad, kWalk2d, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kD), out(kDc, 'c'))
 HEDDLE_FORM(kLdaS8Walk3d, "lda.3d.s8 $a, [$b], $c", kLda, "bbb . cc 110 aaaaa 000101",
-    kPartLoad, kWalk3d, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
+    kLoad, kWalk3d, kLoads | kByte | kSignExtends, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 HEDDLE_FORM(kLdaTmIndexed, "lda.tm $a, [$b, $c]", kLda, "bbb ccc 000 aaaaa 100111",
     kTileLoad, kIndexed, kLoads | kTileAccess, out(kR), in(kP), in(kDj))
 HEDDLE_FORM(kLdaTmOffset, "lda.tm $a, [$b, #$c]", kLda, "bbb cccc 01 aaaaa 100111",
@@ -177,29 +177,29 @@ HEDDLE_FORM(kLdaTmWalk2d, "lda.tm.2d $a, [$b], $c", kLda, "bbb ccc 100 aaaaa 100
 HEDDLE_FORM(kLdaTmWalk3d, "lda.tm.3d $a, [$b], $c", kLda, "bbb . cc 110 aaaaa 100111",
     kTileLoad, kWalk3d, kLoads | kTileAccess, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 HEDDLE_FORM(kLdaU16Indexed, "lda.u16 $a, [$b, $c]", kLda, "bbb ccc 000 aaaaa 110101",
-    kPartLoad, kIndexed, kLoads | kHalfWord, out(kR), in(kP), in(kDj))
+    kLoad, kIndexed, kLoads | kHalfWord, out(kR), in(kP), in(kDj))
 HEDDLE_FORM(kLdaU16Offset, "lda.u16 $a, [$b, #$c]", kLda, "bbb cccc 01 aaaaa 110101",
-    kPartLoad, kOffset, kLoads | kHalfWord, out(kR), in(kP), in(kSigned4Times2))
+    kLoad, kOffset, kLoads | kHalfWord, out(kR), in(kP), in(kSigned4Times2))
 HEDDLE_FORM(kLdaU16PostModify, "lda.u16 $a, [$b], $c", kLda, "bbb ccc 010 aaaaa 110101",
-    kPartLoad, kPostModify, kLoads | kHalfWord, out(kR), inout(kP), in(kM))
+    kLoad, kPostModify, kLoads | kHalfWord, out(kR), inout(kP), in(kM))
 HEDDLE_FORM(kLdaU16PostIncrement, "lda.u16 $a, [$b], #$c", kLda, "bbb cccc 11 aaaaa 110101",
-    kPartLoad, kPostIncrement, kLoads | kHalfWord, out(kR), inout(kP), in(kSigned4Times2))
+    kLoad, kPostIncrement, kLoads | kHalfWord, out(kR), inout(kP), in(kSigned4Times2))
 HEDDLE_FORM(kLdaU16Walk2d, "lda.2d.u16 $a, [$b], $c", kLda, "bbb ccc 100 aaaaa 110101",
-    kPartLoad, kWalk2d, kLoads | kHalfWord, out(kR), inout(kP), in(kD), out(kDc, 'c'))
+    kLoad, kWalk2d, kLoads | kHalfWord, out(kR), inout(kP), in(kD), out(kDc, 'c'))
 HEDDLE_FORM(kLdaU16Walk3d, "lda.3d.u16 $a, [$b], $c", kLda, "bbb . cc 110 aaaaa 110101",
-    kPartLoad, kWalk3d, kLoads | kHalfWord, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
+    kLoad, kWalk3d, kLoads | kHalfWord, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 HEDDLE_FORM(kLdaU8Indexed, "lda.u8 $a, [$b, $c]", kLda, "bbb ccc 000 aaaaa 010101",
-    kPartLoad, kIndexed, kLoads | kByte, out(kR), in(kP), in(kDj))
+    kLoad, kIndexed, kLoads | kByte, out(kR), in(kP), in(kDj))
 HEDDLE_FORM(kLdaU8Offset, "lda.u8 $a, [$b, #$c]", kLda, "bbb cccc 01 aaaaa 010101",
-    kPartLoad, kOffset, kLoads | kByte, out(kR), in(kP), in(kSigned4))
+    kLoad, kOffset, kLoads | kByte, out(kR), in(kP), in(kSigned4))
 HEDDLE_FORM(kLdaU8PostModify, "lda.u8 $a, [$b], $c", kLda, "bbb ccc 010 aaaaa 010101",
-    kPartLoad, kPostModify, kLoads | kByte, out(kR), inout(kP), in(kM))
+    kLoad, kPostModify, kLoads | kByte, out(kR), inout(kP), in(kM))
 HEDDLE_FORM(kLdaU8PostIncrement, "lda.u8 $a, [$b], #$c", kLda, "bbb cccc 11 aaaaa 010101",
-    kPartLoad, kPostIncrement, kLoads | kByte, out(kR), inout(kP), in(kSigned4))
+    kLoad, kPostIncrement, kLoads | kByte, out(kR), inout(kP), in(kSigned4))
 HEDDLE_FORM(kLdaU8Walk2d, "lda.2d.u8 $a, [$b], $c", kLda, "bbb ccc 100 aaaaa 010101",
-    kPartLoad, kWalk2d, kLoads | kByte, out(kR), inout(kP), in(kD), out(kDc, 'c'))
+    kLoad, kWalk2d, kLoads | kByte, out(kR), inout(kP), in(kD), out(kDc, 'c'))
 HEDDLE_FORM(kLdaU8Walk3d, "lda.3d.u8 $a, [$b], $c", kLda, "bbb . cc 110 aaaaa 010101",
-    kPartLoad, kWalk3d, kLoads | kByte, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
+    kLoad, kWalk3d, kLoads | kByte, out(kR), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 
 HEDDLE_FORM(kLshl, "lshl $a, $b, $c", kAlu, "bbbbb aaaaa ccccc 11011",
     kSimple, kNone, 0, out(kR), in(kR), in(kR))
@@ -398,9 +398,9 @@ HEDDLE_FORM(kSbc, "sbc $a, $b, $c", kAlu, "bbbbb aaaaa ccccc 00111",
     kSimple, kNone, 0, out(kR), in(kR), in(kR), inout(kSrCarry))
 
 HEDDLE_FORM(kSelEqz, "sel.eqz $a, $b, $c, r27", kAlu, "bbbbb aaaaa ccccc 00100",
-    kThreeSources, kNone, 0, out(kR), in(kR), in(kR), in(kR0 + 27))
+    kSelect, kNone, 0, out(kR), in(kR), in(kR), in(kR0 + 27))
 HEDDLE_FORM(kSelNez, "sel.nez $a, $b, $c, r27", kAlu, "bbbbb aaaaa ccccc 10100",
-    kThreeSources, kNone, 0, out(kR), in(kR), in(kR), in(kR0 + 27))
+    kSelect, kNone, 0, out(kR), in(kR), in(kR), in(kR0 + 27))
 
 HEDDLE_FORM(kSqrt, "sqrt $a, $b", kAlu, "bbbbb aaaaa 0000001000",
     kNonlinear, kNone, 0, out(kR), in(kR), out(kSrFpNlf), in(kCrFpNlfMask))

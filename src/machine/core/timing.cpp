@@ -33,7 +33,8 @@ ResourceSet write_port(Register reg, Resource own_port) {
 
 ResourceSet read_port(Register reg, Resource own_port) {
   if (family_of(reg) == kR0) return resource_bit(own_port);
-  return reg >= kP0 && reg <= kDc0Last ? resource_bit(kAddressRead) : 0;
+  const bool is_address = reg == kSp || (reg >= kP0 && reg <= kDc0Last);
+  return is_address ? resource_bit(kAddressRead) : 0;
 }
 
 bool is_in_vector_file(Register reg) {
@@ -61,7 +62,8 @@ class TimingBuilder {
  private:
   void add_arithmetic() {
     switch (form_.itinerary) {
-      case Itinerary::kThreeSources: return hold(1, kMoveRead);
+      case Itinerary::kSelect: return hold(1, kMoveRead);
+      case Itinerary::kDivide: return hold(1, kMoveRead, kMoveWrite);
       case Itinerary::kMultiplyAdd: delay(0, 2); [[fallthrough]];
       case Itinerary::kMultiply: return land(2, kLoadWrite);
       case Itinerary::kFloatToFix: hold(1, kConversionStatus); return land(2, kLoadWrite);
@@ -106,15 +108,11 @@ class TimingBuilder {
 
   void add_memory() {
     switch (form_.itinerary) {
-      case Itinerary::kPartLoad: hold(7, kLoadExtender); [[fallthrough]];
       case Itinerary::kLoad:
         if (is_in_vector_file(reg(0))) hold(7, kVectorLoadWrite);
         timing_.reservation.avoided = resource_bit(kPartWordStore);
         return load(5);
-      case Itinerary::kTileLoad:
-        hold(2, kTileAddress);
-        hold(7, kLoadExtender);
-        return load(4);
+      case Itinerary::kTileLoad: hold(2, kTileAddress); return load(4);
       case Itinerary::kStore:
         if (is_in_vector_file(reg(0))) hold(1, kVectorStoreRead);
         timing_.reservation.avoided = resource_bit(kPartWordStore);
@@ -148,10 +146,7 @@ class TimingBuilder {
       case Itinerary::kDone:
         for (unsigned cycle : {4, 5, 6}) hold(cycle, kDoneUnit);
         return;
-      case Itinerary::kReceive:
-        hold(6, kLoadExtender);
-        delay(kSrSs0, 8);
-        return land(7, kLoadWrite);
+      case Itinerary::kReceive: delay(kSrSs0, 8); return land(7, kLoadWrite);
       case Itinerary::kSend: return send(reg(0));
       case Itinerary::kSendHeader: hold(1, kColumn); return send(reg(0));
       case Itinerary::kSendControlHeader: return send(reg(3));

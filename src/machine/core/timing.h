@@ -5,7 +5,7 @@
 // writes at its end. A distance counts cycles from one issue to another: 0 is the same bundle.
 //
 // The facts are from Xilinx/llvm-aie (Apache-2.0 WITH LLVM-exception): AIE2PGenSchedule.td at
-// commit 1b54f072, AIE2PInstrInfo.cpp, AIEBaseInstrInfo.cpp and AIEMachineAlignment.cpp.
+// commit f1061f60, AIE2PInstrInfo.cpp, AIEBaseInstrInfo.cpp and AIEMachineAlignment.cpp.
 #pragma once
 
 #include <array>

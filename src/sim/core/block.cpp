@@ -48,7 +48,8 @@ void drop_unread_results(std::vector<Step>& steps) {
 
 class Translator {
  public:
-  Translator(const BlockKey& key, Block& block) : key_(key), block_(block) {
+  Translator(const BlockKey& key, Sharing sharing, Block& block)
+      : key_(key), sharing_(sharing), block_(block) {
     block_.issues = key.in_flight;
     block_.exit.address = key.address;
   }
@@ -109,7 +110,7 @@ class Translator {
     for (const Issue& earlier : block_.issues) {
       const unsigned distance = cycle_ - earlier.cycle;
       if (distance >= reach_of(*earlier.bundle)) continue;
-      if (auto hazard = find_hazard(*earlier.bundle, bundle, distance)) return hazard;
+      if (auto hazard = find_hazard(*earlier.bundle, bundle, distance, sharing_)) return hazard;
     }
     return std::nullopt;
   }
@@ -175,6 +176,7 @@ class Translator {
   unsigned frame_of(int cycle) const { return (key_.frame + cycle) % kFrames; }
 
   const BlockKey& key_;
+  Sharing sharing_;
   Block& block_;
   std::vector<Step> steps_;
   int cycle_ = 0;
@@ -184,9 +186,9 @@ class Translator {
 
 }  // namespace
 
-void translate(const BlockKey& key, const std::function<const LoweredBundle&(uint32_t)>& bundle_at,
-               Block& block) {
-  Translator(key, block).run(bundle_at);
+void translate(const BlockKey& key, Sharing sharing,
+               const std::function<const LoweredBundle&(uint32_t)>& bundle_at, Block& block) {
+  Translator(key, sharing, block).run(bundle_at);
 }
 
 }  // namespace heddle::sim

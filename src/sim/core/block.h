@@ -59,7 +59,7 @@ struct Block {
 };
 
 /// Ends after a branch's delay slots, at a loop's end, at a fault, or when it has grown long.
-void translate(const BlockKey& key, const std::function<const LoweredBundle&(uint32_t)>& bundle_at,
-               Block& block);
+void translate(const BlockKey& key, Sharing sharing,
+               const std::function<const LoweredBundle&(uint32_t)>& bundle_at, Block& block);
 
 }  // namespace heddle::sim

@@ -23,9 +23,14 @@ namespace heddle::sim {
 /// threads may share it, submission after submission.
 class CoreProgram;
 
+/// Whether anything else uses the memory that a core's locks guard. If so, an access that comes too
+/// soon after an acquire, or too shortly before a release, is a race and an error.
+enum class Sharing : uint8_t { kShared, kAlone };
+
 /// `bytes` are the part of program memory that has been written, from address 0. Bytes that are no
 /// bundle are an error only when a core reaches them.
-std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes);
+std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes,
+                                                  Sharing sharing = Sharing::kShared);
 
 /// The memories that a core sees at 0x40000 (south), 0x50000 (west), 0x60000 (north) and 0x70000
 /// (its own). Null where there is none.

@@ -17,7 +17,7 @@ bool hands_over(const TimedInstruction& timed) {
 }
 
 // The vendor also keeps an access away from a later acquire and an earlier release. That order
-// protects nothing, and its compiler drops it where a lock is known to guard another buffer.
+// protects nothing.
 int least_lock_distance(const TimedInstruction& earlier, const TimedInstruction& later) {
   if (reaches_memory(earlier) && hands_over(later)) return lock_after_access(earlier.timing);
   if (earlier.form().has(kAcquires) && reaches_memory(later)) {
@@ -42,7 +42,7 @@ unsigned reach_of(const LoweredBundle& bundle) {
 }
 
 std::optional<std::string> find_hazard(const LoweredBundle& earlier, const LoweredBundle& later,
-                                       unsigned distance) {
+                                       unsigned distance, Sharing sharing) {
   const auto name = [&](const TimedInstruction& timed) {
     return distance == 0
                ? fmt::format("`{}`", to_text(timed.instruction))
@@ -58,7 +58,8 @@ std::optional<std::string> find_hazard(const LoweredBundle& earlier, const Lower
                            name(first),
                            describe(static_cast<machine::Resource>(std::countr_zero(both))));
       }
-      if (const int least = least_lock_distance(first, second); std::cmp_less(distance, least)) {
+      const int least = sharing == Sharing::kShared ? least_lock_distance(first, second) : 0;
+      if (std::cmp_less(distance, least)) {
         return fmt::format("'{}' must issue at least {} cycles after {}, not {}",
                            second.form().mnemonic(), least, name(first), distance);
       }

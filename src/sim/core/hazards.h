@@ -13,6 +13,6 @@ unsigned reach_of(const LoweredBundle& bundle);
 
 /// What is wrong if `later` issues `distance` cycles after `earlier`. At 0 they are one bundle.
 std::optional<std::string> find_hazard(const LoweredBundle& earlier, const LoweredBundle& later,
-                                       unsigned distance);
+                                       unsigned distance, Sharing sharing);
 
 }  // namespace heddle::sim

@@ -28,7 +28,7 @@ Result<uint32_t> offset_of(uint64_t address, uint64_t size) {
 LoneCore::LoneCore(ByteSpan program)
     : memory_(std::make_unique<DataMemory>()),
       core_({nullptr, nullptr, nullptr, memory_.get()}, kCoreId) {
-  core_.start(decode_program(program));
+  core_.start(decode_program(program, Sharing::kAlone));
   for (const auto& [reg, value] : {std::pair{machine::Register::kSp, kStackAddress},
                                    std::pair{machine::Register::kLr, Core::kReturnAddress}}) {
     Bytes bytes;

@@ -14,7 +14,7 @@ namespace heddle::sim {
 
 class CoreProgram {
  public:
-  explicit CoreProgram(ByteSpan bytes);
+  CoreProgram(ByteSpan bytes, Sharing sharing);
 
   const Block& entry() const { return *entry_; }
 
@@ -38,6 +38,7 @@ class CoreProgram {
   const Block& block_for(const BlockKey& key) const;
 
   Bytes bytes_;
+  Sharing sharing_;
   std::vector<bool> starts_bundle_;
 
   mutable std::mutex mutex_;
