@@ -162,9 +162,10 @@ TEST(Assembler, ReadsACompilersListing) {
                    "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop\n movxm r0, #6"));
 }
 
-TEST(Assembler, TakesInstructionsInAnyOrderAndConstantsWithEitherSign) {
+TEST(Assembler, TakesOtherSpellingsOfTheSameProgram) {
   EXPECT_EQ(hex_of("ret lr; mova r0, #1"), hex_of("mova r0, #1; ret lr"));
   EXPECT_EQ(hex_of("movxm r0, #0xffffffff"), hex_of("movxm r0, #-1"));
+  EXPECT_EQ(hex_of("// Old line ends\rret\u00a0lr\rnop"), hex_of("ret lr\nnop"));
   EXPECT_EQ(hex_of("event #0x1"), hex_of("event #1"));
 }
 
@@ -246,6 +247,8 @@ TEST(Timing, PortsDependOnTheRegister) {
   EXPECT_EQ(clash("lda p1, [p0, #0]", "mul r1, r1, r1", 5), 0U);
   EXPECT_EQ(clash("lda p1, [p0, #0]", "mov p2, r1", 6), resource_bit(Resource::kPWrite));
   EXPECT_EQ(clash("lda p1, [p0, #0]", "movs p2, r1", 6), 0U);
+  EXPECT_EQ(clash("mov p1, sp", "st p2, [p0, #0]", 0), resource_bit(Resource::kAddressRead));
+  EXPECT_EQ(clash("divs r0, r31, r0, r1", "mov r2, #0", 0), resource_bit(Resource::kMoveWrite));
   EXPECT_NE(clash("st.s8 r0, [p0, #0]", "lda r1, [p0, #0]", 6), 0U);
   EXPECT_EQ(clash("st.s8 r0, [p0, #0]", "lda r1, [p0, #0]", 7), 0U);
   EXPECT_EQ(clash("lda r1, [p0, #0]", "st.s8 r0, [p0, #0]", 1), 0U);

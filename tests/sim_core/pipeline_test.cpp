@@ -198,5 +198,34 @@ TEST(Pipeline, AgreesWithAPlainModelOnRandomPrograms) {
   }
 }
 
+TEST(Pipeline, RandomBitsRunOrStopWithAPlace) {
+  std::mt19937_64 random(2);
+  uint64_t cycles = 0;
+  for (unsigned round = 0; round < 400; ++round) {
+    Bytes bytes;
+    while (bytes.size() < address_of(kBundles)) {
+      Bundle bundle;
+      for (unsigned slot = 0; slot < machine::kSlotCount; ++slot) {
+        const auto instruction = decode_instruction(static_cast<machine::Slot>(slot), random());
+        if (instruction && timing_of(*instruction) && random() % 3 == 0)
+          bundle.push_back(*instruction);
+      }
+      if (machine::slots_of(bundle).ok()) must(encode_bundle(bundle, bytes));
+    }
+    LoneCore tile(bytes);
+    must(tile.poke(LoneCore::kMemoryAddress, Bytes(DataMemory::kBytes)));
+    for (Register reg = kR0; reg < kPair0; reg = reg + 1) {
+      const bool is_pointer = family_of(reg) == kP0 || reg == kSp;
+      Bytes value;
+      append_bytes<uint32_t>(value, is_pointer ? kData : random() % 4 * 16);
+      if (reg != kLe) must(tile.core().set_register(reg, value));
+    }
+    const Status status = tile.run(1000);
+    EXPECT_TRUE(status.ok() || fails_with(status, "at 0x"));
+    cycles += tile.core().cycle();
+  }
+  EXPECT_GT(cycles, 2000U);
+}
+
 }  // namespace
 }  // namespace heddle::sim

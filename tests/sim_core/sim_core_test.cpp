@@ -176,7 +176,8 @@ TEST(Strictness, CatchesAnAccessThatRacesWithALock) {
   const auto run_shared = [](const std::string& body) {
     const auto memory = std::make_unique<DataMemory>();
     Core core({memory.get()});
-    core.start(decode_program(function_of("mova r1, #0; movxm p0, #0x40000\n" + body)));
+    core.start(decode_program(
+        function_of("mova r1, #0; movxm p0, #0x40000\n" + body + "\n" + nops(4) + "done")));
     auto request = core.run(1000);
     if (!request.ok() || request->kind != Kind::kAcquire) return request;
     core.grant(core.cycle());

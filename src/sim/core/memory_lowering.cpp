@@ -62,31 +62,33 @@ void walk(StepBuilder& steps) {
 
 Handler load_handler(const StepBuilder& steps) {
   const machine::FormInfo& form = steps.form();
-  if (form.has(kByte)) return form.has(kSignExtends) ? load<int8_t> : load<uint8_t>;
-  if (form.has(kHalfWord)) return form.has(kSignExtends) ? load<int16_t> : load<uint16_t>;
-  return steps.mask(0) == kAddressMask ? load<uint32_t, kAddressMask> : load<uint32_t>;
+  if (form.has(kByte)) return form.has(kSignExtends) ? access<Load<int8_t>> : access<Load<uint8_t>>;
+  if (form.has(kHalfWord))
+    return form.has(kSignExtends) ? access<Load<int16_t>> : access<Load<uint16_t>>;
+  return steps.mask(0) == kAddressMask ? access<Load<uint32_t, kAddressMask>>
+                                       : access<Load<uint32_t>>;
 }
 
 /// A q register goes word by word, and its first word answers for all four.
-void access_mask_register(StepBuilder& steps, Inputs address, bool beside_load) {
+void transfer_mask_register(StepBuilder& steps, Inputs address, bool beside_load) {
   for (unsigned word = 0; word < kMaskRegisterBytes / 4; ++word, address.immediate += 4) {
     if (steps.form().has(kLoads)) {
-      const Handler first = load<uint32_t, UINT32_MAX, kMaskRegisterBytes>;
-      steps.write(0, steps.add(word == 0 ? first : load<uint32_t>, address), word);
+      const Handler first = access<Load<uint32_t, UINT32_MAX, kMaskRegisterBytes>>;
+      steps.write(0, steps.add(word == 0 ? first : access<Load<uint32_t>>, address), word);
     } else {
-      const Handler first = beside_load ? store<uint32_t, true, kMaskRegisterBytes>
-                                        : store<uint32_t, false, kMaskRegisterBytes>;
+      const Handler first = beside_load ? access<Store<uint32_t, true, kMaskRegisterBytes>>
+                                        : access<Store<uint32_t, false, kMaskRegisterBytes>>;
       address.c = steps.read(0);
       address.c.cell += word;
-      steps.add(word == 0 ? first : store<uint32_t>, address);
+      steps.add(word == 0 ? first : access<Store<uint32_t>>, address);
     }
   }
 }
 
-void access(StepBuilder& steps, Inputs address, bool beside_load) {
+void transfer(StepBuilder& steps, Inputs address, bool beside_load) {
   const machine::FormInfo& form = steps.form();
   if (family_of(steps.reg(0)) == Register::kQ0) {
-    access_mask_register(steps, address, beside_load);
+    transfer_mask_register(steps, address, beside_load);
   } else if (form.has(kTileAccess) && form.has(kLoads)) {
     steps.add(read_tile, {steps.add(add<kAddressMask>, address)});
     steps.write_copy(0, {kAnswerCell});
@@ -96,11 +98,11 @@ void access(StepBuilder& steps, Inputs address, bool beside_load) {
     steps.write(0, steps.add(load_handler(steps), address));
   } else if (form.has(kByte | kHalfWord)) {
     // No other access comes between its read and its write, so writing the part alone is the same.
-    steps.add(form.has(kByte) ? store<uint8_t> : store<uint16_t>,
+    steps.add(form.has(kByte) ? access<Store<uint8_t>> : access<Store<uint16_t>>,
               {.a = steps.add(add<kAddressMask>, address), .c = steps.read(0)});
   } else {
     address.c = steps.read(0);
-    steps.add(beside_load ? store<uint32_t, true> : store<uint32_t>, address);
+    steps.add(beside_load ? access<Store<uint32_t, true>> : access<Store<uint32_t>>, address);
   }
 }
 
@@ -109,10 +111,10 @@ void access(StepBuilder& steps, Inputs address, bool beside_load) {
 void lower_addressed(StepBuilder& steps, bool beside_load) {
   const Addressing mode = steps.form().addressing;
   if (mode == Addressing::kIndexed || mode == Addressing::kOffset || mode == Addressing::kStack) {
-    return access(steps, pointer_plus_step(steps), beside_load);
+    return transfer(steps, pointer_plus_step(steps), beside_load);
   }
   const unsigned pointer = pointer_index(steps);
-  if (steps.form().has(kLoads | kStores)) access(steps, {steps.read(pointer)}, beside_load);
+  if (steps.form().has(kLoads | kStores)) transfer(steps, {steps.read(pointer)}, beside_load);
   if (mode == Addressing::kWalk2d || mode == Addressing::kWalk3d) return walk(steps);
   steps.write(pointer, steps.add(add<kAddressMask>, pointer_plus_step(steps)));
 }

@@ -123,14 +123,14 @@ Next immediate_carry(const Operation* operation, CoreState& state) {
 }
 
 DataMemory* claim_bank(const Operation* operation, CoreState& state, uint32_t address,
-                       unsigned alignment, const char* access) {
+                       unsigned alignment, const char* name) {
   DataMemory* memory = state.banks[address / DataMemory::kBankBytes].memory;
   if (memory == nullptr) {
-    stop(operation, state, "{} at unmapped address {:#x}", access, address);
+    stop(operation, state, "{} at unmapped address {:#x}", name, address);
     return nullptr;
   }
   if (address % alignment != 0) {
-    stop(operation, state, "misaligned {} of {} bytes at {:#x}", access, alignment, address);
+    stop(operation, state, "misaligned {} of {} bytes at {:#x}", name, alignment, address);
     return nullptr;
   }
   const BankTraffic& traffic =

@@ -100,64 +100,71 @@ Next shift(const Operation* operation, CoreState& state) {
   return pass_on(operation, state, result, operation->a);
 }
 
-/// The way of any access that is not plainly right and alone in its bank. Returns null on a fault.
-[[gnu::cold]] DataMemory* claim_bank(const Operation* operation, CoreState& state, uint32_t address,
-                                     unsigned alignment, const char* access);
+/// A `Narrow`, into a register with the bits `kMask`.
+template <typename Narrow, uint32_t kMask = UINT32_MAX, unsigned kBytes = sizeof(Narrow)>
+struct Load {
+  static constexpr const char* kName = "load";
+  static constexpr unsigned kAlignment = kBytes;
 
-/// Calls `access` with the memory at a + b + immediate, and that address.
-template <unsigned kAlignment>
-[[gnu::always_inline]] inline Next with_memory(const Operation* operation, CoreState& state,
-                                               const char* name, auto access) {
+  static Next run(const Operation* operation, CoreState& state, DataMemory& memory,
+                  uint32_t address) {
+    const uint32_t offset = address % DataMemory::kBytes;
+    const uint32_t value = load_bytes<Narrow>(&memory.bytes[offset]) & kMask;
+    const uint32_t garbage = load_bytes<Narrow>(&memory.marks[offset]) & kMask;
+    state.last_load = address;
+    if (garbage == 0) [[likely]]
+      return give(operation, state, value);
+    state.origins[operation->result] = {Origin::Kind::kMemory,
+                                        address + std::countr_zero(garbage) / 8};
+    return give(operation, state, make_content(value, garbage));
+  }
+};
+
+/// Of c. A bank serves one access a cycle, so a store beside a load may have to wait.
+template <typename Narrow, bool kBesideLoad = false, unsigned kBytes = sizeof(Narrow)>
+struct Store {
+  static constexpr const char* kName = "store";
+  static constexpr unsigned kAlignment = kBytes;
+
+  static Next run(const Operation* operation, CoreState& state, DataMemory& memory,
+                  uint32_t address) {
+    const uint32_t offset = address % DataMemory::kBytes;
+    const Content content = state.cells[operation->c];
+    store_bytes(&memory.bytes[offset], static_cast<Narrow>(value_of(content)));
+    store_bytes(&memory.marks[offset], static_cast<Narrow>(garbage_of(content)));
+    if constexpr (kBesideLoad) {
+      const bool same_bank = (address ^ state.last_load) < DataMemory::kBankBytes;
+      state.clock += same_bank;
+      state.conflict_cycles += same_bank;
+    }
+    return next(operation, state);
+  }
+};
+
+/// Checks an access and waits for its bank. Returns null on a fault.
+DataMemory* claim_bank(const Operation* operation, CoreState& state, uint32_t address,
+                       unsigned alignment, const char* name);
+
+/// Out of line, so that the usual way saves no registers.
+template <typename Access>
+[[gnu::noinline]] Next access_with_care(const Operation* operation, CoreState& state,
+                                        uint32_t address) {
+  DataMemory* memory = claim_bank(operation, state, address, Access::kAlignment, Access::kName);
+  return memory == nullptr ? operation : Access::run(operation, state, *memory, address);
+}
+
+/// A Load or Store at a + b + immediate.
+template <typename Access>
+Next access(const Operation* operation, CoreState& state) {
   const Content base = state.cells[operation->a];
   const Content index = state.cells[operation->b];
   if (garbage_of(base | index) != 0) return stop_on_garbage(operation, state);
   const uint32_t address = (base + index + operation->immediate) & kAddressMask;
   const Bank& bank = state.banks[address / DataMemory::kBankBytes];
-  if (address % kAlignment == 0 && state.clock >= bank.quiet_from) [[likely]] {
-    return access(operation, state, *bank.memory, address);
+  if (address % Access::kAlignment != 0 || state.clock < bank.quiet_from) [[unlikely]] {
+    return access_with_care<Access>(operation, state, address);
   }
-  // Out of line, so that the quick way saves no registers.
-  return [](const Operation* own, CoreState& core, uint32_t place, const char* what)
-             __attribute__((noinline)) {
-               DataMemory* memory = claim_bank(own, core, place, kAlignment, what);
-               return memory == nullptr ? own : decltype(access){}(own, core, *memory, place);
-             }(operation, state, address, name);
-}
-
-/// Loads a `Narrow` into a register with the bits `kMask`.
-template <typename Narrow, uint32_t kMask = UINT32_MAX, unsigned kAlignment = sizeof(Narrow)>
-Next load(const Operation* operation, CoreState& state) {
-  const auto access = [](const Operation* own, CoreState& core, DataMemory& memory,
-                         uint32_t address) {
-    const uint32_t offset = address % DataMemory::kBytes;
-    const uint32_t value = load_bytes<Narrow>(&memory.bytes[offset]) & kMask;
-    const uint32_t garbage = load_bytes<Narrow>(&memory.marks[offset]) & kMask;
-    core.last_load = address;
-    if (garbage == 0) [[likely]]
-      return give(own, core, value);
-    core.origins[own->result] = {Origin::Kind::kMemory, address + std::countr_zero(garbage) / 8};
-    return give(own, core, make_content(value, garbage));
-  };
-  return with_memory<kAlignment>(operation, state, "load", access);
-}
-
-/// Stores c. A bank serves one access a cycle, so a store beside a load may have to wait.
-template <typename Narrow, bool kBesideLoad = false, unsigned kAlignment = sizeof(Narrow)>
-Next store(const Operation* operation, CoreState& state) {
-  const auto access = [](const Operation* own, CoreState& core, DataMemory& memory,
-                         uint32_t address) {
-    const uint32_t offset = address % DataMemory::kBytes;
-    const Content content = core.cells[own->c];
-    store_bytes(&memory.bytes[offset], static_cast<Narrow>(value_of(content)));
-    store_bytes(&memory.marks[offset], static_cast<Narrow>(garbage_of(content)));
-    if constexpr (kBesideLoad) {
-      const bool same_bank = (address ^ core.last_load) < DataMemory::kBankBytes;
-      core.clock += same_bank;
-      core.conflict_cycles += same_bank;
-    }
-    return next(own, core);
-  };
-  return with_memory<kAlignment>(operation, state, "store", access);
+  return Access::run(operation, state, *bank.memory, address);
 }
 
 /// To b + immediate, if a is zero, or if it is not.
