@@ -1,0 +1,142 @@
+// `heddle compile` and `heddle run` as a user meets them.
+
+#include <nlohmann/json.hpp>
+
+#include "common/process.h"
+#include "common/testing.h"
+#include "support/file.h"
+
+namespace heddle::testing {
+namespace {
+
+class CommandLine : public ::testing::Test {
+ protected:
+  static ProcessResult succeed(const std::vector<std::string>& arguments) {
+    ProcessResult result = run_heddle(arguments);
+    EXPECT_EQ(result.status, 0) << result.err;
+    return result;
+  }
+
+  static std::string fail(const std::vector<std::string>& arguments, int status = 1) {
+    const ProcessResult result = run_heddle(arguments);
+    EXPECT_EQ(result.status, status) << result.err;
+    return result.err;
+  }
+
+  /// A failed compile, which must leave an earlier output whole.
+  std::string refuse(const std::string& name, const std::string& source) {
+    const std::string output = scratch.write("earlier.xdna", "earlier");
+    std::string message = fail({"compile", scratch.write(name, source), "-o", output});
+    EXPECT_EQ(must(read_text_file(output)), "earlier");
+    return message;
+  }
+
+  nlohmann::json read_json(const std::string& name) const {
+    return nlohmann::json::parse(must(read_text_file(scratch.path(name))));
+  }
+
+  ScratchFolder scratch;
+  const std::string mix_worker = source_path("examples/mix/mix.cpp");
+  const std::string mix_pipeline = source_path("examples/mix/mix.loom");
+};
+
+TEST_F(CommandLine, TheMixExampleRunsFromSourcesAndFromItsImage) {
+  Bytes a, b, expected;
+  for (int32_t i = 0; i < 8192; ++i) {
+    append_bytes(a, i * i);
+    append_bytes(b, 7 - i);
+    append_bytes(expected, 3 * i * i - (7 - i));
+  }
+  const std::string image = scratch.path("mix.xdna");
+  succeed({"compile", mix_worker, mix_pipeline, "-o", image, "--report", scratch.path("report")});
+  EXPECT_EQ(read_json("report")["workers"].size(), 4u);
+  EXPECT_EQ(read_json("report")["workers"][0]["spills"], 0);
+
+  for (std::vector<std::string> command : {
+           std::vector<std::string>{"run", mix_worker, mix_pipeline, "--device", "interp"},
+           {"run", mix_pipeline, mix_worker, "--device", "sim", "-O0"},
+           {"run", image, "--device", "sim"},
+       }) {
+    command.insert(command.end(), {"--in", scratch.write("a", text_of(a)), "--in",
+                                   scratch.write("b", text_of(b)), "--out",
+                                   scratch.write("c", "") + ":32768", "--stats", scratch.path("stats")});
+    succeed(command);
+    EXPECT_EQ(must(read_file(scratch.path("c"))), expected);
+  }
+  const nlohmann::json stats = read_json("stats");
+  EXPECT_EQ(stats["device"], "sim");
+  EXPECT_GT(stats["setup_cycles"], 0);
+  ASSERT_EQ(stats["tiles"].size(), 4u);
+  // Two loads an element, and one load a cycle.
+  EXPECT_GE(stats["tiles"][0]["busy_cycles"], 2 * 2048);
+  EXPECT_GE(stats["cycles"], stats["tiles"][0]["busy_cycles"]);
+}
+
+TEST_F(CommandLine, TheSameSourcesGiveTheSameImage) {
+  const auto image = [&] { return succeed({"compile", mix_worker, mix_pipeline, "-o", "-"}).out; };
+  EXPECT_EQ(image(), image());
+}
+
+TEST_F(CommandLine, AFunctionTakesValuesAndPrintsItsResult) {
+  scratch.write("scale.h", "constexpr int kScale = 3;");
+  const std::string source = scratch.write("f.cpp", R"(#include <scale.h>
+    long long scaled(long long x, signed char y) { return x * kScale + y + BIAS; })");
+  for (const char* device : {"interp", "sim"}) {
+    EXPECT_EQ(succeed({"run", source, "-I", scratch.path(""), "-DBIAS=100", "--device", device,
+                       "--value", "-5000000000", "--value", "-1"})
+                  .out,
+              "-14999999901\n");
+  }
+}
+
+TEST_F(CommandLine, AConfigurationValueComesFromTheCommandLine) {
+  const std::string source = scratch.write("f.loom", R"(config.decl @n : i32
+    func.def public @f() -> (i32) { %n = config.get @n : i32  func.return %n : i32 })");
+  for (const char* device : {"interp", "sim"}) {
+    EXPECT_EQ(succeed({"run", source, "--device", device, "--config", "n=-7"}).out, "-7\n");
+    EXPECT_TRUE(contains(fail({"run", source, "--device", device}), "f.loom:2:"));
+  }
+  EXPECT_TRUE(contains(fail({"run", source, "--config", "m=1"}), "no configuration value 'm'"));
+  EXPECT_TRUE(contains(fail({"run", source, "--config", "n=1.5"}), "cannot be '1.5'"));
+}
+
+TEST_F(CommandLine, BadSourcesGetTheirPlaceAndCause) {
+  EXPECT_TRUE(contains(refuse("a.cpp", "void f() {\n  int x = ;\n}"), "a.cpp:2:11: error:"));
+  EXPECT_TRUE(contains(refuse("b.cpp", "void f(int** p) {\n  *p = new int;\n}"), "b.cpp:2:"));
+  EXPECT_TRUE(contains(refuse("c.loom", "func.def @f() {\n  nonsense\n}"), "c.loom:2:3: error:"));
+  EXPECT_TRUE(contains(refuse("d.cpp", "void f() {}\nvoid g() {}"), "--entry"));
+  EXPECT_TRUE(contains(refuse("e.txt", ""), "does not tell its language"));
+  EXPECT_TRUE(contains(refuse("f.cpp", "void g();\nvoid f() {\n  g();\n}"), "f.cpp:"));
+  EXPECT_TRUE(contains(refuse("g.cpp", "void f(float* x) {\n  x[0] *= x[1];\n}"), "g.cpp:2:"));
+  EXPECT_TRUE(contains(refuse("h.cpp", "int big[30000];\nint f(int i) { return big[i]++; }"), "h.cpp:"));
+}
+
+TEST_F(CommandLine, AnOutputNeverReplacesItsSource) {
+  const std::string source = scratch.write("f.loom", "func.def @f() { func.return }");
+  EXPECT_TRUE(contains(fail({"compile", source, "-o", source}), "overwrite"));
+}
+
+TEST_F(CommandLine, ArgumentsMustFitTheParameters) {
+  const std::string in = scratch.write("in", std::string(32768, 'x'));
+  const std::string out = scratch.write("out", "earlier");
+  for (const char* device : {"interp", "sim"}) {
+    const auto run = [&](std::vector<std::string> arguments) {
+      arguments.insert(arguments.begin(), {"run", mix_worker, mix_pipeline, "--device", device});
+      return fail(arguments);
+    };
+    EXPECT_TRUE(contains(run({"--in", in}), "3"));
+    EXPECT_TRUE(contains(run({"--in", in, "--in", in, "--out", out + ":100"}), "32768"));
+    EXPECT_TRUE(contains(run({"--in", in, "--value", "1", "--out", out + ":32768"}), "'b'"));
+  }
+  EXPECT_EQ(must(read_text_file(out)), "earlier");
+}
+
+TEST_F(CommandLine, WrongUsageExitsWithTwo) {
+  fail({}, 2);
+  fail({"compile", mix_worker}, 2);
+  fail({"compile", mix_worker, "-o", "-", "--emit", "everything"}, 2);
+  fail({"run", mix_worker, "--out", "no-size"}, 2);
+}
+
+}  // namespace
+}  // namespace heddle::testing
