@@ -54,7 +54,8 @@ typedef struct heddle_parameter_info {
   const char* name;
   /* Otherwise it is a scalar. */
   bool is_buffer;
-  /* A scalar's type, or the element type of a buffer's view, such as "i32"; empty if it has none. */
+  /* A scalar's type, or the element type of a buffer's view, such as "i32"; empty if it has none.
+   */
   const char* type;
   /* HEDDLE_ACCESS_ bits: what the device may do to a buffer. */
   uint32_t access;
@@ -72,7 +73,7 @@ HEDDLE_API const heddle_parameter_info* heddle_image_get_result(const heddle_ima
 /* ---- Kernels ---- */
 
 HEDDLE_API heddle_error* heddle_kernel_load(heddle_device* device, const heddle_image* image,
-                                             heddle_kernel** kernel);
+                                            heddle_kernel** kernel);
 HEDDLE_API void heddle_kernel_free(heddle_kernel* kernel);
 
 /* ---- Invocations ---- */

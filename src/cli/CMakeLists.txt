@@ -19,7 +19,7 @@ target_link_libraries(heddle PRIVATE
   heddle_command_line
   heddle_sim
   heddle_selftest
-  heddle_image heddle_machine_array nlohmann_json::nlohmann_json
+  heddle_image heddle_xdna_array nlohmann_json::nlohmann_json
 )
 if(TARGET heddle_transform)
   target_sources(heddle PRIVATE compile.cpp opt.cpp run.cpp sources.cpp)

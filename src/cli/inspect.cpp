@@ -11,6 +11,7 @@
 #include "machine/array/listing.h"
 #include "support/elf.h"
 #include "support/file.h"
+#include "target/xdna/array/portable.h"
 
 namespace heddle::cli {
 namespace {
@@ -33,17 +34,18 @@ Status make_folders(const std::string& path) {
 }
 
 Status extract(const Executable& executable, const std::string& folder) {
+  const Bytes transaction = HEDDLE_TRY(xdna::portable_transaction(executable));
   HEDDLE_TRY(make_folders(folder));
   for (const Executable::Program& program : executable.programs) {
     HEDDLE_TRY(write_file(fmt::format("{}/{}.bin", folder, program.name), program.code));
   }
-  return write_file(fmt::format("{}/{}.txn", folder, executable.entry), executable.transaction);
+  return write_file(fmt::format("{}/{}.txn", folder, executable.entry), transaction);
 }
 
 Result<std::string> describe(ByteSpan bytes, const InspectOptions& options) {
   // A stream has no mark of its own, so any other name means an image, however damaged.
-  const bool is_stream = !has_elf_magic(bytes) && (options.path.ends_with(".txn") ||
-                                                   machine::read_transaction(bytes).ok());
+  const bool is_stream = !has_elf_magic(bytes) &&
+                         (options.path.ends_with(".txn") || machine::read_transaction(bytes).ok());
   if (is_stream) {
     if (options.json || !options.extract_folder.empty()) {
       return Error("--json and --extract need an image, but this is a transaction stream");
@@ -55,8 +57,8 @@ Result<std::string> describe(ByteSpan bytes, const InspectOptions& options) {
   std::string text = HEDDLE_TRY(plan_text(executable.plan_json));
   if (!options.extract_folder.empty()) HEDDLE_TRY(extract(executable, options.extract_folder));
   if (options.json) return executable.plan_json;
-  if (options.transaction) return machine::list_transaction(executable.transaction);
-  return text;
+  if (!options.transaction) return text;
+  return machine::list_transaction(HEDDLE_TRY(xdna::portable_transaction(executable)));
 }
 
 Status inspect(const InspectOptions& options) {

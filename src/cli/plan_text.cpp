@@ -26,7 +26,8 @@ std::string parameter_lines(const Node& plan) {
     std::string what = text(parameter, "type");
     if (text(parameter, "kind") == "buffer") {
       const uint64_t bytes = number(parameter, "bytes");
-      what = what.empty() ? "buffer" : fmt::format("buffer of {}, {}", what, counted(bytes, "byte"));
+      what =
+          what.empty() ? "buffer" : fmt::format("buffer of {}, {}", what, counted(bytes, "byte"));
       if (parameter.at("read").get<bool>()) what += ", read";
       if (parameter.at("written").get<bool>()) what += ", written";
     }
@@ -115,9 +116,8 @@ Result<std::string> plan_text(const std::string& plan_json) {
   constexpr int kMaxDepth = 16;
   const Error malformed("the image is damaged: its plan is malformed");
   try {
-    const Node plan = Node::parse(plan_json, [](int depth, Node::parse_event_t, Node&) {
-      return depth <= kMaxDepth;
-    });
+    const Node plan = Node::parse(
+        plan_json, [](int depth, Node::parse_event_t, Node&) { return depth <= kMaxDepth; });
     std::string out =
         fmt::format("{}: {} in {}; a transaction of {} bytes\n", text(plan, "entry"),
                     counted(plan.at("workers").size(), "worker"),

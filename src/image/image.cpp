@@ -37,7 +37,8 @@ size_t checksum_position(ByteSpan file, const ElfSection& note) {
 /// The CRC-32 of the file without the four bytes at `position`.
 uint32_t checksum(ByteSpan file, size_t position) {
   const ByteSpan rest = file.subspan(position + sizeof(uint32_t));
-  return static_cast<uint32_t>(crc32_z(crc32_z(0, file.data(), position), rest.data(), rest.size()));
+  return static_cast<uint32_t>(
+      crc32_z(crc32_z(0, file.data(), position), rest.data(), rest.size()));
 }
 
 Error damaged(const Error& cause) { return Error("the image is damaged: {}", cause.message()); }
@@ -56,7 +57,8 @@ Status check_note(ByteSpan bytes, const ElfFile& file) {
   }
   const uint32_t actual = checksum(bytes, checksum_position(bytes, *section));
   if (actual != note.checksum) {
-    return damaged(Error("its checksum is {:#010x}, but should be {:#010x}", actual, note.checksum));
+    return damaged(
+        Error("its checksum is {:#010x}, but should be {:#010x}", actual, note.checksum));
   }
   return {};
 }

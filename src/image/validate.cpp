@@ -56,8 +56,7 @@ bool is_valid(const Executable& executable, const Executable::Patch& patch) {
   switch (patch.kind) {
     case PatchKind::kAddress:
       return patch.offset < buffer_bytes(executable, patch.source).value_or(0);
-    case PatchKind::kLength:
-      return patch.source < executable.transfers.size();
+    case PatchKind::kLength: return patch.source < executable.transfers.size();
   }
   return false;
 }

@@ -83,7 +83,7 @@ const heddle_parameter_info* heddle_image_get_result(const heddle_image* image, 
 }
 
 heddle_error* heddle_kernel_load(heddle_device* device, const heddle_image* image,
-                                  heddle_kernel** kernel) {
+                                 heddle_kernel** kernel) {
   return c_api_call([&]() -> Status {
     std::shared_ptr<Kernel> loaded = HEDDLE_TRY(Kernel::load(device, image->executable));
     *kernel = new heddle_kernel{std::move(loaded)};

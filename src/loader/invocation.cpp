@@ -46,7 +46,7 @@ Status check_argument(const Executable& executable, size_t index, const heddle_a
 }  // namespace
 
 Result<std::shared_ptr<Kernel>> Kernel::load(heddle_device* device,
-                                               std::shared_ptr<const Executable> executable) {
+                                             std::shared_ptr<const Executable> executable) {
   OwnedContext context =
       HEDDLE_TRY(create_owned<OwnedContext>(heddle_context_create, device, executable->columns));
   return std::make_shared<Kernel>(Kernel{std::move(executable), device, std::move(context)});
@@ -59,12 +59,12 @@ Result<Invocation> Invocation::create(std::shared_ptr<Kernel> kernel,
   HEDDLE_TRY(invocation.bind(arguments));
 
   const auto& [executable, device, context] = *invocation.kernel_;
-  invocation.stream_ =
-      HEDDLE_TRY(create_owned<OwnedStream>(heddle_stream_create, context.get(),
-                                      executable->transaction.data(), executable->transaction.size()));
+  invocation.stream_ = HEDDLE_TRY(create_owned<OwnedStream>(heddle_stream_create, context.get(),
+                                                            executable->transaction.data(),
+                                                            executable->transaction.size()));
   if (executable->has_frame()) {
-    invocation.frame_ =
-        HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device, executable->frame.capacity));
+    invocation.frame_ = HEDDLE_TRY(
+        create_owned<OwnedBuffer>(heddle_buffer_create, device, executable->frame.capacity));
   }
   return invocation;
 }
@@ -108,7 +108,7 @@ Status Invocation::submit() {
     if (buffers.empty() || buffers.back() != range.buffer) buffers.push_back(range.buffer);
   }
   submission_ = HEDDLE_TRY(create_owned<OwnedSubmission>(heddle_stream_submit, stream_.get(),
-                                                    buffers.data(), buffers.size()));
+                                                         buffers.data(), buffers.size()));
   in_flight_ = true;
   return {};
 }

@@ -12,7 +12,7 @@ namespace heddle::loader {
 /// An image admitted to a device.
 struct Kernel {
   static Result<std::shared_ptr<Kernel>> load(heddle_device* device,
-                                               std::shared_ptr<const Executable> executable);
+                                              std::shared_ptr<const Executable> executable);
 
   std::shared_ptr<const Executable> executable;
   heddle_device* device = nullptr;

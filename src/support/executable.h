@@ -1,5 +1,5 @@
-// What an array planner hands to a loader: a transaction, and the records that say how to bind it to
-// a caller's arguments. The planner and the image format both use these types, and neither may
+// What an array planner hands to a loader: a transaction, and the records that say how to bind it
+// to a caller's arguments. The planner and the image format both use these types, and neither may
 // depend on the other.
 #pragma once
 
@@ -22,8 +22,8 @@ struct Executable {
     uint64_t bytes = 0;
   };
 
-  /// A plain function's buffers have no size until they are bound, so the loader packs them into one
-  /// block, which the transaction copies to `address` in the core's view of memory and back. It
+  /// A plain function's buffers have no size until they are bound, so the loader packs them into
+  /// one block, which the transaction copies to `address` in the core's view of memory and back. It
   /// starts with a slot for each parameter (a value, or a buffer's address), then for each result.
   struct Frame {
     static constexpr uint32_t kSlotBytes = 8;

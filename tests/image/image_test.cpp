@@ -20,16 +20,17 @@ constexpr size_t kChecksumPosition = kVersionPosition + 4;
 
 /// Uses every kind of record that a pipeline has.
 Executable sample() {
-  return {.entry = "blend",
-          .columns = 2,
-          .worker_count = 3,
-          .parameters = {{"in", "i32", true, true, false, 96}, {"gain", "i16", false, false, false, 2}},
-          .transaction = Bytes(32, 0x5A),
-          .transfers = {{0, false, Executable::Length::kStated, 16, 80, 32, 2}},
-          .patches = {{Executable::PatchKind::kLength, 4, 0, 0},
-                      {Executable::PatchKind::kAddress, 8, 0, 16}},
-          .programs = {{"blend.1", {1, 2, 3, 4}}},
-          .plan_json = "{}\n"};
+  return {
+      .entry = "blend",
+      .columns = 2,
+      .worker_count = 3,
+      .parameters = {{"in", "i32", true, true, false, 96}, {"gain", "i16", false, false, false, 2}},
+      .transaction = Bytes(32, 0x5A),
+      .transfers = {{0, false, Executable::Length::kStated, 16, 80, 32, 2}},
+      .patches = {{Executable::PatchKind::kLength, 4, 0, 0},
+                  {Executable::PatchKind::kAddress, 8, 0, 16}},
+      .programs = {{"blend.1", {1, 2, 3, 4}}},
+      .plan_json = "{}\n"};
 }
 
 void mend_checksum(Bytes& bytes) {
@@ -106,7 +107,8 @@ TEST(Image, RandomDamageBehindAGoodChecksumGivesAnErrorOrAnImageThatReadsBack) {
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     Bytes bytes = whole;
-    for (int spot = 0; spot < 3; ++spot) bytes[random() % bytes.size()] = static_cast<uint8_t>(random());
+    for (int spot = 0; spot < 3; ++spot)
+      bytes[random() % bytes.size()] = static_cast<uint8_t>(random());
     mend_checksum(bytes);
     const Result<Executable> executable = read_image(bytes);
     if (executable.ok()) {

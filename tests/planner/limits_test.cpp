@@ -100,9 +100,10 @@ TEST(Plan, ABroadcastLeavesTheHostOnce) {
   const Flow table = text.broadcast(group, {1}, 100);
   text.write(text.stage(group, {table, text.scatter(group, {1}, 10)}, {10})[0]);
   const Executable executable = must(Planner().plan(text.text()));
-  EXPECT_EQ(std::count_if(executable.transfers.begin(), executable.transfers.end(),
-                          [](const Executable::Transfer& transfer) { return transfer.buffer == 0; }),
-            1);
+  EXPECT_EQ(
+      std::count_if(executable.transfers.begin(), executable.transfers.end(),
+                    [](const Executable::Transfer& transfer) { return transfer.buffer == 0; }),
+      1);
 }
 
 TEST(Plan, StagesOfAGroupShareTilesOnlyWhenTheyMust) {
@@ -183,8 +184,9 @@ TEST(Refusal, RecordsOrViewsThatSplitWords) {
   const std::string text = one_stage(1, 2, 3, 4).text();
   EXPECT_TRUE(fails_with(Planner().plan(replaced(text, "3xi32", "3xi8")),
                          "a record of 'in1' has 3 bytes, but DMA moves whole 32-bit words"));
-  EXPECT_TRUE(fails_with(Planner().plan(replaced(text, "constant 0 : offset", "constant 2 : offset")),
-                         "the view of 'in1' splits them"));
+  EXPECT_TRUE(
+      fails_with(Planner().plan(replaced(text, "constant 0 : offset", "constant 2 : offset")),
+                 "the view of 'in1' splits them"));
 }
 
 TEST(Refusal, AFunctionThatReturnsAPointer) {

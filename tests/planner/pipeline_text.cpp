@@ -101,11 +101,13 @@ Flow PipelineText::fold(const Flow& flow) {
   Flow sums = flow;
   sums.name = fresh_name("sums");
   sums.sequence.pop_back();
-  body_ += fmt::format("  %{} = pipeline.fold<addi> %{} : {}\n", sums.name, flow.name, type_of(flow));
+  body_ +=
+      fmt::format("  %{} = pipeline.fold<addi> %{} : {}\n", sums.name, flow.name, type_of(flow));
   return sums;
 }
 
-std::string PipelineText::worker(const std::vector<Flow>& inputs, const std::vector<Flow>& outputs) {
+std::string PipelineText::worker(const std::vector<Flow>& inputs,
+                                 const std::vector<Flow>& outputs) {
   std::string parameters;
   std::string body;
   size_t index = 0;
@@ -113,12 +115,13 @@ std::string PipelineText::worker(const std::vector<Flow>& inputs, const std::vec
     for (const Flow& flow : *flows) {
       const bool is_input = flows == &inputs;
       parameters += fmt::format("{}%p{}: buffer", index == 0 ? "" : ", ", index);
-      body += flow.is_sized ? fmt::format(
-                                  "  %bytes{0} = buffer.load %p{0} : i32\n"
-                                  "  %words{0} = scalar.shrui %bytes{0}, %two : i32\n"
-                                  "  %n{0} = index.cast %words{0} : i32 to index\n",
-                                  index)
-                            : fmt::format("  %n{} = index.constant {} : index\n", index, flow.words);
+      body += flow.is_sized
+                  ? fmt::format(
+                        "  %bytes{0} = buffer.load %p{0} : i32\n"
+                        "  %words{0} = scalar.shrui %bytes{0}, %two : i32\n"
+                        "  %n{0} = index.cast %words{0} : i32 to index\n",
+                        index)
+                  : fmt::format("  %n{} = index.constant {} : index\n", index, flow.words);
       body += fmt::format(
           "  %h{1} = scf.for %i = [%zero to %n{0} step %one](%h = %h{0} : i32) -> (i32) {{\n"
           "    %at = buffer.advance %p{0}[%i * 4] : index\n"
@@ -167,16 +170,17 @@ Flow PipelineText::reduce(const Group& from, const Flow& gathered, const Group& 
   const Flow output{fresh_name("total"), to.lanes, gathered.sequence, output_words};
   std::vector<Flow> arguments(from.lanes, gathered);
   arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-  body_ += fmt::format("  %{} = pipeline.reduce @{} from %{}(%{}) to %{}({}) : ({}) to ({}) -> ({})\n",
-                       output.name, worker(arguments, {output}), from.name, gathered.name, to.name,
-                       joined(inputs, value_of), with_group({gathered}), with_group(inputs),
-                       type_of(output));
+  body_ += fmt::format(
+      "  %{} = pipeline.reduce @{} from %{}(%{}) to %{}({}) : ({}) to ({}) -> ({})\n", output.name,
+      worker(arguments, {output}), from.name, gathered.name, to.name, joined(inputs, value_of),
+      with_group({gathered}), with_group(inputs), type_of(output));
   return output;
 }
 
 void PipelineText::write(const Flow& flow, Layout layout) {
   const auto [name, type] = view(flow, true, layout);
-  body_ += fmt::format("  pipeline.write %{} to %{} : {}, {}\n", flow.name, name, type_of(flow), type);
+  body_ +=
+      fmt::format("  pipeline.write %{} to %{} : {}, {}\n", flow.name, name, type_of(flow), type);
 }
 
 std::string PipelineText::text() const {

@@ -34,8 +34,8 @@ class CrewFormer {
   Result<Partition> run(Joining joining) {
     const std::vector<const ir::Node*> nodes = find_live_nodes();
     if (nodes.size() > kMaxNodes) {
-      return Error(nodes[kMaxNodes]->location, "a pipeline may have at most {} sources, stages and writes",
-                   kMaxNodes);
+      return Error(nodes[kMaxNodes]->location,
+                   "a pipeline may have at most {} sources, stages and writes", kMaxNodes);
     }
     for (const ir::Node* node : nodes) {
       for (const size_t flow : node->outputs) HEDDLE_TRY(check_flow(pipeline_.flows[flow]));
@@ -145,7 +145,8 @@ class CrewFormer {
     }
     if (tiles() <= kComputeTiles) return {};
     Error error(crews().back().location(),
-                "the pipeline needs {} compute tiles, but the array has {}", tiles(), kComputeTiles);
+                "the pipeline needs {} compute tiles, but the array has {}", tiles(),
+                kComputeTiles);
     for (const Crew& crew : crews()) {
       error = std::move(error).note(crew.location(),
                                     fmt::format("'{}' takes {}", name_of(crew), crew.lanes));
@@ -190,7 +191,8 @@ class CrewFormer {
     if (Crew* crew = find_step(*state.producer).first) {
       const int party = std::max(crew->rings[state.ring].locks.parties, kFirstDrainingParty);
       link.from = HEDDLE_TRY(open_to_dma(*crew, state.ring, flow, party));
-      if (link.is_gathered) crew->rings[state.ring].locks.parties += static_cast<int>(consumer.lanes) - 1;
+      if (link.is_gathered)
+        crew->rings[state.ring].locks.parties += static_cast<int>(consumer.lanes) - 1;
     } else {
       link.from.window = &state.producer->window;
       link.is_broadcast = state.producer->kind == Kind::kBroadcast && !link.is_gathered;

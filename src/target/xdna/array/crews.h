@@ -1,8 +1,8 @@
 // Decides which stages share a tile, and what buffers and locks they need there.
 //
-// A crew is a list of stages that each of its lanes runs on one tile. Every stage gets a crew of its
-// own while tiles last; past that, stages of one group are joined. A fold always joins the stage
-// that feeds it. All lanes of a crew have the same memory map, and so the same program.
+// A crew is a list of stages that each of its lanes runs on one tile. Every stage gets a crew of
+// its own while tiles last; past that, stages of one group are joined. A fold always joins the
+// stage that feeds it. All lanes of a crew have the same memory map, and so the same program.
 #pragma once
 
 #include "ir/pipeline.h"

@@ -61,7 +61,8 @@ class Emitter {
     set_locks();
     connect_streams();
     for (const ChannelState& state : channels_) {
-      for (size_t batch = 0; batch < state.descriptor_sets.size(); ++batch) write_batch(state, batch);
+      for (size_t batch = 0; batch < state.descriptor_sets.size(); ++batch)
+        write_batch(state, batch);
     }
     load_workers();
     start_tiles();
@@ -110,7 +111,8 @@ class Emitter {
     Location location;
     const auto is_here = [&](Channel channel) { return channel.tile == tile; };
     for (const Stream& stream : design_.streams) {
-      if (is_here(stream.source) || std::any_of(stream.sinks.begin(), stream.sinks.end(), is_here)) {
+      if (is_here(stream.source) ||
+          std::any_of(stream.sinks.begin(), stream.sinks.end(), is_here)) {
         holders.push_back(stream.name);
         location = stream.location;
       }
@@ -137,8 +139,8 @@ class Emitter {
     }
   }
 
-  /// Writes the idle masters too: one left copying a slave of ours would hold its stream up. A block
-  /// write of them all costs the firmware no more than two connections made one by one.
+  /// Writes the idle masters too: one left copying a slave of ours would hold its stream up. A
+  /// block write of them all costs the firmware no more than two connections made one by one.
   void set_switch(Tile tile, const std::vector<Hop>& hops) {
     const TileKind kind = tile.kind();
     std::vector<uint32_t> masters(machine::ports(kind, PortSide::kMaster).size());
@@ -159,7 +161,8 @@ class Emitter {
                    ? *machine::port_index(kind, PortSide::kMaster, machine::kFirmwarePort) + 1
                    : 0,
                RegisterRole::kMasterConfig, masters);
-    const auto used = std::find_if(slaves.begin(), slaves.end(), [](uint32_t word) { return word; });
+    const auto used =
+        std::find_if(slaves.begin(), slaves.end(), [](uint32_t word) { return word; });
     write_from(static_cast<int>(used - slaves.begin()), RegisterRole::kSlaveConfig, slaves);
   }
 
@@ -190,6 +193,7 @@ class Emitter {
     for (size_t index = 0; index < numbers.size(); ++index) {
       const Move& move = state.work->batches[batch].moves[index];
       machine::Descriptor descriptor = move.descriptor;
+      if (state.is_shim()) descriptor.address = 0;
       if (index + 1 < numbers.size() || !state.is_shim()) {
         descriptor.next = numbers[(index + 1) % numbers.size()];
       }
@@ -197,12 +201,13 @@ class Emitter {
           configuration_.write_descriptor(state.channel().tile, numbers[index], descriptor));
       // In every kind of tile, the count of words is the lowest field of the first word.
       if (move.length_from) {
-        executable_.patches.push_back({Executable::PatchKind::kLength, position, *move.length_from});
+        executable_.patches.push_back(
+            {Executable::PatchKind::kLength, position, *move.length_from});
       }
       if (state.is_shim()) {
         executable_.patches.push_back({Executable::PatchKind::kAddress,
                                        position + 4 * machine::kShimAddressWord, move.buffer,
-                                       descriptor.address});
+                                       move.descriptor.address});
       }
     }
   }
@@ -236,7 +241,8 @@ class Emitter {
   /// The firmware can wait for only one channel at a time. It takes the one whose batch ends first,
   /// since every other channel then has work queued that reaches at least as far.
   void run_shims() {
-    // A push takes the firmware as long as 100 words take a stream, so the longest input goes first.
+    // A push takes the firmware as long as 100 words take a stream, so the longest input goes
+    // first.
     std::vector<ChannelState*> shims;
     for (ChannelState& state : channels_) {
       if (state.is_shim()) shims.push_back(&state);
@@ -250,7 +256,8 @@ class Emitter {
     for (;;) {
       ChannelState* first = nullptr;
       for (ChannelState* state : shims) {
-        if (state->awaits_token() && (first == nullptr || state->ends_before(*first))) first = state;
+        if (state->awaits_token() && (first == nullptr || state->ends_before(*first)))
+          first = state;
       }
       if (first == nullptr) return;
       configuration_.wait_for_token(first->channel());

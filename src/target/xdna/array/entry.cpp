@@ -62,8 +62,7 @@ class CrewWriter {
     const Value current = entry_.add_argument(entry_[loop_].regions[0], ir::kI32);
 
     const Value stepped = builder_.binary(Opcode::kAddI, current, stride);
-    const Value next =
-        builder_.select(equals(stepped, first + stride * count), start, stepped);
+    const Value next = builder_.select(equals(stepped, first + stride * count), start, stepped);
     next_values_.push_back(when ? builder_.select(when, next, current) : next);
     return current;
   }

@@ -133,8 +133,9 @@ Batch next_batch(const std::vector<Run>& runs, int64_t done, int64_t records) {
   for (const Run& run : runs) {
     machine::Descriptor descriptor = *walk(run.pattern);
     if (count > 1 && run.sequence.front().stride != 0) {
-      descriptor.iteration = {.step = static_cast<uint32_t>(run.sequence.front().stride / kWordBytes),
-                              .wrap = batch.repeat};
+      descriptor.iteration = {
+          .step = static_cast<uint32_t>(run.sequence.front().stride / kWordBytes),
+          .wrap = batch.repeat};
     }
     batch.moves.push_back(run.move(descriptor, done));
   }
@@ -157,23 +158,25 @@ Status check_window(const ir::Flow& flow, const ir::Window& window) {
   if (!walk(record)) {
     const machine::DescriptorLimits limits = machine::descriptor_limits(kShim);
     return Error(flow.location, "no DMA descriptor can walk a record of '{}'", flow.name)
-        .hint(fmt::format("a descriptor has three strides of 1 to {} words; the inner two repeat at "
-                          "most {} times",
-                          limits.step, limits.wrap));
+        .hint(
+            fmt::format("a descriptor has three strides of 1 to {} words; the inner two repeat at "
+                        "most {} times",
+                        limits.step, limits.wrap));
   }
   if (flow.is_sized && (record.size() > 1 || sequence.size() > 1 ||
-                          (!sequence.empty() && sequence[0].stride < flow.record_bytes))) {
-    return Error(flow.location, "the records of '{}' state their length, so they must be dense, "
-                 "apart and evenly spaced", flow.name);
+                        (!sequence.empty() && sequence[0].stride < flow.record_bytes))) {
+    return Error(flow.location,
+                 "the records of '{}' state their length, so they must be dense, "
+                 "apart and evenly spaced",
+                 flow.name);
   }
   return {};
 }
 
 Executable::Transfer describe_transfer(const HostLane& lane, bool is_output, bool states_length) {
   const ir::Flow& flow = *lane.flow;
-  const int64_t last_byte =
-      offset_in(sequence_pattern(*lane.window), flow.records - 1) +
-      offset_in(record_pattern(flow, *lane.window), flow.record_bytes - 1);
+  const int64_t last_byte = offset_in(sequence_pattern(*lane.window), flow.records - 1) +
+                            offset_in(record_pattern(flow, *lane.window), flow.record_bytes - 1);
   return {.buffer = static_cast<uint32_t>(lane.window->parameter),
           .is_output = is_output,
           .length = states_length ? Executable::Length::kStated : Executable::Length::kWhole,

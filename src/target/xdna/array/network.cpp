@@ -79,7 +79,9 @@ struct MemoryTileUse {
 class NetworkBuilder {
  public:
   NetworkBuilder(const Partition& partition, const Traffic& traffic, Design& design)
-      : crews_(partition.crews), traffic_(traffic), design_(design),
+      : crews_(partition.crews),
+        traffic_(traffic),
+        design_(design),
         length_from_(traffic.edges.size()) {}
 
   Status run() {
@@ -192,7 +194,8 @@ class NetworkBuilder {
                        [](const Bundle& a, const Bundle& b) { return a.edges < b.edges; });
       std::vector<Bundle> fewer;
       for (size_t first = 0; first < bundles.size(); first += kFanOut) {
-        const auto some = std::span(bundles).subspan(first, std::min(kFanOut, bundles.size() - first));
+        const auto some =
+            std::span(bundles).subspan(first, std::min(kFanOut, bundles.size() - first));
         fewer.push_back(some.size() == 1 ? some[0] : HEDDLE_TRY(stand_in_for(some, are_senders)));
       }
       bundles = std::move(fewer);
@@ -278,8 +281,7 @@ class NetworkBuilder {
 
   /// Sets up the nearest memory tile that has room. Returns its receiver for each of `senders`, and
   /// its sender for each of `receivers`.
-  Result<Exchange> add_relay(std::span<const Bundle> senders,
-                                    std::span<const Bundle> receivers) {
+  Result<Exchange> add_relay(std::span<const Bundle> senders, std::span<const Bundle> receivers) {
     std::vector<Stop> stops = find_stops(senders, receivers);
     std::vector<Bundle> ends;
     for (const Bundle& sender : senders) {

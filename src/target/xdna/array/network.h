@@ -1,8 +1,9 @@
 // Joins the channels that send to those that receive.
 //
-// Where a sender and a receiver carry the same edges, one stream joins them. Anywhere else, a memory
-// tile stands between: it takes each record into a ring and sends it on in the receiver's order. That
-// one mechanism splits a shim's stream among workers, joins theirs, and gathers for a reduction.
+// Where a sender and a receiver carry the same edges, one stream joins them. Anywhere else, a
+// memory tile stands between: it takes each record into a ring and sends it on in the receiver's
+// order. That one mechanism splits a shim's stream among workers, joins theirs, and gathers for a
+// reduction.
 #pragma once
 
 #include "target/xdna/array/traffic.h"

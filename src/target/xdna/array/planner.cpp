@@ -132,7 +132,8 @@ Result<Executable> plan_pipeline(const ir::Function& function, const ProgramSet&
 
 }  // namespace
 
-Result<Executable> plan(ir::Module& module, const ir::Function& entry, const CoreCompiler& compile) {
+Result<Executable> plan(ir::Module& module, const ir::Function& entry,
+                        const CoreCompiler& compile) {
   ProgramSet programs(module, compile);
   Result<Executable> executable = entry.kind == ir::FunctionKind::kPipeline
                                       ? plan_pipeline(entry, programs)

@@ -15,9 +15,9 @@
 
 namespace heddle::xdna {
 
-/// Compiles `entry`, a structured High IR function without parameters, and all that it calls. Static
-/// data and then the stack go in the `data_capacity` bytes at `data_address`. It must leave the
-/// module as it is, and may be called again after it has failed.
+/// Compiles `entry`, a structured High IR function without parameters, and all that it calls.
+/// Static data and then the stack go in the `data_capacity` bytes at `data_address`. It must leave
+/// the module as it is, and may be called again after it has failed.
 using CoreCompiler = std::function<Result<CoreProgram>(
     const ir::Function& entry, uint32_t data_address, uint32_t data_capacity)>;
 

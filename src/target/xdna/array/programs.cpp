@@ -20,7 +20,8 @@ uint64_t ring_bytes(const Crew& crew) {
 
 /// Spends no more on gaps than leaves `reserved` bytes after the rings. Returns where those start.
 uint32_t spread_over_banks(Crew& crew, uint64_t reserved) {
-  uint64_t spare = kCoreMemoryBytes - std::min<uint64_t>(ring_bytes(crew) + reserved, kCoreMemoryBytes);
+  uint64_t spare =
+      kCoreMemoryBytes - std::min<uint64_t>(ring_bytes(crew) + reserved, kCoreMemoryBytes);
   uint64_t offset = 0;
   for (Ring& ring : crew.rings) {
     ring.offset = static_cast<uint32_t>(offset);

@@ -2,7 +2,8 @@
 //
 // Two accesses to one bank in one cycle stall the core, so each ring, and then the stack, starts in
 // a bank of its own while there is memory to spare. How much the stack needs is known only after
-// compiling, and the program holds the rings' addresses: we guess, and lay out again if we were wrong.
+// compiling, and the program holds the rings' addresses: we guess, and lay out again if we were
+// wrong.
 #pragma once
 
 #include <map>

@@ -134,17 +134,18 @@ std::string report_plan(const Executable& executable, const Design& design,
   };
   const auto describe_worker = [&](const Worker& worker) { return describe(design, worker); };
   return Json::object()
-      .add("entry", executable.entry)
-      .add("columns", design.columns)
-      .add("transaction_bytes", executable.transaction.size())
-      .add("parameters", each(executable.parameters))
-      .add("results", each(executable.results))
-      .add("flows", each(flows))
-      .add("workers", Json::array(design.workers, describe_worker))
-      .add("memory_tiles", describe_memory_tiles(design))
-      .add("routes", each(design.streams))
-      .add("programs", each(design.programs))
-      .text() + "\n";
+             .add("entry", executable.entry)
+             .add("columns", design.columns)
+             .add("transaction_bytes", executable.transaction.size())
+             .add("parameters", each(executable.parameters))
+             .add("results", each(executable.results))
+             .add("flows", each(flows))
+             .add("workers", Json::array(design.workers, describe_worker))
+             .add("memory_tiles", describe_memory_tiles(design))
+             .add("routes", each(design.streams))
+             .add("programs", each(design.programs))
+             .text() +
+         "\n";
 }
 
 }  // namespace heddle::xdna

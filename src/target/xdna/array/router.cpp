@@ -38,8 +38,9 @@ Status check_crossings(int columns, std::span<const Stream> streams, machine::Po
   };
   const auto ports = machine::ports(
       goes_down ? machine::TileKind::kCompute : machine::TileKind::kMemory, PortSide::kMaster);
-  const size_t wires = columns * std::count_if(ports.begin(), ports.end(),
-                                               [&](machine::Port port) { return port.kind == way; });
+  const size_t wires = columns * std::count_if(ports.begin(), ports.end(), [&](machine::Port port) {
+                         return port.kind == way;
+                       });
   std::vector<std::string> holders;
   Location location;
   for (const Stream& stream : streams) {
@@ -55,11 +56,15 @@ Status check_crossings(int columns, std::span<const Stream> streams, machine::Po
       .hint(kAdvice);
 }
 
-/// The search runs over slave ports. The resource is the master port, with the wire that follows it.
+/// The search runs over slave ports. The resource is the master port, with the wire that follows
+/// it.
 class Router {
  public:
   Router(int columns, std::span<Stream> streams)
-      : columns_(columns), streams_(streams), exits_(kPortCount), users_(kPortCount),
+      : columns_(columns),
+        streams_(streams),
+        exits_(kPortCount),
+        users_(kPortCount),
         history_(kPortCount) {}
 
   Status run() {
@@ -130,7 +135,8 @@ class Router {
       if (visit.cost >= visits[slave].cost) return;
       visits[slave] = visit;
       const Tile tile = Tile::at_index(slave / machine::kMaxPorts);
-      const int left = std::abs(tile.column - goal.tile.column) + std::abs(tile.row - goal.tile.row);
+      const int left =
+          std::abs(tile.column - goal.tile.column) + std::abs(tile.row - goal.tile.row);
       queue.push({visit.cost + kHopCost * left, left, slave});
     };
     reach(port_number(PortSide::kSlave, port_of(stream.source)), {.cost = 0});
@@ -181,10 +187,11 @@ class Router {
         }
       }
     }
-    return Error(loser->location,
-                 "the stream switches are full: {} streams, of {}, want port {} of tile {} or those "
-                 "beside it",
-                 holders.size(), list_names(holders), full.master.text(), full.tile.text())
+    return Error(
+               loser->location,
+               "the stream switches are full: {} streams, of {}, want port {} of tile {} or those "
+               "beside it",
+               holders.size(), list_names(holders), full.master.text(), full.tile.text())
         .hint(kAdvice);
   }
 

@@ -70,7 +70,8 @@ Result<Design> design_single_call(const ir::Function& function, ProgramSet& prog
     design.rings.push_back({*machine::core_window_tile(kCore, window),
                             {.name = "frame", .slot_bytes = kCoreMemoryBytes, .locks = kLocks}});
     for (const bool is_output : {false, true}) {
-      add_frame_stream(design, window, is_output, static_cast<uint32_t>(function.parameters().size()));
+      add_frame_stream(design, window, is_output,
+                       static_cast<uint32_t>(function.parameters().size()));
     }
   }
   return design;

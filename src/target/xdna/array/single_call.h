@@ -2,7 +2,8 @@
 //
 // Its buffers have no size until they are bound, so they cannot share a memory with the stack. They
 // go in the three neighbours' memories, which the core sees as one block of 192 KB: the frame. Each
-// neighbour's DMA brings its part in from the host, and takes it back when the function has returned.
+// neighbour's DMA brings its part in from the host, and takes it back when the function has
+// returned.
 #pragma once
 
 #include "target/xdna/array/programs.h"

@@ -60,8 +60,9 @@ class TrafficPlanner {
     return std::all_of(list.begin(), list.end(), [&](size_t i) { return links_[i].is_broadcast; });
   }
 
-  /// 0 if both lists have the same far end, so that sharing a channel costs nothing; 1 if a broadcast
-  /// must then be read once for each lane; 2 if it takes a memory tile; none if their rates differ.
+  /// 0 if both lists have the same far end, so that sharing a channel costs nothing; 1 if a
+  /// broadcast must then be read once for each lane; 2 if it takes a memory tile; none if their
+  /// rates differ.
   std::optional<int> sharing_cost(const LinkList& a, const LinkList& b, Side side) const {
     const Link& first = links_[a.front()];
     if (first.flow->records != links_[b.front()].flow->records) return std::nullopt;
@@ -102,7 +103,8 @@ class TrafficPlanner {
         if (!cost) continue;
         const bool saves_shim = *cost == 0 && far_end(links_[lists[a].front()], side).is_host();
         if (lists.size() <= kTileChannels && !(spare_the_shims && saves_shim)) continue;
-        const std::array choice{static_cast<size_t>(*cost), lists[a].size() + lists[b].size(), a, b};
+        const std::array choice{static_cast<size_t>(*cost), lists[a].size() + lists[b].size(), a,
+                                b};
         if (!best || choice < *best) best = choice;
       }
     }
@@ -136,7 +138,8 @@ class TrafficPlanner {
       for (int lane = 0; lane < crews_[crew].lanes; ++lane) order.emplace_back(crew, lane);
     }
     std::stable_sort(order.begin(), order.end(), [&](const auto& a, const auto& b) {
-      return (2 * a.second + 1) * crews_[b.first].lanes < (2 * b.second + 1) * crews_[a.first].lanes;
+      return (2 * a.second + 1) * crews_[b.first].lanes <
+             (2 * b.second + 1) * crews_[a.first].lanes;
     });
     const auto count = static_cast<int>(order.size());
     traffic_.columns =
@@ -210,8 +213,9 @@ class TrafficPlanner {
     for (const Bundle& bundle : bundles_of(side)) {
       if (bundle.channels.front().tile.kind() != machine::TileKind::kCompute) continue;
       HostBundle host{{.column = bundle.column}, static_cast<int>(bundle.channels.size())};
-      std::copy_if(bundle.edges.begin(), bundle.edges.end(), std::back_inserter(host.bundle.edges),
-                   [&](size_t edge) { return far_end(*traffic_.edges[edge].link, side).is_host(); });
+      std::copy_if(
+          bundle.edges.begin(), bundle.edges.end(), std::back_inserter(host.bundle.edges),
+          [&](size_t edge) { return far_end(*traffic_.edges[edge].link, side).is_host(); });
       if (!host.bundle.edges.empty()) wanted.push_back(std::move(host));
     }
     for (size_t index = 0; index < traffic_.edges.size(); ++index) {
@@ -230,7 +234,8 @@ class TrafficPlanner {
       for (size_t b = a + 1; b < bundles.size(); ++b) {
         const auto& [first, first_weight] = bundles[a];
         const auto& [second, second_weight] = bundles[b];
-        if (traffic_.flow(first.edges[0]).records != traffic_.flow(second.edges[0]).records) continue;
+        if (traffic_.flow(first.edges[0]).records != traffic_.flow(second.edges[0]).records)
+          continue;
         // A memory tile has just the channels for its own column, so distance costs more than size.
         const int cost = first_weight + second_weight + 3 * std::abs(first.column - second.column);
         const std::array choice{static_cast<size_t>(cost), a, b};
