@@ -1,6 +1,9 @@
 heddle_library(transform
   SOURCES
-    canonicalize.cpp control_flow.cpp cse.cpp dce.cpp inline.cpp lower_structure.cpp
-    lower_types.cpp operations.cpp pass_manager.cpp remove_unused.cpp rewrite_arithmetic.cpp
-    rewrite_conditions.cpp rewrite_memory.cpp simplify_cfg.cpp ssa.cpp
+    apply_ranges.cpp canonicalize.cpp code_motion.cpp control_flow.cpp counted_loops.cpp
+    cse.cpp dce.cpp expand.cpp if_convert.cpp inline.cpp loop_copier.cpp lower_structure.cpp
+    lower_types.cpp merge_stores.cpp narrow.cpp operations.cpp pass_manager.cpp promote.cpp
+    promote_memory.cpp reduce_strength.cpp remove_unused.cpp rewrite_arithmetic.cpp
+    rewrite_conditions.cpp rewrite_memory.cpp rotate.cpp simplify_cfg.cpp ssa.cpp
+    thread_jumps.cpp unroll.cpp
   USES heddle_analysis)

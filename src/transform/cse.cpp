@@ -38,11 +38,7 @@ uint64_t hash(const Function& function, const OpData& op) {
 }
 
 bool are_equal(const Function& function, const OpData& left, const OpData& right) {
-  if (left.opcode != right.opcode || left.predicate != right.predicate ||
-      left.symbol != right.symbol || left.immediates != right.immediates ||
-      function.type(left.result()) != function.type(right.result())) {
-    return false;
-  }
+  if (!same_computation(function, left, right)) return false;
   // The order of floats decides which NaN comes out.
   const bool commutes = left.is(kCommutative) && left.form() == Form::kIntBinary;
   return left.operands == right.operands || (commutes && left.operands[0] == right.operands[1] &&

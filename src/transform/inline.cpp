@@ -159,7 +159,8 @@ class Inliner {
       if (!is_optimizable(*function)) continue;
       if (inline_into(*function)) {
         gather_locals(*function);
-        for (FunctionPass* pass : {canonicalize, simplify_control_flow, eliminate_dead_code}) {
+        for (FunctionPass* pass :
+             {promote_locals, canonicalize, simplify_control_flow, eliminate_dead_code}) {
           pass(*function, preferences_);
         }
       }

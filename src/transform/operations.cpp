@@ -49,6 +49,12 @@ bool is_speculatable(const Function& function, Op op) {
   return data.opcode != Opcode::kAssumeAlignment && data.opcode != Opcode::kAssumeNoAlias;
 }
 
+bool same_computation(const Function& function, const OpData& left, const OpData& right) {
+  return left.opcode == right.opcode && left.predicate == right.predicate &&
+         left.symbol == right.symbol && left.immediates == right.immediates &&
+         function.type(left.result()) == function.type(right.result());
+}
+
 bool is_free(const Function& function, Op op) {
   const OpData& data = function[op];
   switch (data.opcode) {

@@ -12,6 +12,10 @@ bool has_effects(const ir::OpData& op);
 /// Whether it may run where the program would not have run it: it neither faults nor promises.
 bool is_speculatable(const ir::Function& function, ir::Op op);
 
+/// Whether two operations with one result each would agree, given the same operands.
+bool same_computation(const ir::Function& function, const ir::OpData& left,
+                      const ir::OpData& right);
+
 /// Whether it usually costs no instruction of its own, as constants and constant offsets do.
 bool is_free(const ir::Function& function, ir::Op op);
 

@@ -23,19 +23,45 @@ constexpr Pass kPasses[] = {
 
     on_module("inline", "Inlines calls, callees first", inline_calls),
     on_module("remove-unused", "Removes private symbols that nothing needs", remove_unused_symbols),
+    {"promote", "Turns locals and their fields into values", promote_locals},
     {"canonicalize", "Folds constants and applies algebra", canonicalize},
     {"cse", "Reuses values and loads, and drops idle stores", eliminate_common_subexpressions},
     {"dce", "Removes unused operations, arguments and results", eliminate_dead_code},
     {"simplify-cfg", "Merges blocks and removes needless arguments", simplify_control_flow},
+    {"thread-jumps", "Skips a test on the paths that settle it", thread_jumps},
+    {"if-convert", "Turns short branches into selections", convert_branches},
+
+    {"ranges", "Simplifies by ranges, known bits and alignment", apply_ranges},
+    {"trim-bits", "Removes masks and extensions of bits that nothing reads", trim_bits},
+    {"narrow", "Does 64-bit arithmetic at the native width where that is enough", narrow_integers},
+    {"expand-division", "Divides by constants with multiplications and shifts", expand_division},
+    {"expand-strides", "Makes the multiplication in buffer.advance explicit", expand_strides},
+
+    {"rotate", "Moves a loop's test to its bottom", rotate_loops},
+    {"licm", "Moves invariant code out of loops", hoist_invariants},
+    {"promote-memory", "Keeps a memory word in a value while a loop updates it", promote_memory},
+    {"reduce-strength", "Steps pointers through loops, and counts trips down", reduce_strength},
+    {"unroll", "Replaces short loops of known length by straight code", unroll_fully},
+    {"unroll-partially", "Unrolls where asked to, or to gather bytes into words", unroll_partially},
+    {"merge-stores", "Joins neighbouring narrow stores", merge_stores},
+    {"sink", "Moves operations down to the branch that needs them", sink_operations},
 
     sequence(kLower, "What -O0 runs", "resolve-config,lower-views,lower-scf,lower-index"),
     sequence("simplify", "The cheap passes that follow each larger one",
              "canonicalize,simplify-cfg,cse,canonicalize,dce,simplify-cfg"),
     sequence(kOptimize, "What -O2 runs",
-             "remove-unused,lower,simplify,inline,remove-unused,simplify"),
-    sequence(kCleanup, "What a target runs after its legalization", "simplify"),
+             "remove-unused,lower,promote,simplify,inline,remove-unused,promote,simplify,"
+             // Give loops and branches their final shape.
+             "thread-jumps,if-convert,rotate,simplify,ranges,narrow,simplify,licm,"
+             "unroll,promote,simplify,thread-jumps,if-convert,promote-memory,"
+             // Make the arithmetic cheap.
+             "ranges,narrow,expand-division,simplify,licm,reduce-strength,narrow,simplify,"
+             "unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,remove-unused"),
+    sequence(kCleanup, "What a target runs after its legalization",
+             "canonicalize,simplify-cfg,cse,ranges,trim-bits,canonicalize,licm,cse,dce,"
+             "simplify-cfg,sink"),
     sequence(kTidy, "What --emit high runs",
-             "inline,remove-unused,canonicalize,cse,canonicalize,dce"),
+             "inline,remove-unused,canonicalize,cse,licm,canonicalize,dce"),
 };
 
 Status expand(std::string_view names, std::vector<const Pass*>& passes) {

@@ -1,0 +1,142 @@
+// Spells out two things that a machine does slowly or not at all, so that the other passes can work
+// on the pieces: division by a constant, and the multiplication inside `buffer.advance`.
+//
+// Division multiplies by a reciprocal (Granlund and Montgomery, "Division by Invariant Integers
+// using Multiplication", 1994). The smaller the dividend is known to be, the shorter the
+// reciprocal, and below about 2^16 the product fits in 32 bits.
+#include "analysis/ranges.h"
+#include "transform/control_flow.h"
+#include "transform/operations.h"
+#include "transform/passes.h"
+
+namespace heddle::transform {
+namespace {
+
+using namespace ir;
+using enum Opcode;
+using Wide = unsigned __int128;
+
+/// For every n up to some bound, `n * factor >> shift` is the quotient.
+struct Reciprocal {
+  uint64_t factor;
+  uint64_t shift;
+};
+
+/// The divisor is below 2^32, and no power of two.
+Reciprocal find_reciprocal(uint64_t divisor, uint64_t bound) {
+  for (uint64_t shift = 1;; ++shift) {
+    const Wide scale = Wide{1} << shift;
+    const Wide factor = scale / divisor + 1;
+    if ((factor * divisor - scale) * bound < scale) return {static_cast<uint64_t>(factor), shift};
+  }
+}
+
+/// `dividend`, an `i32`, times the reciprocal.
+Value scale_down(Builder& builder, Value dividend, Reciprocal reciprocal, uint64_t bound,
+                 bool is_signed) {
+  const bool fits =
+      Wide{reciprocal.factor} * bound <= low_mask(is_signed ? 31 : 32) && reciprocal.shift < 32;
+  const Value wide = builder.resize(dividend, fits ? kI32 : kI64, is_signed);
+  const Value product = builder.binary(kMulI, wide, reciprocal.factor);
+  return builder.resize(builder.binary(is_signed ? kShrSI : kShrUI, product, reciprocal.shift),
+                        kI32, false);
+}
+
+Value divide_unsigned(Builder& builder, Value dividend, uint64_t divisor, uint64_t bound) {
+  const Reciprocal reciprocal = find_reciprocal(divisor, bound);
+  if (fits_unsigned(reciprocal.factor, 32))
+    return scale_down(builder, dividend, reciprocal, bound, false);
+  // The factor's 33rd bit adds the dividend once more; halving first keeps the sum in range.
+  const Value part =
+      scale_down(builder, dividend, {reciprocal.factor & low_mask(32), 32}, bound, false);
+  const Value half = builder.binary(kShrUI, builder.binary(kSubI, dividend, part), uint64_t{1});
+  return builder.binary(kShrUI, builder.binary(kAddI, half, part), reciprocal.shift - 33);
+}
+
+/// By a positive divisor.
+Value divide_signed(Builder& builder, Value dividend, uint64_t divisor, uint64_t bound) {
+  const uint64_t bits = builder.function().type(dividend).bits();
+  const Value sign = builder.binary(kShrSI, dividend, bits - 1);
+  if (!std::has_single_bit(divisor)) {
+    const Value floor = scale_down(builder, dividend, find_reciprocal(divisor, bound), bound, true);
+    return builder.binary(kSubI, floor, sign);
+  }
+  const Value rounded = builder.binary(kAddI, dividend, builder.binary(kAndI, sign, divisor - 1));
+  return builder.binary(kShrSI, rounded, static_cast<uint64_t>(std::countr_zero(divisor)));
+}
+
+uint64_t magnitude(int64_t value) { return value < 0 ? -static_cast<uint64_t>(value) : value; }
+
+bool is_signed_division(const OpData& op) { return op.opcode == kDivSI || op.opcode == kRemSI; }
+
+/// The divisor's magnitude, if this is a division that can be expanded.
+std::optional<uint64_t> find_divisor(const Function& function, const OpData& op) {
+  if (op.form() != Form::kIntBinary || !op.is(kMayFault)) return {};
+  const auto bits = function.constant_bits(op.operands[1]);
+  if (bits.value_or(0) == 0) return {};
+  const uint64_t divisor =
+      is_signed_division(op) ? magnitude(*function.constant_signed(op.operands[1])) : *bits;
+  if (function.type(op.result()).bits() > 32 && !std::has_single_bit(divisor)) return {};
+  return divisor;
+}
+
+void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& facts) {
+  const OpData& data = function[op];
+  const Type type = function.type(data.result());
+  const bool is_signed = is_signed_division(data);
+  Builder builder(function, op);
+  const Value dividend =
+      builder.resize(data.operands[0], type.bits() > 32 ? type : kI32, is_signed);
+  Value result;
+  if (is_signed && !facts.is_non_negative()) {
+    const uint64_t bound = std::max(magnitude(facts.signed_min), magnitude(facts.signed_max));
+    result = divide_signed(builder, dividend, divisor, bound);
+  } else if (std::has_single_bit(divisor)) {
+    result = builder.binary(kShrUI, dividend, static_cast<uint64_t>(std::countr_zero(divisor)));
+  } else {
+    result = divide_unsigned(builder, dividend, divisor, facts.unsigned_max);
+  }
+  if (data.opcode == kRemSI || data.opcode == kRemUI) {
+    result = builder.binary(kSubI, dividend, builder.binary(kMulI, result, divisor));
+  } else if (is_signed && *function.constant_signed(data.operands[1]) < 0) {
+    result = builder.binary(kSubI, builder.constant(function.type(result), 0), result);
+  }
+  function.replace(op, {builder.resize(result, type, false)});
+}
+
+}  // namespace
+
+bool expand_division(Function& function, const Preferences&) {
+  if (!prepare_flat(function)) return false;
+  std::vector<std::pair<Op, uint64_t>> divisions;
+  function.walk([&](Op op) {
+    if (const auto divisor = find_divisor(function, function[op]))
+      divisions.emplace_back(op, *divisor);
+  });
+  if (divisions.empty()) return false;
+  const Dominance dominance(function);
+  const analysis::Ranges ranges(function, dominance);
+  // Backward, while the facts of each dividend are still at hand.
+  for (size_t i = divisions.size(); i-- > 0;) {
+    const auto [op, divisor] = divisions[i];
+    expand(function, op, divisor, ranges.at(function[op].operands[0], function[op].block));
+  }
+  return true;
+}
+
+bool expand_strides(Function& function, const Preferences& preferences) {
+  bool changed = false;
+  function.walk([&](Op op) {
+    OpData& data = function[op];
+    if (data.opcode != kAdvance || data.immediates[0] == 1 || is_free(function, op)) return;
+    Builder builder(function, op);
+    const Value count = builder.resize(data.operands[1], native_type(preferences), true);
+    function.set_operand(op, 1,
+                         builder.binary(kMulI, count, static_cast<uint64_t>(data.immediates[0])));
+    data.immediates[0] = 1;
+    changed = true;
+  });
+  return changed;
+}
+
+}  // namespace heddle::transform

@@ -1,0 +1,200 @@
+// Runs both sides of a short branch and selects the results, and joins two tests that share a
+// target.
+//
+// Inside an innermost loop far more is worth converting, because a loop of one block can be
+// pipelined.
+#include "transform/control_flow.h"
+#include "transform/operations.h"
+#include "transform/passes.h"
+
+namespace heddle::transform {
+namespace {
+
+using namespace ir;
+
+constexpr unsigned kMostRounds = 12;
+constexpr unsigned kInnerLoopFactor = 4;
+
+/// One side of a branch: a block that only this branch leads to, if any, and where that goes.
+struct Arm {
+  Block block;
+  Block target;
+  Values arguments;
+  /// A store that ends the block.
+  Op store;
+};
+
+/// Whether two values are computed alike from the same values.
+bool are_alike(const Function& function, Value left, Value right, unsigned depth = 3) {
+  if (left == right) return true;
+  if (depth == 0 || !function[left].op || !function[right].op) return false;
+  const OpData& one = function[function[left].op];
+  const OpData& other = function[function[right].op];
+  if (!one.is(kPure) || one.results.size() != 1 || !same_computation(function, one, other))
+    return false;
+  for (size_t i = 0; i < one.operands.size(); ++i) {
+    if (!are_alike(function, one.operands[i], other.operands[i], depth - 1)) return false;
+  }
+  return true;
+}
+
+class IfConversion {
+ public:
+  IfConversion(Function& function, const Preferences& preferences)
+      : function_(function), preferences_(preferences), nest_(function) {}
+
+  bool run() {
+    bool changed = false;
+    const std::vector<Block>& order = nest_.dominance.order();
+    for (size_t i = order.size(); i-- > 0;) {
+      const Op branch = function_.terminator(order[i]);
+      if (!branch || function_[branch].opcode != Opcode::kCondBranch) continue;
+      changed |= convert_diamond(branch) || join_tests(branch, 0) || join_tests(branch, 1);
+    }
+    return changed;
+  }
+
+ private:
+  /// A count that is out of date is too high, never too low.
+  bool has_one_source(Block block) const { return nest_.dominance.predecessors(block).size() == 1; }
+
+  Arm arm_at(Block block) const {
+    const OpData& last = function_[function_.terminator(block)];
+    if (!has_one_source(block) || last.opcode != Opcode::kBranch) return {.target = block};
+    Arm arm{block, last.successors[0], last.operands};
+    for (const Op op : function_.ops(block)) {
+      if (function_[op].opcode == Opcode::kStore) arm.store = op;
+      if (function_[op].opcode == Opcode::kLoad) arm.store = {};
+    }
+    return arm;
+  }
+
+  /// The cost of running a block always, but for `except`. Nothing if it cannot be.
+  std::optional<unsigned> speculation_cost(Block block, Op except = {}) const {
+    if (!block) return 0;
+    unsigned cost = 0;
+    for (const Op op : function_.ops(block)) {
+      if (op == except || function_[op].is_terminator()) continue;
+      if (!is_speculatable(function_, op)) return {};
+      cost += size_of(function_, op);
+    }
+    return cost;
+  }
+
+  static unsigned selection_cost(const Arm& one, const Arm& other) {
+    unsigned cost = 0;
+    for (size_t i = 0; i < one.arguments.size(); ++i)
+      cost += one.arguments[i] != other.arguments[i];
+    return cost;
+  }
+
+  bool can_share_store(const Arm& one, const Arm& other) const {
+    if (!one.store || !other.store) return false;
+    const OpData& left = function_[one.store];
+    const OpData& right = function_[other.store];
+    return left.flags == right.flags &&
+           function_.type(left.operands[0]) == function_.type(right.operands[0]) &&
+           are_alike(function_, left.operands[1], right.operands[1]);
+  }
+
+  void lift(Block block, Op branch, Op except = {}) {
+    if (!block) return;
+    for (const Op op : function_.ops(block)) {
+      if (op != except && !function_[op].is_terminator()) function_.move_before(op, branch);
+    }
+  }
+
+  static Values select_each(Builder& builder, Value condition, const Arm& if_true,
+                            const Arm& if_false) {
+    Values chosen = if_true.arguments;
+    for (size_t i = 0; i < chosen.size(); ++i) {
+      if (chosen[i] != if_false.arguments[i])
+        chosen[i] = builder.select(condition, chosen[i], if_false.arguments[i]);
+    }
+    return chosen;
+  }
+
+  bool convert_diamond(Op branch) {
+    const OpData& data = function_[branch];
+    Arm if_true = arm_at(data.successors[0]);
+    Arm if_false = arm_at(data.successors[1]);
+    if (if_true.target != if_false.target) return false;
+    if (!can_share_store(if_true, if_false)) if_true.store = if_false.store = {};
+    const auto true_cost = speculation_cost(if_true.block, if_true.store);
+    const auto false_cost = speculation_cost(if_false.block, if_false.store);
+    if (!true_cost || !false_cost) return false;
+    const analysis::Loop* loop = nest_.loops.loop_of(data.block);
+    const unsigned budget =
+        preferences_.branch_cost * (loop && loop->is_innermost ? kInnerLoopFactor : 2);
+    if (*true_cost + *false_cost + selection_cost(if_true, if_false) > budget) return false;
+
+    lift(if_true.block, branch, if_true.store);
+    lift(if_false.block, branch, if_false.store);
+    Builder builder(function_, branch);
+    const Value condition = data.operands[0];
+    if (if_true.store) {
+      const Value stored = builder.select(condition, function_[if_true.store].operands[0],
+                                          function_[if_false.store].operands[0]);
+      function_.set_operand(if_true.store, 0, stored);
+      function_.move_before(if_true.store, branch);
+    }
+    set_branch(function_, data.block, if_true.target,
+               select_each(builder, condition, if_true, if_false));
+    return true;
+  }
+
+  /// `branch` goes on `side` to a second test, one of whose ways meets the other way of the first.
+  bool join_tests(Op branch, size_t side) {
+    OpData& first = function_[branch];
+    const Block middle = first.successors[side];
+    const OpData& second = function_[function_.terminator(middle)];
+    if (second.opcode != Opcode::kCondBranch || !has_one_source(middle)) return false;
+    const analysis::Loop* loop = nest_.loops.loop_of(first.block);
+    if (nest_.loops.loop_of(middle) != loop) return false;
+    const auto cost = speculation_cost(middle);
+    if (!cost) return false;
+
+    const auto way_from = [&](Block block) {
+      return only_branches(function_, block) ? arm_at(block) : Arm{.target = block};
+    };
+    const Arm early = way_from(first.successors[1 - side]);
+    for (const size_t shared : {0, 1}) {
+      const Arm late = way_from(second.successors[shared]);
+      if (late.target != early.target) continue;
+      if (*cost + selection_cost(early, late) >= preferences_.branch_cost) continue;
+
+      lift(middle, branch);
+      Builder builder(function_, branch);
+      const auto holds = [&](Value condition, bool if_true) {
+        return if_true ? condition : builder.binary(Opcode::kXorI, condition, uint64_t{1});
+      };
+      const Value passes_first = holds(first.operands[0], side == 0);
+      const Value passes_second = holds(second.operands[0], shared == 1);
+      if (late.block) {
+        function_.set_operands(function_.terminator(late.block),
+                               select_each(builder, passes_first, late, early));
+      }
+      function_.set_operand(branch, 0, builder.binary(Opcode::kAndI, passes_first, passes_second));
+      first.successors = {second.successors[1 - shared], second.successors[shared]};
+      return true;
+    }
+    return false;
+  }
+
+  Function& function_;
+  const Preferences& preferences_;
+  LoopNest nest_;
+};
+
+}  // namespace
+
+bool convert_branches(Function& function, const Preferences& preferences) {
+  if (function.blocks.size() == 1 || !prepare_flat(function)) return false;
+  unsigned rounds = 0;
+  for (; rounds < kMostRounds && IfConversion(function, preferences).run(); ++rounds) {
+    simplify_control_flow(function, preferences);
+  }
+  return rounds > 0;
+}
+
+}  // namespace heddle::transform

@@ -1,0 +1,318 @@
+// Turns locals into values. A local qualifies if its address goes nowhere, and every access is at a
+// constant offset.
+//
+// First its copies and fills become loads and stores, cut along the fields that either side shows.
+// Then accesses that overlap share a slot, and each slot becomes one SSA variable.
+#include <algorithm>
+#include <map>
+
+#include "transform/control_flow.h"
+#include "transform/operations.h"
+#include "transform/passes.h"
+#include "transform/ssa.h"
+
+namespace heddle::transform {
+namespace {
+
+using namespace ir;
+
+/// A longer copy or fill is cheaper left whole.
+constexpr uint64_t kMostBulkBytes = 128;
+constexpr uint64_t kSlotBytes = 8;
+
+struct Touch {
+  Op op;
+  /// Which operand is the pointer.
+  uint32_t operand;
+  int64_t offset;
+  uint64_t bytes;
+  /// None for a copy or a fill.
+  Type type;
+};
+
+struct Local {
+  Value pointer;
+  std::vector<Touch> touches;
+  bool is_read = false;
+  bool has_fixed_offsets = true;
+  /// The type seen at each offset, here or in a local that is copied to or from here.
+  std::map<int64_t, Type> fields;
+};
+
+/// Returns false if the use lets the address escape.
+bool note_access(const Function& function, Use use, int64_t offset, Local& local) {
+  const OpData& user = function[use.user];
+  Touch touch{use.user, use.operand, offset};
+  if (user.opcode == Opcode::kLoad) {
+    touch.type = function.type(user.result());
+  } else if (user.opcode == Opcode::kStore && use.operand == 1) {
+    touch.type = function.type(user.operands[0]);
+  } else if (user.opcode != Opcode::kCopy && user.opcode != Opcode::kFill) {
+    return false;
+  }
+  touch.bytes =
+      touch.type ? touch.type.bytes() : function.constant_bits(user.operands[2]).value_or(0);
+  const uint64_t size =
+      function.constant_bits(function[function[local.pointer].op].operands[0]).value_or(0);
+  local.has_fixed_offsets &= touch.bytes != 0 && touch.bytes <= kMostBulkBytes &&
+                             size <= kMaxObjectBytes && static_cast<uint64_t>(offset) < size &&
+                             offset + touch.bytes <= size;
+  local.is_read |=
+      user.opcode == Opcode::kLoad || (user.opcode == Opcode::kCopy && use.operand == 1);
+  local.touches.push_back(touch);
+  if (touch.type) local.fields.emplace(offset, touch.type);
+  return !user.has_flag(kVolatile);
+}
+
+std::optional<Local> survey(const Function& function, Value pointer) {
+  Local local{pointer};
+  std::vector<std::pair<Value, uint64_t>> work{{pointer, 0}};
+  while (!work.empty()) {
+    const auto [derived, offset] = work.back();
+    work.pop_back();
+    for (const Use use : function[derived].uses) {
+      const OpData& user = function[use.user];
+      if (user.opcode == Opcode::kAdvance) {
+        const auto count = function.constant_signed(user.operands[1]);
+        local.has_fixed_offsets &= count.has_value();
+        work.emplace_back(user.result(),
+                          offset + static_cast<uint64_t>(count.value_or(0)) * user.immediates[0]);
+      } else if (user.opcode == Opcode::kAssumeAlignment || user.opcode == Opcode::kAssumeNoAlias) {
+        work.emplace_back(user.results[use.operand], offset);
+      } else if (!note_access(function, use, offset, local)) {
+        return {};
+      }
+    }
+  }
+  return local;
+}
+
+/// The locals that qualify, and those that nothing reads.
+std::vector<Local> find_locals(const Function& function) {
+  std::vector<Local> locals;
+  function.walk([&](Op op) {
+    if (function[op].opcode != Opcode::kAlloca) return;
+    auto local = survey(function, function[op].result());
+    if (local && !local->touches.empty() && (local->has_fixed_offsets || !local->is_read)) {
+      locals.push_back(std::move(*local));
+    }
+  });
+  return locals;
+}
+
+Value to_integer(Builder& builder, Value value) {
+  const Type type = builder.function().type(value);
+  const Type integer = integer_type(type.bits());
+  if (type == integer) return value;
+  return builder.cast(type == kBuffer ? Opcode::kAddress : Opcode::kBitcast, value, integer);
+}
+
+Value from_integer(Builder& builder, Value value, Type type) {
+  if (builder.function().type(value) == type) return value;
+  return builder.cast(type == kBuffer ? Opcode::kFromAddress : Opcode::kBitcast, value, type);
+}
+
+/// A copy or a fill, and where each of its pointers lies in a local, if it does.
+struct Bulk {
+  Op op;
+  uint64_t bytes = 0;
+  Local* locals[2] = {};
+  int64_t offsets[2] = {};
+
+  /// Tells each side of the other's fields.
+  void share_fields() const {
+    if (!locals[0] || !locals[1] || locals[0] == locals[1]) return;
+    for (const size_t from : {0, 1}) {
+      const auto& fields = locals[from]->fields;
+      const int64_t end = offsets[from] + static_cast<int64_t>(bytes);
+      for (auto field = fields.lower_bound(offsets[from]); field != fields.lower_bound(end);
+           ++field) {
+        locals[1 - from]->fields.emplace(field->first - offsets[from] + offsets[1 - from],
+                                         field->second);
+      }
+    }
+  }
+
+  /// The field that starts `position` bytes in; or else an integer that ends before the next one.
+  Type piece_at(uint64_t position, uint64_t alignment) const {
+    const size_t side = locals[0] ? 0 : 1;
+    const int64_t offset = offsets[side] + position;
+    const auto field = locals[side]->fields.lower_bound(offset);
+    uint64_t room = bytes - position;
+    if (field != locals[side]->fields.end()) {
+      if (field->first == offset && field->second.bytes() <= room) return field->second;
+      if (field->first != offset) room = std::min<uint64_t>(room, field->first - offset);
+    }
+    const uint64_t aligned = uint64_t{1} << std::countr_zero(position | alignment | kI32.bytes());
+    return integer_type(8 * std::min(std::bit_floor(room), aligned));
+  }
+};
+
+void split(Function& function, const Bulk& bulk) {
+  const OpData& op = function[bulk.op];
+  const uint64_t alignment = op.immediates[0];
+  Builder builder(function, bulk.op);
+  const auto flags_for = [&](uint64_t position, Type type) -> uint8_t {
+    return (position | alignment) % type.bytes() != 0 ? kUnaligned : 0;
+  };
+  // All loads come first: the two sides may overlap.
+  std::vector<std::pair<uint64_t, Value>> pieces;
+  for (uint64_t position = 0; position < bulk.bytes;) {
+    const Type type = bulk.piece_at(position, alignment);
+    Value value;
+    if (op.opcode == Opcode::kCopy) {
+      value =
+          builder.load(type, builder.advance(op.operands[1], position), flags_for(position, type));
+    } else {
+      value = builder.resize(op.operands[1], integer_type(type.bits()), false);
+      value =
+          from_integer(builder, builder.binary(Opcode::kMulI, value, ~uint64_t{0} / 0xff), type);
+    }
+    pieces.emplace_back(position, value);
+    position += type.bytes();
+  }
+  for (const auto& [position, value] : pieces) {
+    builder.store(value, builder.advance(op.operands[0], position),
+                  flags_for(position, function.type(value)));
+  }
+  function.erase(bulk.op);
+}
+
+bool split_bulk_operations(Function& function, std::vector<Local>& locals) {
+  std::map<Op, Bulk> bulks;
+  for (Local& local : locals) {
+    for (const Touch& touch : local.touches) {
+      if (touch.type || !local.is_read) continue;
+      Bulk& bulk = bulks[touch.op];
+      bulk.op = touch.op;
+      bulk.bytes = touch.bytes;
+      bulk.locals[touch.operand] = &local;
+      bulk.offsets[touch.operand] = touch.offset;
+    }
+  }
+  // Both ways, since values pass through chains of temporaries.
+  for (auto entry = bulks.rbegin(); entry != bulks.rend(); ++entry) entry->second.share_fields();
+  for (const auto& [op, bulk] : bulks) bulk.share_fields();
+  for (const auto& [op, bulk] : bulks) split(function, bulk);
+  return !bulks.empty();
+}
+
+struct Slot {
+  int64_t offset;
+  uint64_t bytes = 0;
+  std::vector<Touch> touches;
+
+  /// The accesses' own type if they agree, or else an integer that covers them.
+  Type type() const {
+    const auto is_whole = [&](const Touch& touch) {
+      return touch.type == touches[0].type && touch.bytes == bytes;
+    };
+    const bool agree = std::all_of(touches.begin(), touches.end(), is_whole);
+    return agree ? touches[0].type : integer_type(8 * std::bit_ceil(bytes));
+  }
+};
+
+std::vector<Slot> find_slots(Local& local) {
+  std::stable_sort(local.touches.begin(), local.touches.end(),
+                   [](const Touch& a, const Touch& b) { return a.offset < b.offset; });
+  std::vector<Slot> slots;
+  for (const Touch& touch : local.touches) {
+    if (slots.empty() ||
+        touch.offset >= slots.back().offset + static_cast<int64_t>(slots.back().bytes)) {
+      slots.push_back({touch.offset});
+    }
+    Slot& slot = slots.back();
+    slot.bytes = std::max<uint64_t>(slot.bytes, touch.offset - slot.offset + touch.bytes);
+    slot.touches.push_back(touch);
+  }
+  return slots;
+}
+
+Value extract(Builder& builder, Value whole, uint64_t shift, Type type) {
+  if (builder.function().type(whole) == type) return whole;
+  const Value part = builder.binary(Opcode::kShrUI, whole, shift);
+  return from_integer(builder, builder.resize(part, integer_type(type.bits()), false), type);
+}
+
+Value insert(Builder& builder, Value whole, uint64_t shift, Value part) {
+  const Function& function = builder.function();
+  const uint64_t others = ~(low_mask(function.type(part).bits()) << shift);
+  const Value wide = builder.resize(to_integer(builder, part), function.type(whole), false);
+  const Value kept = builder.binary(Opcode::kAndI, whole, others);
+  return builder.binary(Opcode::kOrI, kept, builder.binary(Opcode::kShlI, wide, shift));
+}
+
+void promote(Function& function, SsaBuilder& ssa, const Slot& slot, Name name) {
+  const Type type = slot.type();
+  SmallVector<Block, 8> stores;
+  for (const Touch& touch : slot.touches) {
+    if (function[touch.op].opcode == Opcode::kStore) stores.push_back(function[touch.op].block);
+  }
+  ssa.begin(type, name, stores);
+  for (const Touch& touch : slot.touches) {
+    const OpData& op = function[touch.op];
+    const uint64_t shift = 8 * (touch.offset - slot.offset);
+    Builder builder(function, touch.op);
+    if (op.opcode == Opcode::kLoad) {
+      function.replace(touch.op, {extract(builder, ssa.current(op.block), shift, touch.type)});
+      continue;
+    }
+    Value value = op.operands[0];
+    if (touch.type.bits() < type.bits()) {
+      value = insert(builder, ssa.current(op.block), shift, value);
+    } else if (touch.type != type) {
+      value = to_integer(builder, value);
+    }
+    ssa.define(op.block, value);
+    function.erase(touch.op);
+  }
+  ssa.finish();
+}
+
+bool promote_all(Function& function, std::vector<Local>& locals) {
+  if (locals.empty()) return false;
+  SsaBuilder ssa(function);
+  SideTable<Op, uint32_t> position;
+  uint32_t count = 0;
+  for (const Block block : ssa.dominance().order()) {
+    for (const Op op : function.ops(block)) position[op] = count++;
+  }
+  bool changed = false;
+  for (Local& local : locals) {
+    if (!local.is_read) {
+      for (const Touch& touch : local.touches) function.erase(touch.op);
+      changed = true;
+      continue;
+    }
+    for (Slot& slot : find_slots(local)) {
+      const auto is_bulk = [](const Touch& touch) { return !touch.type; };
+      if (slot.bytes > kSlotBytes || std::any_of(slot.touches.begin(), slot.touches.end(), is_bulk))
+        continue;
+      std::sort(slot.touches.begin(), slot.touches.end(),
+                [&](const Touch& a, const Touch& b) { return position[a.op] < position[b.op]; });
+      promote(function, ssa, slot, function[local.pointer].name);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+}  // namespace
+
+bool promote_locals(Function& function, const Preferences& preferences) {
+  // Promoting a local that holds the address of another frees that one.
+  constexpr unsigned kMostRounds = 4;
+  bool changed = false;
+  for (unsigned round = 0; round < kMostRounds; ++round) {
+    if (!prepare_flat(function)) break;
+    std::vector<Local> locals = find_locals(function);
+    if (split_bulk_operations(function, locals)) locals = find_locals(function);
+    if (!promote_all(function, locals)) break;
+    simplify_control_flow(function, preferences);
+    eliminate_dead_code(function, preferences);
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace heddle::transform
