@@ -30,7 +30,8 @@ bool are_alike(const Function& function, Value left, Value right, unsigned depth
   if (depth == 0 || !function[left].op || !function[right].op) return false;
   const OpData& one = function[function[left].op];
   const OpData& other = function[function[right].op];
-  if (!one.is(kPure) || one.results.size() != 1 || !same_computation(function, one, other))
+  if (!one.is(kPure) || one.results.size() != 1 || one.flags != other.flags ||
+      !same_computation(function, one, other))
     return false;
   for (size_t i = 0; i < one.operands.size(); ++i) {
     if (!are_alike(function, one.operands[i], other.operands[i], depth - 1)) return false;
