@@ -115,6 +115,15 @@ TEST(Plan, StagesOfAGroupShareTilesOnlyWhenTheyMust) {
   }
 }
 
+TEST(Plan, EqualStagesShareOneProgram) {
+  PipelineText text;
+  const auto group = text.group(2);
+  text.write(text.stage(group, text.stage(group, {text.scatter(group, {2}, 4)}, {4}), {4})[0]);
+  Planner planner;
+  must(planner.plan(replaced(text.text(), "stage @work6", "stage @work4")));
+  EXPECT_EQ(planner.compilations, 1);
+}
+
 TEST(Plan, IsDeterministic) {
   const std::string text = one_stage(27, 3, 100, 10).text();
   EXPECT_EQ(must(Planner().plan(text)).transaction, must(Planner().plan(text)).transaction);

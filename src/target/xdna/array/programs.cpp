@@ -55,22 +55,18 @@ Result<size_t> ProgramSet::add_crew(const ir::Pipeline& pipeline, Crew& crew) {
   const ir::Place place = workers.size() == 1
                               ? workers.front()->place
                               : ir::Place{module_.intern(stage.file), stage.line, stage.column};
-  const auto compile_at = [&](uint32_t data_offset) {
-    return add(crew.name, place, data_offset,
-               [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crew); });
-  };
+  const auto write = [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crew); };
 
   const uint64_t guess = find_reach(workers).bytes + kFrameAllowance;
-  Result<size_t> program = compile_at(spread_over_banks(crew, guess));
+  Result<size_t> program = add(crew.name, place, spread_over_banks(crew, guess), write);
   if (program.ok()) return program;
 
   // Given the whole memory, it either fails for a reason of its own or shows what it needs.
-  const size_t probe = HEDDLE_TRY(compile_at(0));
-  const uint32_t needed = programs_[probe].core.memory_bytes();
-  programs_.pop_back();
-  std::erase_if(program_by_text_and_offset_, [&](auto& known) { return known.second == probe; });
+  ProgramSet probe(module_, compile_);
+  HEDDLE_TRY(probe.add(crew.name, place, 0, write));
+  const uint32_t needed = probe.programs().front().core.memory_bytes();
   if (ring_bytes(crew) + needed > kCoreMemoryBytes) return does_not_fit(crew, needed);
-  return compile_at(spread_over_banks(crew, needed));
+  return add(crew.name, place, spread_over_banks(crew, needed), write);
 }
 
 Result<size_t> ProgramSet::add(std::string_view name, ir::Place place, uint32_t data_offset,
@@ -79,24 +75,24 @@ Result<size_t> ProgramSet::add(std::string_view name, ir::Place place, uint32_t 
   entry.place = place;
   entry.is_public = true;
   write(entry);
-  const std::string text = ir::print(entry);
-  // From the end of the first line, which holds the entry's own name.
-  std::pair key(text.substr(text.find('\n')), data_offset);
-
-  const auto known = program_by_text_and_offset_.find(key);
-  Result<size_t> number = programs_.size();
-  if (known != program_by_text_and_offset_.end()) {
-    number = known->second;
-  } else if (Result<CoreProgram> core =
-                 compile_(entry, kOwnMemoryAddress + data_offset, kCoreMemoryBytes - data_offset);
-             core.ok()) {
-    program_by_text_and_offset_.emplace(std::move(key), programs_.size());
-    programs_.push_back({unique_name(name), data_offset, core.take()});
-  } else {
-    number = core.take_error().at(entry.location());
-  }
+  Result<size_t> number = find_or_compile(name, entry, data_offset);
   module_.erase_functions_if([&](const ir::Function& function) { return &function == &entry; });
   return number;
+}
+
+Result<size_t> ProgramSet::find_or_compile(std::string_view name, const ir::Function& entry,
+                                           uint32_t data_offset) {
+  std::string body = ir::print(entry);
+  body.erase(0, body.find('\n'));  // The first line holds the entry's own name.
+  for (size_t number = 0; number < programs_.size(); ++number) {
+    if (programs_[number].data_offset == data_offset && bodies_[number] == body) return number;
+  }
+  Result<CoreProgram> core =
+      compile_(entry, kOwnMemoryAddress + data_offset, kCoreMemoryBytes - data_offset);
+  if (!core.ok()) return core.take_error().at(entry.location());
+  programs_.push_back({unique_name(name), data_offset, core.take()});
+  bodies_.push_back(std::move(body));
+  return programs_.size() - 1;
 }
 
 std::string ProgramSet::unique_name(std::string_view wanted) const {

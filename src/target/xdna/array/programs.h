@@ -6,8 +6,6 @@
 // wrong.
 #pragma once
 
-#include <map>
-
 #include "target/xdna/array/crews.h"
 #include "target/xdna/array/planner.h"
 
@@ -29,12 +27,15 @@ class ProgramSet {
   const std::vector<WorkerProgram>& programs() const { return programs_; }
 
  private:
+  Result<size_t> find_or_compile(std::string_view name, const ir::Function& entry,
+                                 uint32_t data_offset);
   std::string unique_name(std::string_view wanted) const;
 
   ir::Module& module_;
   const CoreCompiler& compile_;
   std::vector<WorkerProgram> programs_;
-  std::map<std::pair<std::string, uint32_t>, size_t> program_by_text_and_offset_;
+  /// The text of each program's entry.
+  std::vector<std::string> bodies_;
 };
 
 /// `name`, cut short and with odd characters replaced, so that it can be part of a file's name.
