@@ -131,7 +131,9 @@ TEST(Encoding, RandomBytesAreRefusedOrMeanSomething) {
   unsigned decoded = 0;
   for (unsigned round = 0; round < 30000; ++round) {
     Bytes bytes(random() % 20);
-    for (uint8_t& byte : bytes) byte = round % 2 == 0 ? random() : random() & random();
+    // Formats are told apart by runs of zeros, which even bits seldom have.
+    const uint8_t mask = round % 2 == 0 ? 0xff : random();
+    for (uint8_t& byte : bytes) byte = random() & mask;
     const auto bundle = decode_bundle(bytes);
     if (!bundle.ok()) continue;
     ++decoded;
@@ -193,8 +195,9 @@ TEST(Assembler, NamesThePlaceAndCauseOfAnError) {
       {"nop /* and", "1:5: error: this comment never ends"},
       {"j #" + std::string(1000, '('), "nests at most"},
   };
-  for (const auto& [text, message] : cases)
+  for (const auto& [text, message] : cases) {
     EXPECT_TRUE(fails_with(assemble(text, "test.s"), message));
+  }
 }
 
 TEST(Assembler, DamagedTextIsRefusedOrAssembled) {

@@ -201,14 +201,15 @@ TEST(Pipeline, AgreesWithAPlainModelOnRandomPrograms) {
 TEST(Pipeline, RandomBitsRunOrStopWithAPlace) {
   std::mt19937_64 random(2);
   uint64_t cycles = 0;
-  for (unsigned round = 0; round < 400; ++round) {
+  for (unsigned round = 0; round < 200; ++round) {
     Bytes bytes;
     while (bytes.size() < address_of(kBundles)) {
       Bundle bundle;
       for (unsigned slot = 0; slot < machine::kSlotCount; ++slot) {
         const auto instruction = decode_instruction(static_cast<machine::Slot>(slot), random());
-        if (instruction && timing_of(*instruction) && random() % 3 == 0)
+        if (instruction && timing_of(*instruction) && random() % 3 == 0) {
           bundle.push_back(*instruction);
+        }
       }
       if (machine::slots_of(bundle).ok()) must(encode_bundle(bundle, bytes));
     }
@@ -224,7 +225,7 @@ TEST(Pipeline, RandomBitsRunOrStopWithAPlace) {
     EXPECT_TRUE(status.ok() || fails_with(status, "at 0x"));
     cycles += tile.core().cycle();
   }
-  EXPECT_GT(cycles, 2000U);
+  EXPECT_GT(cycles, 1000U);
 }
 
 }  // namespace

@@ -277,8 +277,9 @@ TEST(Coverage, EveryScalarFormHasAMeaning) {
     machine::Instruction instruction{static_cast<machine::Form>(index)};
     for (unsigned operand = 0; operand < form.shown_count; ++operand) {
       std::optional<machine::Operand> value;
-      for (uint32_t code = 0; !value; ++code)
+      for (uint32_t code = 0; !value; ++code) {
         value = decode_operand(form.operands[operand].operand_class, code);
+      }
       instruction.operands[operand] = *value;
     }
     Bytes bytes;

@@ -130,10 +130,12 @@ class Translator {
         due.push_back(step);
       }
     }
-    std::ranges::stable_sort(due, {}, &Step::stage);
-    for (Step& step : due) {
-      if (step.stage == Stage::kRead) take_bypass(step, due);
-      steps_.push_back(step);
+    for (const Stage stage : {Stage::kRead, Stage::kLand, Stage::kAfterLanding}) {
+      for (Step& step : due) {
+        if (step.stage != stage) continue;
+        if (stage == Stage::kRead) take_bypass(step, due);
+        steps_.push_back(step);
+      }
     }
   }
 

@@ -133,8 +133,9 @@ class Core::Pipeline {
                                       MemoryWindows().size() * DataMemory::kBanks);
     for (size_t index = 0; index < windows.size(); ++index) {
       Bank& bank = windows[index];
-      if (bank.memory != nullptr)
+      if (bank.memory != nullptr) {
         bank.quiet_from = bank.memory->traffic[index % DataMemory::kBanks].end;
+      }
     }
   }
 

@@ -77,6 +77,7 @@ void lower_float(StepBuilder& steps, Handler function) {
   }
 }
 
+/// Returns whether the form is one of these.
 bool lower_arithmetic(StepBuilder& steps, Form form) {
   const Register r27 = Register::kR0 + 27;
   const Register r31 = Register::kR0 + 31;
@@ -137,8 +138,9 @@ Handler nonlinear_handler(std::string_view mnemonic) {
 
 void lower_move(StepBuilder& steps, Form form) {
   if (form == Form::kMovCounter) {
-    for (unsigned word : {0, 1})
+    for (unsigned word : {0, 1}) {
       steps.write(0, steps.add(read_clock, {.immediate = 32 * word}), word);
+    }
   } else if (steps.is_immediate(1)) {
     steps.write(0, steps.constant(steps.immediate(1) & steps.mask(0)));
   } else {
@@ -147,6 +149,7 @@ void lower_move(StepBuilder& steps, Form form) {
 }
 
 void lower_branch(StepBuilder& steps, Form form, uint32_t return_address) {
+  // The target is the last operand, and a condition comes before it. Without one, a is zero.
   Inputs inputs;
   const unsigned target = form == Form::kRet ? 0 : steps.form().shown_count - 1;
   if (steps.is_immediate(target)) {

@@ -63,8 +63,9 @@ void walk(StepBuilder& steps) {
 Handler load_handler(const StepBuilder& steps) {
   const machine::FormInfo& form = steps.form();
   if (form.has(kByte)) return form.has(kSignExtends) ? access<Load<int8_t>> : access<Load<uint8_t>>;
-  if (form.has(kHalfWord))
+  if (form.has(kHalfWord)) {
     return form.has(kSignExtends) ? access<Load<int16_t>> : access<Load<uint16_t>>;
+  }
   return steps.mask(0) == kAddressMask ? access<Load<uint32_t, kAddressMask>>
                                        : access<Load<uint32_t>>;
 }
