@@ -1,0 +1,179 @@
+#include "codegen/flow.h"
+
+#include <limits>
+#include <queue>
+#include <tuple>
+
+namespace heddle::codegen {
+namespace {
+
+/// The most instructions, with the terminator, that are copied to save a jump.
+constexpr size_t kMaxTail = 8;
+
+/// Whether each block is the exit of a hardware loop, where the loop's last iterations finish.
+std::vector<bool> find_loop_exits(const Function& function) {
+  std::vector<bool> is_exit(function.blocks.size());
+  for (const Block& block : function.blocks) {
+    if (block.is_hardware_loop()) is_exit[block.successors[1]] = true;
+  }
+  return is_exit;
+}
+
+void skip_empty_blocks(Function& function) {
+  const std::vector<bool> is_exit = find_loop_exits(function);
+  std::vector<BlockIndex> order = reverse_postorder(function);
+  std::reverse(order.begin(), order.end());
+  // Successors come first in this order, so one step leads to the end of a chain.
+  for (const BlockIndex index : order) {
+    Block& block = function.blocks[index];
+    for (BlockIndex& successor : block.successors) {
+      const Block& next = function.blocks[successor];
+      if (next.instructions.size() == 1 && next.ending() == kJump && !is_exit[successor]) {
+        successor = next.successors[0];
+      }
+    }
+    if (block.ending() == kBranch && block.successors[0] == block.successors[1]) {
+      block.instructions.back() = {.operation = kJump, .place = block.instructions.back().place};
+      block.successors.pop_back();
+    }
+  }
+}
+
+/// Keeps the blocks of `order` alone, in that order.
+void reorder(Function& function, const std::vector<BlockIndex>& order) {
+  std::vector<BlockIndex> positions(function.blocks.size());
+  std::vector<Block> blocks;
+  blocks.reserve(order.size());
+  for (const BlockIndex index : order) {
+    positions[index] = blocks.size();
+    blocks.push_back(std::move(function.blocks[index]));
+  }
+  for (Block& block : blocks) {
+    for (BlockIndex& successor : block.successors) successor = positions[successor];
+  }
+  function.blocks = std::move(blocks);
+}
+
+void replace_jump(Block& block, const Block& target) {
+  block.instructions.pop_back();
+  block.instructions.insert(block.instructions.end(), target.instructions.begin(),
+                            target.instructions.end());
+  block.successors = target.successors;
+}
+
+void join_straight_runs(Function& function) {
+  const Predecessors predecessors = find_predecessors(function);
+  for (Block& block : function.blocks) {
+    while (!block.instructions.empty() && block.ending() == kJump &&
+           predecessors[block.successors[0]].size() == 1) {
+      Block& next = function.blocks[block.successors[0]];
+      replace_jump(block, next);
+      next = {};
+    }
+  }
+}
+
+/// The blocks are in reverse postorder. Of those whose earlier predecessors are placed, the next is
+/// a successor of the last if it can be, and else the most frequent, which keeps loops together.
+std::vector<BlockIndex> choose_order(const Function& function) {
+  std::vector<size_t> waiting(function.blocks.size());
+  for (BlockIndex block = 0; block < function.blocks.size(); ++block) {
+    for (const BlockIndex successor : function.blocks[block].successors) {
+      if (successor > block) ++waiting[successor];
+    }
+  }
+  std::vector<BlockIndex> order;
+  std::priority_queue<std::tuple<float, size_t, BlockIndex>> ready;
+  ready.emplace(0, 0, 0);
+  while (!ready.empty()) {
+    const BlockIndex block = std::get<2>(ready.top());
+    ready.pop();
+    order.push_back(block);
+    const Block& placed = function.blocks[block];
+    for (const BlockIndex successor : placed.successors) {
+      if (successor <= block || --waiting[successor] != 0) continue;
+      const float weight = function.blocks[successor].weight;
+      const bool must_follow =
+          placed.is_hardware_loop() || function.blocks[successor].is_hardware_loop();
+      const float priority =
+          placed.successors.size() == 1 ? std::max(weight, placed.weight) : weight;
+      ready.emplace(must_follow ? std::numeric_limits<float>::infinity() : priority, order.size(),
+                    successor);
+    }
+  }
+  return order;
+}
+
+void copy_tails(Function& function) {
+  for (BlockIndex index = 0; index < function.blocks.size(); ++index) {
+    Block& block = function.blocks[index];
+    if (block.ending() != kJump || block.successors[0] == index + 1) continue;
+    const Block& target = function.blocks[block.successors[0]];
+    if (target.instructions.size() > kMaxTail || target.ending() == kHalt || &target == &block)
+      continue;
+    if (target.ending() == kJump && function.blocks[target.successors[0]].is_hardware_loop())
+      continue;
+    const size_t first = block.instructions.size() - 1;
+    replace_jump(block, target);
+    // The block may now hold two iterations of one, whose accesses do not compare.
+    for (Instruction& copy : std::span(block.instructions).subspan(first)) {
+      if (copy.access.scope < Access::kFirstBlockScope) continue;
+      copy.access = {.scope = copy.access.scope};
+    }
+  }
+}
+
+/// Ends a block at each call, and gives a jump to a branch that has neither successor next.
+void spell_out_transfers(Function& function) {
+  std::vector<BlockIndex> order = reverse_postorder(function);
+  std::sort(order.begin(), order.end());
+  std::vector<BlockIndex> longer_order;
+  for (size_t position = 0; position < order.size(); ++position) {
+    const Block whole = std::exchange(function.blocks[order[position]], {});
+    BlockIndex piece = order[position];
+    const auto continue_in_new_block = [&] {
+      longer_order.push_back(piece);
+      const BlockIndex next = function.add_block(whole.weight);
+      function.blocks[piece].successors.push_back(next);
+      piece = next;
+    };
+    function.blocks[piece] = {.weight = whole.weight, .trips = whole.trips, .loop = whole.loop};
+    for (const Instruction& instruction : whole.instructions) {
+      function.blocks[piece].instructions.push_back(instruction);
+      if (instruction.operation == kCall) continue_in_new_block();
+    }
+    auto& successors = function.blocks[piece].successors = whole.successors;
+    Instruction& end = function.blocks[piece].instructions.back();
+    const BlockIndex next = position + 1 < order.size() ? order[position + 1] : 0;
+    if (end.operation == kBranch && successors[1] != next) {
+      // With neither next, the way back into a loop is the one to reach in a single branch.
+      if (successors[0] == next || successors[1] < successors[0]) {
+        end.operation = kBranchIfZero;
+        std::swap(successors[0], successors[1]);
+      }
+      if (const BlockIndex other = successors[1]; other != next) {
+        const Instruction jump{.operation = kJump, .place = end.place};
+        successors.pop_back();
+        continue_in_new_block();
+        function.blocks[piece].instructions = {jump};
+        function.blocks[piece].successors = {other};
+      }
+    }
+    longer_order.push_back(piece);
+  }
+  reorder(function, longer_order);
+}
+
+}  // namespace
+
+void arrange_blocks(Function& function, bool copies_tails) {
+  skip_empty_blocks(function);
+  reorder(function, reverse_postorder(function));
+  join_straight_runs(function);
+  reorder(function, reverse_postorder(function));
+  reorder(function, choose_order(function));
+  if (copies_tails) copy_tails(function);
+  spell_out_transfers(function);
+}
+
+}  // namespace heddle::codegen

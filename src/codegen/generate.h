@@ -1,0 +1,20 @@
+// The shared half of a back end: from one function of Low IR to scheduled instructions.
+#pragma once
+
+#include "codegen/lowering.h"
+
+namespace heddle::codegen {
+
+enum class Effort : uint8_t {
+  /// One instruction at a time. It relies on no analysis of dependences.
+  kSerial,
+  /// Scheduled, but no code is copied.
+  kCompact,
+  kFast,
+};
+
+/// Fills `function`, which is new, from verified Low IR whose callees have been generated.
+Status generate(const LowIr& low, const ir::Function& source, const Callees& callees, Effort effort,
+                Function& function);
+
+}  // namespace heddle::codegen

@@ -1,0 +1,43 @@
+// Reads Low IR against a machine's table. A user may have edited it, so nothing is taken on trust.
+#pragma once
+
+#include "codegen/machine.h"
+#include "ir/module.h"
+
+namespace heddle::codegen {
+
+/// Finds the table's rows and classes for one module's names.
+class LowIr {
+ public:
+  LowIr(const ir::Module& module, const Machine& machine) : module_(module), machine_(machine) {}
+
+  const Machine& machine() const { return machine_; }
+
+  std::optional<ClassIndex> find_class(ir::Type type) const;
+
+  /// The row that fits the mnemonic, the classes and the number of immediates, or why none does.
+  Result<OperationIndex> find_operation(const ir::Function& function, ir::Op op) const;
+  /// For Low IR that is known to be right.
+  const Operation& operation(const ir::Function& function, ir::Op op) const;
+
+  /// Checks what `ir::verify` cannot: classes, mnemonics, immediates, symbols and calls.
+  Status verify(const ir::Function& function) const;
+
+ private:
+  std::optional<OperationIndex> first_row(ir::Name mnemonic) const;
+  bool fits(const ir::Function& function, const ir::OpData& op, OperationIndex index) const;
+  std::string describe(const Operation& operation) const;
+  Status verify_types(std::span<const ir::Type> types, const Location& location) const;
+  Status verify_instruction(const ir::Function& function, ir::Op op) const;
+  Status verify_call(const ir::Function& function, ir::Op op) const;
+
+  const ir::Module& module_;
+  const Machine& machine_;
+  mutable SideTable<ir::Name, std::optional<OperationIndex>> rows_;
+  mutable SideTable<ir::Name, std::optional<ClassIndex>> classes_;
+};
+
+/// Erases the instructions and block arguments that no effect depends on, cycles included.
+void remove_dead_code(const LowIr& low, ir::Function& function);
+
+}  // namespace heddle::codegen

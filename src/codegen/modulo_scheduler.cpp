@@ -1,0 +1,336 @@
+#include "codegen/modulo_scheduler.h"
+
+#include <bit>
+#include <climits>
+
+#include "codegen/reservations.h"
+#include "support/bits.h"
+
+namespace heddle::codegen {
+namespace {
+
+/// How often, on average, each instruction may be placed before an attempt is given up.
+constexpr size_t kPlacementsPerNode = 8;
+constexpr uint32_t kNoEdge = ~uint32_t{0};
+
+std::vector<Node> nodes_of(const Function& function, Block& loop) {
+  return make_nodes(function, std::span(loop.instructions).first(loop.instructions.size() - 1));
+}
+
+int count_held(const Variant& variant, ResourceSet resources) {
+  int count = 0;
+  for (int cycle = 0; cycle < variant.held_cycles; ++cycle) {
+    count += std::popcount(variant.held[cycle] & resources);
+  }
+  return count;
+}
+
+/// The cycles in which the nodes must hold one of `resources`, whichever variants they take.
+int count_demand(std::span<const Node> nodes, ResourceSet resources) {
+  int demand = 0;
+  for (const Node& node : nodes) {
+    int least = INT_MAX;
+    for (const Variant* variant : node.variants)
+      least = std::min(least, count_held(*variant, resources));
+    demand += least;
+  }
+  return demand;
+}
+
+/// The cycles in which `resource` must be free, for the sake of the nodes that avoid it.
+int count_avoiding(const Machine& machine, std::span<const Node> nodes, ResourceSet resource) {
+  std::array<int, 64> by_slot{};
+  for (const Node& node : nodes) {
+    if (node.variants.size() != 1 || (node.timing().avoided & resource) == 0) continue;
+    ++by_slot[std::countr_zero(node.timing().held[0] & machine.slots)];
+  }
+  return *std::max_element(by_slot.begin(), by_slot.end());
+}
+
+struct ResourceBound {
+  int cycles = 1;
+  ResourceSet resources = 0;
+};
+
+ResourceBound find_resource_bound(const Machine& machine, std::span<const Node> nodes) {
+  // Each resource alone, and each set of slots among which some instruction can choose.
+  std::vector<ResourceSet> sets;
+  ResourceSet used = 0;
+  for (const Node& node : nodes) {
+    ResourceSet choices = 0;
+    for (const Variant* variant : node.variants) {
+      choices |= variant->held[0] & machine.slots;
+      for (const ResourceSet held : variant->held) used |= held;
+    }
+    if (std::find(sets.begin(), sets.end(), choices) == sets.end()) sets.push_back(choices);
+  }
+  for (; used != 0; used &= used - 1) sets.push_back(used & -used);
+
+  ResourceBound bound;
+  for (const ResourceSet set : sets) {
+    const int cycles = divide_up(count_demand(nodes, set), std::popcount(set)) +
+                       ((set & machine.slots) == 0 ? count_avoiding(machine, nodes, set) : 0);
+    if (cycles > bound.cycles || bound.resources == 0) bound = {std::max(cycles, 1), set};
+  }
+  return bound;
+}
+
+/// The earliest cycle of each node, by Bellman and Ford; or a cycle of edges that does not fit the
+/// interval, where there is one.
+struct Paths {
+  std::vector<int> earliest;
+  std::vector<uint32_t> overlong_cycle;
+};
+
+std::vector<uint32_t> find_cycle(std::span<const Dependence> edges, std::span<const uint32_t> via) {
+  std::vector<uint32_t> reached_from(via.size(), kNoEdge);
+  for (uint32_t start = 0; start < via.size(); ++start) {
+    uint32_t node = start;
+    for (; via[node] != kNoEdge && reached_from[node] == kNoEdge; node = edges[via[node]].from) {
+      reached_from[node] = start;
+    }
+    if (reached_from[node] != start) continue;
+    std::vector<uint32_t> cycle = {via[node]};
+    while (edges[cycle.back()].from != node) cycle.push_back(via[edges[cycle.back()].from]);
+    return cycle;
+  }
+  return {};
+}
+
+Paths find_paths(std::span<const Dependence> edges, size_t nodes, int interval) {
+  Paths paths{std::vector<int>(nodes)};
+  std::vector<uint32_t> via(nodes, kNoEdge);
+  for (bool changed = true; std::exchange(changed, false) && paths.overlong_cycle.empty();) {
+    for (uint32_t index = 0; index < edges.size(); ++index) {
+      const Dependence& edge = edges[index];
+      const int cycle = paths.earliest[edge.from] + edge.distance(interval);
+      if (cycle <= paths.earliest[edge.to]) continue;
+      paths.earliest[edge.to] = cycle;
+      via[edge.to] = index;
+      changed = true;
+    }
+    if (changed) paths.overlong_cycle = find_cycle(edges, via);
+  }
+  return paths;
+}
+
+/// Makes the reader at the start of `edge` read a copy, which the next write does not disturb.
+bool read_through_copy(Function& function, Block& loop, const Node& reader,
+                       const Dependence& edge) {
+  Instruction& instruction = *reader.instruction;
+  const auto tie = reader.operation->tie;
+  if (edge.kind != Dependence::Kind::kOverwrite || is_physical(edge.reg) ||
+      (tie && instruction.operands[tie->operand] == edge.reg)) {
+    return false;
+  }
+  const Register copy = function.add_register(function.classes[edge.reg]);
+  std::replace(instruction.operands.begin(), instruction.operands.end(), edge.reg, copy);
+  loop.instructions.insert(loop.instructions.begin() + (&instruction - loop.instructions.data()),
+                           make_copy(copy, edge.reg, instruction.place));
+  return true;
+}
+
+struct Placement {
+  int cycle = -1;
+  /// Null while the node is not placed.
+  const Variant* variant = nullptr;
+};
+
+class Attempt {
+ public:
+  Attempt(std::span<const Node> nodes, const DependenceGraph& graph, const Paths& paths,
+          int interval)
+      : nodes_(nodes),
+        graph_(graph),
+        paths_(paths),
+        interval_(interval),
+        table_(interval),
+        placements_(nodes.size()) {}
+
+  /// Empty on failure.
+  std::vector<Placement> run(std::span<const uint32_t> order) {
+    for (size_t budget = kPlacementsPerNode * nodes_.size() + 1; budget > 0; --budget) {
+      const auto next = std::find_if(order.begin(), order.end(),
+                                     [&](uint32_t node) { return !placements_[node].variant; });
+      if (next != order.end()) {
+        place(*next, budget);
+        continue;
+      }
+      return shift_to_start() ? std::move(placements_) : std::vector<Placement>();
+    }
+    return {};
+  }
+
+ private:
+  bool shift_to_start() {
+    int first = INT_MAX;
+    for (const Placement& placement : placements_) first = std::min(first, placement.cycle);
+    for (int origin = first; origin > first - interval_; --origin) {
+      const auto ends_loop_wrongly = [&](const Placement& placement) {
+        return !placement.variant->may_end_loop && (placement.cycle - origin + 1) % interval_ == 0;
+      };
+      if (std::any_of(placements_.begin(), placements_.end(), ends_loop_wrongly)) continue;
+      for (Placement& placement : placements_) placement.cycle -= origin;
+      return true;
+    }
+    return false;
+  }
+
+  void place(uint32_t node, size_t turn) {
+    int earliest = paths_.earliest[node];
+    for (const uint32_t index : graph_.into(node)) {
+      const Dependence& edge = graph_.edges()[index];
+      if (!placements_[edge.from].variant) continue;
+      earliest = std::max(earliest, placements_[edge.from].cycle + edge.distance(interval_));
+    }
+    const Variants& variants = nodes_[node].variants;
+    Placement chosen;
+    for (int cycle = earliest; cycle < earliest + interval_ && !chosen.variant; ++cycle) {
+      chosen = {cycle, table_.choose(variants, cycle)};
+    }
+    bool evicted = !chosen.variant;
+    if (evicted) {
+      // Never where it was last time, or two nodes could take turns for ever.
+      chosen = {std::max(earliest, placements_[node].cycle + 1), variants[turn % variants.size()]};
+      evict_rivals(chosen);
+    }
+    for (const uint32_t index : graph_.out_of(node)) {
+      const Dependence& edge = graph_.edges()[index];
+      Placement& later = placements_[edge.to];
+      if (!later.variant || later.cycle >= chosen.cycle + edge.distance(interval_)) continue;
+      later.variant = nullptr;
+      evicted = true;
+    }
+    placements_[node] = chosen;
+    if (!evicted) return table_.add(*chosen.variant, chosen.cycle);
+    table_.clear();
+    for (const Placement& placement : placements_) {
+      if (placement.variant) table_.add(*placement.variant, placement.cycle);
+    }
+  }
+
+  void evict_rivals(const Placement& newcomer) {
+    table_.clear();
+    table_.add(*newcomer.variant, newcomer.cycle);
+    for (Placement& other : placements_) {
+      if (other.variant && !table_.fits(*other.variant, other.cycle)) other.variant = nullptr;
+    }
+  }
+
+  std::span<const Node> nodes_;
+  const DependenceGraph& graph_;
+  const Paths& paths_;
+  int interval_;
+  Reservations table_;
+  std::vector<Placement> placements_;
+};
+
+/// No one order suits every loop, so a few are tried.
+std::vector<std::vector<uint32_t>> make_orders(std::span<const Node> nodes,
+                                               const DependenceGraph& graph, const Paths& paths,
+                                               int interval) {
+  std::vector<Dependence> reversed = graph.edges();
+  for (Dependence& edge : reversed) std::swap(edge.from, edge.to);
+  std::reverse(reversed.begin(), reversed.end());
+  const std::vector<int> heights = find_paths(reversed, nodes.size(), interval).earliest;
+
+  std::vector<std::vector<uint32_t>> orders;
+  const auto add_order = [&](auto key) {
+    std::vector<std::pair<int, uint32_t>> keyed;
+    for (uint32_t node = 0; node < nodes.size(); ++node) keyed.emplace_back(key(node), node);
+    std::sort(keyed.begin(), keyed.end());
+    orders.emplace_back();
+    for (const auto& [unused, node] : keyed) orders.back().push_back(node);
+  };
+  constexpr int kRank = 1 << 16;
+  add_order([&](uint32_t node) { return -heights[node]; });
+  add_order(
+      [&](uint32_t node) { return (nodes[node].variants.size() > 1 ? kRank : 0) - heights[node]; });
+  add_order(
+      [&](uint32_t node) { return -nodes[node].timing().held_cycles * kRank - heights[node]; });
+  add_order([&](uint32_t node) { return paths.earliest[node]; });
+  return orders;
+}
+
+int last_cycle(std::span<const Placement> placements) {
+  int last = 0;
+  for (const Placement& placement : placements) last = std::max(last, placement.cycle);
+  return last;
+}
+
+bool place_nodes(Block& loop, std::span<const Node> nodes, const DependenceGraph& graph,
+                 const Paths& paths, int interval, int max_stages) {
+  const int least_stages =
+      *std::max_element(paths.earliest.begin(), paths.earliest.end()) / interval + 1;
+  if (least_stages > max_stages) return false;
+  std::vector<Placement> best;
+  int stages = max_stages + 1;
+  for (const std::vector<uint32_t>& order : make_orders(nodes, graph, paths, interval)) {
+    std::vector<Placement> placements = Attempt(nodes, graph, paths, interval).run(order);
+    if (placements.empty() || last_cycle(placements) / interval + 1 >= stages) continue;
+    best = std::move(placements);
+    stages = last_cycle(best) / interval + 1;
+    if (stages == least_stages) break;
+  }
+  if (best.empty()) return false;
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    nodes[node].instruction->cycle = best[node].cycle;
+    nodes[node].instruction->variant = best[node].variant;
+  }
+  loop.loop.interval = interval;
+  loop.loop.stages = stages;
+  return true;
+}
+
+}  // namespace
+
+IntervalBound find_interval_bound(const Function& function, Block& loop) {
+  const std::vector<Node> nodes = nodes_of(function, loop);
+  const ResourceBound busiest = find_resource_bound(function.machine, nodes);
+  IntervalBound bound{busiest.cycles};
+  for (ResourceSet set = busiest.resources; set != 0; set &= set - 1) {
+    if (!bound.cause.empty()) bound.cause += " and ";
+    bound.cause += function.machine.describe_resource(std::countr_zero(set));
+  }
+
+  std::vector<Dependence> flows = DependenceGraph(nodes, /*is_loop=*/true).edges();
+  std::erase_if(flows, [](const Dependence& edge) { return edge.kind != Dependence::Kind::kFlow; });
+  while (true) {
+    const std::vector<uint32_t> cycle =
+        find_paths(flows, nodes.size(), bound.cycles).overlong_cycle;
+    if (cycle.empty()) return bound;
+    int latency = 0;
+    int trips = 0;
+    bool is_through_memory = false;
+    for (const uint32_t index : cycle) {
+      latency += flows[index].latency;
+      trips += flows[index].trips;
+      is_through_memory |= flows[index].reg == kNoRegister;
+    }
+    bound = {int(divide_up(latency, trips)),
+             is_through_memory ? "a recurrence through memory that may overlap" : "a recurrence"};
+  }
+}
+
+bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages) {
+  const size_t max_size = 2 * loop.instructions.size() + 8;
+  while (loop.instructions.size() <= max_size) {
+    const std::vector<Node> nodes = nodes_of(function, loop);
+    if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval)
+      return false;
+    const DependenceGraph graph(nodes, /*is_loop=*/true);
+    const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
+    if (paths.overlong_cycle.empty())
+      return place_nodes(loop, nodes, graph, paths, interval, max_stages);
+
+    const auto relieve = [&](uint32_t index) {
+      const Dependence& edge = graph.edges()[index];
+      return read_through_copy(function, loop, nodes[edge.from], edge);
+    };
+    if (std::none_of(paths.overlong_cycle.begin(), paths.overlong_cycle.end(), relieve))
+      return false;
+  }
+  return false;
+}
+
+}  // namespace heddle::codegen

@@ -1,0 +1,26 @@
+// Overlaps the iterations of a loop by iterative modulo scheduling (Rau, 1994).
+//
+// Every iteration has the same schedule and starts a fixed interval after the last. The body is not
+// unrolled and registers do not rotate, so a value must be read before the next iteration's lands
+// on it. That is rarely a limit, since a result in flight needs no register. Where it is, the value
+// is passed along a chain of copies.
+#pragma once
+
+#include "codegen/dependence.h"
+
+namespace heddle::codegen {
+
+/// No schedule of a loop's instructions has a shorter interval than `cycles`.
+struct IntervalBound {
+  int cycles = 1;
+  std::string cause;
+};
+
+/// From the busiest resource and the longest recurrence.
+IntervalBound find_interval_bound(const Function& function, Block& loop);
+
+/// Schedules `loop` at exactly `interval`, in at most `max_stages`, and may add copies to it. On
+/// failure the loop is of no further use.
+bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages);
+
+}  // namespace heddle::codegen

@@ -1,0 +1,173 @@
+#include "codegen/pipeliner.h"
+
+#include <unordered_map>
+
+#include "codegen/interference.h"
+#include "codegen/modulo_scheduler.h"
+
+namespace heddle::codegen {
+namespace {
+
+/// A larger body has enough to do within one iteration.
+constexpr size_t kMaxInstructions = 128;
+/// Each stage beyond the first costs one more copy of the body, in the prologue and the epilogue.
+constexpr size_t kMaxCopiedInstructions = 320;
+/// The stages of the version for short runs, and the least that the fast one has if it needs it.
+constexpr int kShortStages = 3;
+constexpr int kManyStages = 5;
+/// How often a version runs, against the one before it.
+constexpr float kFallbackWeight = 0.25;
+
+class Pipeliner {
+ public:
+  Pipeliner(Function& function, const Liveness& liveness, BlockIndex loop, BlockIndex preheader)
+      : function_(function),
+        liveness_(liveness),
+        loop_(loop),
+        preheader_(preheader),
+        original_(function.blocks[loop]) {}
+
+  void run() {
+    const size_t size = std::count_if(original_.instructions.begin(), original_.instructions.end(),
+                                      [](const Instruction& each) { return !each.is_idle_copy(); });
+    if (size > kMaxInstructions) {
+      function_.blocks[loop_].loop.limit = "a body too large to pipeline";
+      return;
+    }
+    bound_ = find_interval_bound(function_, original_);
+    size_t max_stages = kMaxCopiedInstructions / size + 1;
+    if (original_.trips != 0) max_stages = std::min<size_t>(max_stages, original_.trips);
+
+    std::optional<Block> version = find_schedule(max_stages, bound_.cycles);
+    if (!version) {
+      function_.blocks[loop_].loop.limit = limit_;
+      return;
+    }
+    while (version && original_.trips == 0 && version->loop.stages > 1) {
+      const LoopSchedule faster = version->loop;
+      add_guarded_version(std::move(*version));
+      version = find_schedule(faster.stages >= kManyStages ? kShortStages : 1, faster.interval + 1);
+      if (version) version->loop.limit = fmt::format("fewer than {} trips", faster.stages);
+    }
+    if (!version) return;
+    function_.blocks[loop_].instructions = std::move(version->instructions);
+    function_.blocks[loop_].loop = std::move(version->loop);
+  }
+
+ private:
+  std::optional<Block> find_schedule(int max_stages, int first_interval) {
+    // At this interval one iteration is over before the next begins, even if it runs serially.
+    int length = 0;
+    for (const Node& node :
+         make_nodes(function_,
+                    std::span(original_.instructions).first(original_.instructions.size() - 1))) {
+      length += node.timing().settling;
+    }
+    limit_ = bound_.cause;
+    for (int interval = first_interval; interval <= length;
+         interval += 1 + std::max(0, interval - first_interval - 16) / 4) {
+      Block version = renamed_copy();
+      if (!schedule_modulo(function_, version, interval, max_stages)) {
+        limit_ = original_.trips == uint32_t(max_stages)
+                     ? "few trips"
+                     : "the lifetimes of its values, and conflicts";
+      } else if (!fits_registers(version)) {
+        limit_ = "registers";
+      } else {
+        version.loop.lower_bound = bound_.cycles;
+        version.loop.limit = limit_;
+        return version;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool is_shared(Register reg) const {
+    return is_physical(reg) || liveness_.crosses_edge(loop_, reg);
+  }
+
+  /// With registers of its own for the values that live within one iteration.
+  Block renamed_copy() {
+    Block copy = original_;
+    std::unordered_map<Register, Register> renamed;
+    for (Instruction& instruction : copy.instructions) {
+      instruction.for_each_register([&](Register& reg) {
+        if (is_shared(reg)) return;
+        const auto [entry, is_new] = renamed.try_emplace(reg);
+        if (is_new) entry->second = function_.add_register(function_.classes[reg]);
+        reg = entry->second;
+      });
+    }
+    return copy;
+  }
+
+  bool fits_registers(const Block& version) const {
+    const int interval = version.loop.interval;
+    const auto& classes = function_.machine.classes;
+    std::vector<size_t> taken(classes.size() * interval);
+    for (const Occupancy& held :
+         find_occupancy(version, [&](Register reg) { return is_shared(reg); })) {
+      const ClassIndex index = function_.classes[held.reg];
+      for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
+        if (++taken[index * interval + cycle % interval] > classes[index].members.size())
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// The preheader becomes a test of the count, which picks `version` or else a new preheader of
+  /// the original loop.
+  void add_guarded_version(Block version) {
+    const Block entrance = function_.blocks[preheader_];
+    const BlockIndex exit = original_.successors[1];
+    const BlockIndex fast_entrance = function_.blocks.size();
+    const BlockIndex fast_loop = fast_entrance + 1;
+    const BlockIndex fast_exit = fast_entrance + 2;
+    const BlockIndex slow_entrance = fast_entrance + 3;
+    const int stages = version.loop.stages;
+    version.weight = function_.blocks[loop_].weight;
+    version.successors = {fast_loop, fast_exit};
+    function_.blocks.push_back(entrance);
+    function_.blocks.push_back(std::move(version));
+    function_.blocks.push_back(Block(function_.blocks[exit]));
+    function_.blocks.push_back(entrance);
+    function_.blocks[fast_entrance].successors = {fast_loop};
+    for (const BlockIndex slow : {slow_entrance, loop_, exit})
+      function_.blocks[slow].weight *= kFallbackWeight;
+
+    const Instruction& setup = entrance.instructions.front();
+    const Register least = function_.add_register(0);
+    const Register is_short = function_.add_register(0);
+    Block& guard = function_.blocks[preheader_];
+    guard.instructions = {{kConstant, {least}, {}, stages, setup.place},
+                          {kLessUnsigned, {is_short}, {setup.operands[0], least}, 0, setup.place},
+                          {kBranch, {}, {is_short}, 0, setup.place}};
+    guard.successors = {slow_entrance, fast_entrance};
+    preheader_ = slow_entrance;
+  }
+
+  Function& function_;
+  const Liveness& liveness_;
+  const BlockIndex loop_;
+  BlockIndex preheader_;
+  Block original_;
+  IntervalBound bound_;
+  /// What kept the last search from a shorter interval.
+  std::string limit_;
+};
+
+}  // namespace
+
+void pipeline_loops(Function& function) {
+  const auto is_loop = [](const Block& block) { return block.is_hardware_loop(); };
+  if (std::none_of(function.blocks.begin(), function.blocks.end(), is_loop)) return;
+  const Liveness liveness(function);
+  const Predecessors predecessors = find_predecessors(function);
+  for (BlockIndex block = 0; block < predecessors.size(); ++block) {
+    if (!is_loop(function.blocks[block])) continue;
+    Pipeliner(function, liveness, block, preheader_of(predecessors, block)).run();
+  }
+}
+
+}  // namespace heddle::codegen

@@ -1,0 +1,39 @@
+// Which slots, ports and units are taken in each cycle.
+#pragma once
+
+#include <vector>
+
+#include "codegen/machine.h"
+
+namespace heddle::codegen {
+
+class Reservations {
+ public:
+  /// With an `interval`, cycles that are equal modulo it are one cycle, as in a loop's steady
+  /// state.
+  explicit Reservations(int interval = 0) : interval_(interval), rows_(interval) {}
+
+  /// An instruction from before cycle 0 leaves only what it holds from then on.
+  void add(const Variant& variant, int cycle);
+  /// `cycle` is at least 0.
+  bool fits(const Variant& variant, int cycle) const;
+  /// The first of `variants` that fits, or null.
+  const Variant* choose(const Variants& variants, int cycle) const;
+
+  /// Adds what `other` holds from its `cycle` on, which becomes cycle 0.
+  void merge(const Reservations& other, int cycle);
+  void clear() { rows_.assign(interval_, {}); }
+
+ private:
+  struct Row {
+    ResourceSet held = 0;
+    ResourceSet avoided = 0;
+  };
+
+  size_t row_of(int cycle) const { return interval_ == 0 ? cycle : cycle % interval_; }
+
+  int interval_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace heddle::codegen

@@ -1,0 +1,7 @@
+heddle_library(xdna_core
+  SOURCES
+    addressing.cpp backend.cpp layout.cpp low_builder.cpp machine.cpp memory_plan.cpp reach.cpp
+    refine.cpp reports.cpp selection.cpp
+    legalize.cpp legalize/double_words.cpp legalize/expand.cpp legalize/runtime.cpp
+    legalize/words.cpp
+  USES heddle_codegen heddle_transform heddle_machine_core heddle_machine_array)

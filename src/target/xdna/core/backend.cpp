@@ -1,0 +1,134 @@
+#include "target/xdna/core/backend.h"
+
+#include "codegen/generate.h"
+#include "ir/clone.h"
+#include "machine/array/geometry.h"
+#include "target/xdna/core/legalize.h"
+#include "target/xdna/core/machine.h"
+#include "target/xdna/core/reach.h"
+#include "target/xdna/core/refine.h"
+#include "target/xdna/core/reports.h"
+#include "target/xdna/core/selection.h"
+
+namespace heddle::xdna {
+namespace {
+
+using codegen::Effort;
+using machine::kTileProgramBytes;
+
+Error too_long(const ir::Function& largest, const std::string& size, const CoreOptions& options) {
+  return Error(largest.location(),
+               "the program takes {}, but a tile holds {} bytes; its largest function is '{}'",
+               size, kTileProgramBytes, largest.name_text())
+      .hint(options.optimize ? "unroll and inline less, or split the work into stages"
+                             : "compile with -O2");
+}
+
+/// Refuses at once what could not fit even at one byte an instruction.
+Status check_length(const Reach& reach, const CoreOptions& options) {
+  size_t total = 0;
+  std::pair<size_t, const ir::Function*> largest{0, reach.functions.front()};
+  for (const ir::Function* function : reach.functions) {
+    size_t count = 0;
+    function->walk([&](ir::Op op) { count += (*function)[op].opcode == ir::Opcode::kInstruction; });
+    total += count;
+    if (count > largest.first) largest = {count, function};
+  }
+  if (total <= kTileProgramBytes) return {};
+  return too_long(*largest.second, fmt::format("{} instructions", total), options);
+}
+
+/// The functions of a program, generated at one level of effort.
+struct Code {
+  std::deque<codegen::Function> storage;
+  /// In the order of `Reach::functions`.
+  std::vector<const codegen::Function*> functions;
+};
+
+Status generate_all(const codegen::LowIr& low, const Reach& reach, Effort effort, Code& code) {
+  codegen::Callees callees;
+  code.storage.clear();
+  code.functions.resize(reach.functions.size());
+  for (size_t index = reach.functions.size(); index-- > 0;) {
+    codegen::Function& function = code.storage.emplace_back(low.machine());
+    function.is_entry = index == 0;
+    HEDDLE_TRY(generate(low, *reach.functions[index], callees, effort, function));
+    code.functions[index] = callees[function.name] = &function;
+  }
+  return {};
+}
+
+}  // namespace
+
+Status select_instructions(ir::Module& module, bool optimize) {
+  HEDDLE_TRY(legalize(module, optimize));
+  const CoreMachine machine;
+  const codegen::LowIr low(module, machine);
+  for (const std::unique_ptr<ir::Function>& function : module.functions()) {
+    if (function->kind != ir::FunctionKind::kHigh) continue;
+    if (function->name_text() == kDivideFunction) {
+      write_division(*function);
+    } else if (!function->is_declaration()) {
+      HEDDLE_TRY(select_function(*function, optimize));
+      remove_dead_code(low, *function);
+      if (optimize) refine(low, *function);
+    }
+  }
+  return {};
+}
+
+Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
+                                 const CoreOptions& options) {
+  const Reach reach = HEDDLE_TRY(find_reach(module, entry));
+  if (const ir::Function& first = *reach.functions.front(); !first.parameters().empty()) {
+    return Error(first.location(), "'{}' starts a core, so it cannot take parameters",
+                 first.name_text());
+  }
+  const CoreMachine machine;
+  const codegen::LowIr low(module, machine);
+  for (const ir::Function* function : reach.functions) HEDDLE_TRY(low.verify(*function));
+  HEDDLE_TRY(check_length(reach, options));
+
+  Code code;
+  HEDDLE_TRY(generate_all(low, reach, options.optimize ? Effort::kFast : Effort::kSerial, code));
+  Layout layout(code.functions);
+  if (layout.bytes() > kTileProgramBytes) {
+    HEDDLE_TRY(generate_all(low, reach, Effort::kCompact, code));
+    layout = Layout(code.functions);
+  }
+  if (layout.bytes() > kTileProgramBytes) {
+    const auto is_smaller = [&](const auto* left, const auto* right) {
+      return layout.function_bytes(*left) < layout.function_bytes(*right);
+    };
+    const ir::Name largest =
+        (*std::max_element(code.functions.begin(), code.functions.end(), is_smaller))->name;
+    return too_long(*module.find_function(largest), fmt::format("{} bytes", layout.bytes()),
+                    options);
+  }
+
+  MemoryPlan memory = HEDDLE_TRY(plan_memory(module, code.functions, reach.globals, options));
+  CoreProgram program{.program = layout.encode(memory),
+                      .data = std::move(memory.data),
+                      .stack_address = memory.stack_address,
+                      .stack_bytes = memory.stack_bytes,
+                      .bundles = static_cast<uint32_t>(layout.bundles().size()),
+                      .instruction_mix = count_instructions(layout),
+                      .source_map = map_sources(module, layout)};
+  for (const codegen::Function* function : code.functions) {
+    program.spills += function->spills;
+    for (LoopReport& loop : report_loops(module, *function, layout))
+      program.loops.push_back(std::move(loop));
+  }
+  if (options.wants_assembly) program.assembly = write_assembly(module, layout, program.program);
+  return program;
+}
+
+Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,
+                                 const CoreOptions& options) {
+  HEDDLE_TRY(find_reach(module, entry));
+  const std::unique_ptr<ir::Module> copy = clone_reachable(module, entry);
+  HEDDLE_TRY(select_instructions(*copy, options.optimize));
+  return emit_program(*copy, carry_over(entry, module, *copy), options);
+}
+
+}  // namespace heddle::xdna

@@ -1,0 +1,379 @@
+#include "target/xdna/core/machine.h"
+
+#include "ir/module.h"
+#include "machine/core/timing.h"
+
+namespace heddle::xdna {
+namespace {
+
+using codegen::kHasEffect;
+using codegen::kLoads;
+using codegen::kRematerializes;
+using codegen::kStores;
+using machine::Form;
+using machine::Register;
+using machine::Resource;
+using machine::Slot;
+using enum machine::Form;
+
+// Registers
+
+constexpr codegen::Register number(Register reg) { return static_cast<codegen::Register>(reg); }
+static_assert(codegen::is_physical(number(Register::kLr)));
+
+template <size_t Count>
+constexpr auto family(std::same_as<Register> auto... firsts) {
+  std::array<codegen::Register, Count * sizeof...(firsts)> members{};
+  size_t next = 0;
+  for (const Register first : {firsts...}) {
+    for (unsigned i = 0; i < Count; ++i) members[next++] = number(first + i);
+  }
+  return members;
+}
+
+constexpr auto kScalars = family<32>(Register::kR0);
+constexpr auto kPointers = family<8>(Register::kP0);
+constexpr auto kModifiers = family<8>(Register::kM0);
+constexpr auto kIndexes = family<8>(Register::kDj0);
+constexpr auto kIdlers = family<8>(Register::kDc0, Register::kDn0);
+
+// The calling convention is that of AIE2PCallingConv.td in Xilinx/llvm-aie.
+constexpr codegen::RegisterClass kClasses[] = {
+    {"aie2p.er", kScalars, std::span(kScalars).first(8)},
+    {"aie2p.ep", kPointers, std::span(kPointers).first(6), kIdle},
+    {"aie2p.em", kModifiers, {}, kIdle},
+    {"aie2p.edj", kIndexes, {}, kIdle},
+    {"", kIdlers},
+};
+constexpr auto kSavedScalars = std::span(kScalars).subspan(8, 8);
+constexpr auto kSavedPointers = std::span(kPointers).subspan(6);
+
+// Operations
+
+/// A form that does an operation. `roles` has a letter for each operand of the form: R and S are
+/// the results, digits the operands, # the immediate, and c, s and e are lc, ls and le.
+struct Encoding {
+  Form form = kNop;
+  std::string_view roles;
+};
+
+constexpr size_t kMaxEncodings = 4;
+
+struct Row {
+  codegen::Operation operation;
+  std::array<Encoding, kMaxEncodings> encodings;
+
+  /// `signature` is the results, a colon, and the operands: r, p, m and j are the classes, * is any
+  /// of them, and # an immediate.
+  constexpr Row(std::string_view mnemonic, std::string_view signature,
+                std::array<Encoding, kMaxEncodings> forms = {}, uint8_t traits = 0,
+                uint8_t bytes = 0)
+      : operation{.mnemonic = mnemonic, .traits = traits, .bytes = bytes}, encodings(forms) {
+    codegen::ClassSet* next = operation.results.data();
+    for (const char letter : signature) {
+      if (letter == ':') {
+        next = operation.operands.data();
+      } else if (letter == '#') {
+        ++operation.immediates;
+      } else {
+        *next++ = letter == '*' ? 0b1111 : 1 << std::string_view("rpmj").find(letter);
+      }
+    }
+  }
+
+  constexpr Row tied(uint8_t result, uint8_t operand) const {
+    Row row = *this;
+    row.operation.tie = {result, operand};
+    return row;
+  }
+
+  constexpr Row fixed(uint8_t operand, unsigned scalar) const {
+    Row row = *this;
+    row.operation.fixed = {operand, kScalars[scalar]};
+    return row;
+  }
+};
+
+constexpr Row unary(std::string_view mnemonic, Form form) {
+  return {mnemonic, "r:r", {{{form, "R0"}}}};
+}
+constexpr Row binary(std::string_view mnemonic, Form form) {
+  return {mnemonic, "r:rr", {{{form, "R01"}}}};
+}
+
+// clang-format off
+#define HEDDLE_LOADS(name, form, result, bytes)                                                 \
+  Row(name,         result ":p#",  {{{form##Offset,        "R0#"}}}, kLoads, bytes),            \
+  Row(name,         result ":pj",  {{{form##Indexed,       "R01"}}}, kLoads, bytes),            \
+  Row(name ".post", result "p:p#", {{{form##PostIncrement, "R0#"}}}, kLoads, bytes).tied(1, 0), \
+  Row(name ".post", result "p:pm", {{{form##PostModify,    "R01"}}}, kLoads, bytes).tied(1, 0)
+#define HEDDLE_STORES(name, form, value, bytes)                                                  \
+  Row(name,         ":"  value "p#", {{{form##Offset,        "01#"}}}, kStores, bytes),            \
+  Row(name,         ":"  value "pj", {{{form##Indexed,       "012"}}}, kStores, bytes),            \
+  Row(name ".post", "p:" value "p#", {{{form##PostIncrement, "01#"}}}, kStores, bytes).tied(0, 1), \
+  Row(name ".post", "p:" value "pm", {{{form##PostModify,    "012"}}}, kStores, bytes).tied(0, 1)
+
+constexpr uint8_t kFence = kLoads | kStores | kHasEffect;
+
+constexpr Row kRows[] = {
+    // In the order of codegen::CommonOperation.
+    Row("mov",        "*:*", {{{kMov, "R0"}, {kMovs, "R0"}, {kOr, "R00"}}}),
+    Row("mov",        "*:#", {{{kMovImm, "R#"}, {kMova, "R#"}, {kMovx, "R#"}, {kMovxm, "R#"}}}, kRematerializes),
+    Row("mov.global", "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
+    Row("mov.local",  "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
+    Row("frame",      ":##", {}, kHasEffect),
+    Row("call",       ":",   {{{kJl, "#R"}}}, kHasEffect),
+    Row("loop",       ":r",  {}, kHasEffect),
+    binary("ltu", kLtu),
+    Row("", ":",   {{{kJ, "#"}}}, kHasEffect),
+    Row("", ":r",  {{{kJnz, "0#"}}}, kHasEffect),
+    Row("", ":r",  {{{kJz, "0#"}}}, kHasEffect),
+    Row("", ":",   {{{kRet, "0"}}}, kHasEffect),
+    Row("", ":",   {{{kDone, ""}}}, kFence),
+    Row("", ":",   {{{kStStack, "0#1"}}}, kStores, 4),
+    Row("", ":",   {{{kLdaStack, "R#0"}}}, kLoads, 4),
+    Row("", ":",   {{{kMovxm, "R#"}}}, kHasEffect),
+    Row("", ":",   {{{kPaddxmPostIncrement, "#0"}}}, kHasEffect).tied(0, 0),
+    Row("", ":r#", {{{kAddNcImm, "c0#"}}}, kHasEffect),
+    Row("", ":",   {{{kMovxm, "s#"}}}, kHasEffect),
+    Row("", ":",   {{{kMovxm, "e#"}}}, kHasEffect),
+
+    Row("add", "*:rr", {{{kAdd, "R01"}, {kAddNc, "R01"}}}),
+    Row("add", "*:r#", {{{kAddImm, "R0#"}, {kAddNcImm, "R0#"}}}),
+    binary("sub", kSub), binary("mul", kMul),
+    binary("and", kAnd), binary("or", kOr), binary("xor", kXor),
+    binary("lshl", kLshl), binary("ashl", kAshl),
+    binary("eq", kEq), binary("ne", kNe), binary("lt", kLt), binary("ge", kGe), binary("geu", kGeu),
+    unary("eqz", kEqz), unary("nez", kNez), unary("abs", kAbs), unary("clz", kClz),
+    unary("extend.u8", kExtendU8), unary("extend.u16", kExtendU16),
+    unary("extend.s8", kExtendS8), unary("extend.s16", kExtendS16),
+    Row("mac",     "r:rrr",  {{{kMac, "012"}}}).tied(0, 0),
+    Row("msc",     "r:rrr",  {{{kMsc, "012"}}}).tied(0, 0),
+    Row("sel.nez", "r:rrr",  {{{kSelNez, "R012"}}}).fixed(2, 27),
+    Row("sel.eqz", "r:rrr",  {{{kSelEqz, "R012"}}}).fixed(2, 27),
+    Row("divs",    "rr:rrr", {{{kDivs, "R120"}}}).tied(1, 0).fixed(0, 31),
+
+    Row("padd", "p:pm", {{{kPaddbPostModify, "01"}, {kPaddsPostModify, "01"}, {kPaddaPostModify, "01"}}}).tied(0, 0),
+    Row("padd", "p:p#", {{{kPaddbPostIncrement, "0#"}, {kPaddsPostIncrement, "0#"}, {kPaddaPostIncrement, "0#"}}}).tied(0, 0),
+    HEDDLE_LOADS("lda", kLda, "*", 4),
+    HEDDLE_LOADS("lda.u8", kLdaU8, "r", 1),
+    HEDDLE_LOADS("lda.s8", kLdaS8, "r", 1),
+    HEDDLE_LOADS("lda.u16", kLdaU16, "r", 2),
+    HEDDLE_LOADS("lda.s16", kLdaS16, "r", 2),
+    HEDDLE_STORES("st", kSt, "*", 4),
+    HEDDLE_STORES("st.s8", kStS8, "r", 1),
+    HEDDLE_STORES("st.s16", kStS16, "r", 2),
+
+    Row("acq", ":r#", {{{kAcqImm, "#0"}}}, kFence),
+    Row("acq", ":rr", {{{kAcq, "10"}}}, kFence),
+    Row("rel", ":r#", {{{kRelImm, "#0"}}}, kFence),
+    Row("rel", ":rr", {{{kRel, "10"}}}, kFence),
+};
+#undef HEDDLE_LOADS
+#undef HEDDLE_STORES
+// clang-format on
+static_assert(kRows[codegen::kCommonOperations].operation.mnemonic == "add");
+
+constexpr auto kOperations = [] {
+  std::array<codegen::Operation, std::size(kRows)> operations;
+  for (size_t i = 0; i < operations.size(); ++i) operations[i] = kRows[i].operation;
+  return operations;
+}();
+
+std::optional<machine::OperandClass> immediate_class(const Encoding& encoding) {
+  const size_t index = encoding.roles.find('#');
+  if (index == std::string_view::npos) return std::nullopt;
+  return info(encoding.form).operands[index].operand_class;
+}
+
+bool form_allows(Form form, unsigned operand, int64_t immediate) {
+  return allows(info(form).operands[operand].operand_class, immediate);
+}
+
+machine::Instruction fill(const Encoding& encoding, std::span<const codegen::Register> results,
+                          std::span<const codegen::Register> operands, int32_t immediate) {
+  machine::Instruction filled{encoding.form};
+  for (unsigned index = 0; index < info(encoding.form).shown_count; ++index) {
+    machine::Operand& operand = filled.operands[index];
+    switch (const char role = encoding.roles[index]) {
+      case '#': operand = immediate; break;
+      case 'c': operand = Register::kLc; break;
+      case 's': operand = Register::kLs; break;
+      case 'e': operand = Register::kLe; break;
+      case 'R':
+      case 'S': operand = static_cast<Register>(results[role - 'R']); break;
+      default: operand = static_cast<Register>(operands[role - '0']);
+    }
+  }
+  return filled;
+}
+
+bool has_registers(const machine::Instruction& instruction) {
+  const machine::FormInfo& form = info(instruction.form);
+  for (unsigned index = 0; index < form.shown_count; ++index) {
+    const machine::OperandClass operand_class = form.operands[index].operand_class;
+    if (!is_immediate(operand_class) && !allows(operand_class, instruction.operands[index].reg())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Timing
+
+/// The slots take the bits above the ports and units.
+constexpr unsigned kFirstSlotBit = 64 - machine::kSlotCount;
+constexpr int kMemoryCycle = 5;
+
+constexpr codegen::ResourceSet slot_resources(Slot slot) {
+  if (slot == Slot::kLng) return slot_resources(Slot::kAlu) | slot_resources(Slot::kMv);
+  return codegen::ResourceSet{1} << (kFirstSlotBit + static_cast<unsigned>(slot));
+}
+
+/// A lock orders memory like an access that lasts from the core's stall until it resumes.
+constexpr int kStallCycle = 1 - machine::lock_after_access({});
+constexpr int kResumeCycle = machine::access_after_lock({}) - 1;
+
+codegen::Variant make_variant(const Row& row, size_t encoding,
+                              const machine::Instruction& instruction) {
+  const machine::Timing timing = *timing_of(instruction);
+  const machine::FormInfo& form = info(instruction.form);
+  const bool is_fence = row.operation.traits == kFence;
+  codegen::Variant variant{
+      .encoding = static_cast<uint16_t>(encoding),
+      .first_memory_cycle = static_cast<int8_t>(is_fence ? kStallCycle : timing.first_memory_cycle),
+      .last_memory_cycle = static_cast<int8_t>(is_fence ? kResumeCycle : timing.last_memory_cycle),
+      .held = timing.reservation.held,
+      .avoided = timing.reservation.avoided,
+      // FIM43-Redeye/xdna-emu reports that AIE2 silicon can drop such a store.
+      .may_end_loop = form.itinerary != machine::Itinerary::kPartStore};
+  variant.held[0] |= slot_resources(form.slot);
+  const auto settle = [&](int cycles) {
+    variant.settling = std::max<int>(variant.settling, cycles);
+  };
+
+  const std::string_view roles = row.encodings[encoding].roles;
+  for (size_t index = 0; index < roles.size(); ++index) {
+    const auto [read_cycle, write_cycle, bypass] = timing.operands[index];
+    settle(std::max(read_cycle, write_cycle));
+    if (roles[index] == 'R' || roles[index] == 'S')
+      variant.write_cycles[roles[index] - 'R'] = write_cycle;
+    if (roles[index] < '0' || roles[index] > '9') continue;
+    variant.read_cycles[roles[index] - '0'] = read_cycle;
+    if (write_cycle != 0) variant.write_cycles[row.operation.tie->result] = write_cycle;
+  }
+  // Nothing holds these in its first cycle.
+  constexpr auto kLate =
+      resource_bit(Resource::kLoadAddress) | resource_bit(Resource::kStoreAddress);
+  for (int cycle = 0; cycle < codegen::kReservationCycles; ++cycle) {
+    if (variant.held[cycle] == 0) continue;
+    variant.held_cycles = cycle + 1;
+    settle((variant.held[cycle] & ~kLate) != 0 ? cycle + 1 : cycle);
+  }
+  settle(variant.last_memory_cycle - kMemoryCycle + 1);
+  if (instruction.form == kDone) settle(machine::kDoneCycles);
+  return variant;
+}
+
+}  // namespace
+
+ir::Type register_type(ir::Module& module, RegisterClass register_class) {
+  return module.register_type(kClasses[register_class].name);
+}
+
+bool is_short_offset(int64_t offset, unsigned bytes) {
+  return form_allows(bytes == 1   ? kLdaU8Offset
+                     : bytes == 2 ? kLdaU16Offset
+                                  : kLdaOffset,
+                     2, offset);
+}
+
+bool is_short_addend(int64_t addend) { return form_allows(kAddNcImm, 2, addend); }
+bool is_short_pointer_step(int64_t step) { return form_allows(kPaddbPostIncrement, 1, step); }
+
+CoreMachine::CoreMachine() {
+  classes = kClasses;
+  operations = kOperations;
+  stack_pointer = number(Register::kSp);
+  return_address = number(Register::kLr);
+  for (const codegen::Register reg : kSavedScalars) callee_saved.set(reg);
+  for (const codegen::Register reg : kSavedPointers) callee_saved.set(reg);
+  stack_step = 64;
+  stack_reach = 2048;
+  slots = ~codegen::ResourceSet{0} << kFirstSlotBit;
+  delay_slots = machine::kDelaySlots;
+  memory_cycle = kMemoryCycle;
+  loop_setup_cycles = machine::kLoopSetupBytes / machine::kTargetAlignment;
+}
+
+codegen::Variants CoreMachine::variants(const codegen::Function& function,
+                                        const codegen::Instruction& instruction) const {
+  // The answer depends on each register's family, and on which forms can hold the immediate.
+  uint64_t shape = instruction.operation;
+  const auto families = [&](const codegen::Registers& registers, size_t most) {
+    codegen::Registers firsts;
+    for (size_t i = 0; i < most; ++i) {
+      shape <<= 8;
+      if (i >= registers.size()) continue;
+      const codegen::Register reg = registers[i];
+      firsts.push_back(codegen::is_physical(reg) ? number(family_of(static_cast<Register>(reg)))
+                                                 : classes[function.classes[reg]].members[0]);
+      shape |= firsts.back();
+    }
+    return firsts;
+  };
+  const codegen::Registers results = families(instruction.results, codegen::kMaxResults);
+  const codegen::Registers operands = families(instruction.operands, codegen::kMaxOperands);
+  const Row& row = kRows[instruction.operation];
+  const auto immediate = static_cast<int32_t>(instruction.immediate);
+  unsigned usable = 0;
+  for (size_t index = 0; index < kMaxEncodings && row.encodings[index].form != kNop; ++index) {
+    const auto operand_class = immediate_class(row.encodings[index]);
+    if (!operand_class || allows(*operand_class, int64_t{immediate})) usable |= 1 << index;
+  }
+
+  codegen::Variants& found = variants_by_shape_[shape << kMaxEncodings | usable];
+  if (!found.empty()) return found;
+  for (size_t index = 0; index < kMaxEncodings; ++index) {
+    // The long form takes two slots, so it is the last resort.
+    if ((usable >> index & 1) == 0 || (row.encodings[index].form == kMovxm && !found.empty()))
+      continue;
+    const machine::Instruction filled = fill(row.encodings[index], results, operands, immediate);
+    if (has_registers(filled))
+      found.push_back(&variants_.emplace_back(make_variant(row, index, filled)));
+  }
+  assert(!found.empty());
+  return found;
+}
+
+bool CoreMachine::allows_immediate(codegen::OperationIndex operation, int64_t value) const {
+  if (operation == codegen::kConstant) return value >= INT32_MIN && value <= UINT32_MAX;
+  if (operation == codegen::kFrame) return fits_signed(value, 32);
+  const auto& encodings = kRows[operation].encodings;
+  return std::any_of(encodings.begin(), encodings.end(), [&](const Encoding& encoding) {
+    return encoding.form != kNop && allows(*immediate_class(encoding), value);
+  });
+}
+
+std::string CoreMachine::describe_immediate(codegen::OperationIndex operation) const {
+  // The last form of a row has the widest field.
+  std::string text = "of 32 bits";
+  for (const Encoding& encoding : kRows[operation].encodings) {
+    if (encoding.form != kNop && encoding.form != kMovxm)
+      text = describe(*immediate_class(encoding));
+    if (encoding.form == kMovxm) text = "of 32 bits";
+  }
+  return text;
+}
+
+std::string CoreMachine::describe_resource(unsigned bit) const {
+  if (bit >= kFirstSlotBit) return fmt::format("slot {}", machine::kSlotNames[bit - kFirstSlotBit]);
+  return std::string(describe(static_cast<Resource>(bit)));
+}
+
+machine::Instruction to_machine(const codegen::Instruction& instruction, int32_t immediate) {
+  return fill(kRows[instruction.operation].encodings[instruction.variant->encoding],
+              instruction.results, instruction.operands, immediate);
+}
+
+}  // namespace heddle::xdna
