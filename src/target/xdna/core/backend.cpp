@@ -3,9 +3,9 @@
 #include "codegen/generate.h"
 #include "ir/clone.h"
 #include "machine/array/geometry.h"
+#include "target/xdna/core/call_graph.h"
 #include "target/xdna/core/legalize.h"
 #include "target/xdna/core/machine.h"
-#include "target/xdna/core/reach.h"
 #include "target/xdna/core/refine.h"
 #include "target/xdna/core/reports.h"
 #include "target/xdna/core/selection.h"
@@ -25,10 +25,10 @@ Error too_long(const ir::Function& largest, const std::string& size, const CoreO
 }
 
 /// Refuses at once what could not fit even at one byte an instruction.
-Status check_length(const Reach& reach, const CoreOptions& options) {
+Status check_length(const CallGraph& graph, const CoreOptions& options) {
   size_t total = 0;
-  std::pair<size_t, const ir::Function*> largest{0, reach.functions.front()};
-  for (const ir::Function* function : reach.functions) {
+  std::pair<size_t, const ir::Function*> largest{0, graph.functions.front()};
+  for (const ir::Function* function : graph.functions) {
     size_t count = 0;
     function->walk([&](ir::Op op) { count += (*function)[op].opcode == ir::Opcode::kInstruction; });
     total += count;
@@ -41,18 +41,18 @@ Status check_length(const Reach& reach, const CoreOptions& options) {
 /// The functions of a program, generated at one level of effort.
 struct Code {
   std::deque<codegen::Function> storage;
-  /// In the order of `Reach::functions`.
+  /// In the order of `CallGraph::functions`.
   std::vector<const codegen::Function*> functions;
 };
 
-Status generate_all(const codegen::LowIr& low, const Reach& reach, Effort effort, Code& code) {
+Status generate_all(const codegen::LowIr& low, const CallGraph& graph, Effort effort, Code& code) {
   codegen::Callees callees;
   code.storage.clear();
-  code.functions.resize(reach.functions.size());
-  for (size_t index = reach.functions.size(); index-- > 0;) {
+  code.functions.resize(graph.functions.size());
+  for (size_t index = graph.functions.size(); index-- > 0;) {
     codegen::Function& function = code.storage.emplace_back(low.machine());
     function.is_entry = index == 0;
-    HEDDLE_TRY(generate(low, *reach.functions[index], callees, effort, function));
+    HEDDLE_TRY(generate(low, *graph.functions[index], callees, effort, function));
     code.functions[index] = callees[function.name] = &function;
   }
   return {};
@@ -79,21 +79,21 @@ Status select_instructions(ir::Module& module, bool optimize) {
 
 Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options) {
-  const Reach reach = HEDDLE_TRY(find_reach(module, entry));
-  if (const ir::Function& first = *reach.functions.front(); !first.parameters().empty()) {
+  const CallGraph graph = HEDDLE_TRY(find_call_graph(module, entry));
+  if (const ir::Function& first = *graph.functions.front(); !first.parameters().empty()) {
     return Error(first.location(), "'{}' starts a core, so it cannot take parameters",
                  first.name_text());
   }
   const CoreMachine machine;
   const codegen::LowIr low(module, machine);
-  for (const ir::Function* function : reach.functions) HEDDLE_TRY(low.verify(*function));
-  HEDDLE_TRY(check_length(reach, options));
+  for (const ir::Function* function : graph.functions) HEDDLE_TRY(low.verify(*function));
+  HEDDLE_TRY(check_length(graph, options));
 
   Code code;
-  HEDDLE_TRY(generate_all(low, reach, options.optimize ? Effort::kFast : Effort::kSerial, code));
+  HEDDLE_TRY(generate_all(low, graph, options.optimize ? Effort::kFast : Effort::kSerial, code));
   Layout layout(code.functions);
   if (layout.bytes() > kTileProgramBytes) {
-    HEDDLE_TRY(generate_all(low, reach, Effort::kCompact, code));
+    HEDDLE_TRY(generate_all(low, graph, Effort::kCompact, code));
     layout = Layout(code.functions);
   }
   if (layout.bytes() > kTileProgramBytes) {
@@ -106,7 +106,7 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                     options);
   }
 
-  MemoryPlan memory = HEDDLE_TRY(plan_memory(module, code.functions, reach.globals, options));
+  MemoryPlan memory = HEDDLE_TRY(plan_memory(module, code.functions, graph.globals, options));
   CoreProgram program{.program = layout.encode(memory),
                       .data = std::move(memory.data),
                       .stack_address = memory.stack_address,
@@ -125,7 +125,7 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
 
 Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options) {
-  HEDDLE_TRY(find_reach(module, entry));
+  HEDDLE_TRY(find_call_graph(module, entry));
   const std::unique_ptr<ir::Module> copy = clone_reachable(module, entry);
   HEDDLE_TRY(select_instructions(*copy, options.optimize));
   return emit_program(*copy, carry_over(entry, module, *copy), options);

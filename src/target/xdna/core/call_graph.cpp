@@ -1,4 +1,4 @@
-#include "target/xdna/core/reach.h"
+#include "target/xdna/core/call_graph.h"
 
 namespace heddle::xdna {
 namespace {
@@ -32,17 +32,17 @@ Error recursion(std::span<const Visit> path, const ir::Function& callee, ir::Op 
 
 }  // namespace
 
-Result<Reach> find_reach(const ir::Module& module, ir::Name entry) {
+Result<CallGraph> find_call_graph(const ir::Module& module, ir::Name entry) {
   const ir::Function* first = module.find_function(entry);
   if (!first || first->is_declaration() || first->kind == ir::FunctionKind::kPipeline) {
     return Error("no function '{}' is defined", module.text(entry));
   }
-  Reach reach;
+  CallGraph graph;
   SideTable<ir::Name, Mark> marks;
   const auto add_global = [&](ir::Name name) {
     const ir::Global* global = module.find_global(name);
     if (global && std::exchange(marks[name], Mark::kDone) == Mark::kUnseen)
-      reach.globals.push_back(global);
+      graph.globals.push_back(global);
   };
 
   std::vector<Visit> path = {start_visit(*first)};
@@ -51,7 +51,7 @@ Result<Reach> find_reach(const ir::Module& module, ir::Name entry) {
     const ir::Function& function = *path.back().function;
     if (path.back().pending.empty()) {
       marks[function.name] = Mark::kDone;
-      reach.functions.push_back(&function);
+      graph.functions.push_back(&function);
       path.pop_back();
       continue;
     }
@@ -64,13 +64,13 @@ Result<Reach> find_reach(const ir::Module& module, ir::Name entry) {
     marks[callee->name] = Mark::kOpen;
     path.push_back(start_visit(*callee));
   }
-  std::reverse(reach.functions.begin(), reach.functions.end());
+  std::reverse(graph.functions.begin(), graph.functions.end());
 
-  for (size_t index = 0; index < reach.globals.size(); ++index) {
-    for (const ir::Global::Pointer& pointer : reach.globals[index]->pointers)
+  for (size_t index = 0; index < graph.globals.size(); ++index) {
+    for (const ir::Global::Pointer& pointer : graph.globals[index]->pointers)
       add_global(pointer.symbol);
   }
-  return reach;
+  return graph;
 }
 
 }  // namespace heddle::xdna
