@@ -205,7 +205,7 @@ TEST(Importer, RefusesWhatItCannotCompile) {
       {"void f(long double* x) { *x += 1; }", "error: the type 'long double' is not"},
       {"void f(int n) { int a[n]; }", "1:21: error: arrays of variable length"},
       {"void f() { char a[1L << 40]; }", "1:17: error: this object has 1099511627776 bytes"},
-      {"int f(int, ...) { return 0; }", "1:5: error: functions with a variable number"},
+      {"#include <stdarg.h>\nvoid f(int n, ...) { va_list v; va_start(v, n); }", "2:33: error: reading the arguments of '...'"},
       {"struct A { virtual int g(); }; int f(A* a) { return a->g(); }",
        "1:56: error: virtual calls"},
       {"struct A { virtual void g() {} }; void f() { A a; }",

@@ -25,6 +25,9 @@ struct LValue {
 /// Looks through parentheses and the other nodes that change nothing at run time.
 const clang::Expr* unwrap(const clang::Expr* expr);
 
+/// Whether `tree`, which may be null, has such a node.
+bool contains(const clang::Stmt* tree, llvm::function_ref<bool(const clang::Stmt*)> is_wanted);
+
 class BodyImporter {
  public:
   BodyImporter(Unit& unit, ir::Function& function)
@@ -112,7 +115,8 @@ class BodyImporter {
   Value scalar(const Expr* expr);
   Value condition(const Expr* expr);
   void discard(const Expr* expr);
-  /// Gives no value unless Clang can tell the number, and the expression has no effects.
+  /// Gives nothing unless Clang can tell the number, and the expression has no effects.
+  std::optional<uint64_t> constant_bits(const Expr* expr) const;
   Value try_constant(const Expr* expr);
   /// The value of a scalar lvalue.
   Value read(const Expr* expr);

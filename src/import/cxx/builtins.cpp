@@ -129,13 +129,14 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
     append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
     return call_function(replacement, arguments);
   }
-  if (const auto value = arithmetic_builtin(expr, name)) return value;
   if (definition) return {};
+  if (const auto value = arithmetic_builtin(expr, name)) return value;
   if (is_contained<StringRef>({"malloc", "calloc", "realloc", "free", "aligned_alloc",
                                "operator_new", "operator_delete", "__throw_bad_alloc"},
                               name)) {
     refuse("heap allocation is not supported");
   }
+  if (name.contains("va_")) refuse("reading the arguments of '...' is not supported", "use a parameter pack");
   refuse(fmt::format("'{}' is not available in a kernel", std::string_view(name)));
 }
 
@@ -176,15 +177,14 @@ std::optional<Value> BodyImporter::compiler_builtin(const CallExpr* expr, String
 std::optional<Value> BodyImporter::memory_builtin(const CallExpr* expr, StringRef name) {
   name.consume_back("_inline");
   if (!is_contained<StringRef>({"memcpy", "memmove", "memset"}, name)) return {};
-  // The type that the pointer had before it became `void*` tells its alignment only where it
-  // comes straight from an object: programs pass misaligned `int*` to memcpy on purpose.
+  // The type that the pointer had before it became `void*` tells its alignment, unless a cast
+  // gave it that type.
   const auto operand = [&](const Expr* pointer) -> LValue {
     const Expr* typed = pointer->IgnoreParenImpCasts();
     if (typed->getType()->isArrayType()) return lvalue(typed);
     const auto* taken = dyn_cast<UnaryOperator>(typed);
-    if (taken && taken->getOpcode() == UO_AddrOf && isa<DeclRefExpr>(unwrap(taken->getSubExpr()))) {
-      return lvalue(taken->getSubExpr());
-    }
+    if (taken && taken->getOpcode() == UO_AddrOf) return lvalue(taken->getSubExpr());
+    if (typed->getType()->isPointerType() && !isa<ExplicitCastExpr>(typed)) return pointee(typed);
     return {scalar(pointer), ast_.CharTy};
   };
   const LValue to = operand(expr->getArg(0));

@@ -242,7 +242,10 @@ Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* metho
 }
 
 Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& arguments) {
-  return emit_call(unit_.function(callee, location_), arguments);
+  const ir::Function& function = unit_.function(callee, location_);
+  // Arguments for `...` are dropped: `va_start` is refused, so nothing can read them.
+  const size_t count = callee->isVariadic() ? function.parameters().size() : arguments.size();
+  return emit_call(function, std::span(arguments.data(), count));
 }
 
 Value BodyImporter::emit_call(const ir::Function& callee, const ir::Values& arguments) {

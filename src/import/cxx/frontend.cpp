@@ -130,6 +130,8 @@ class DeclarationCollector : public ASTConsumer {
     return true;
   }
 
+ void HandleCXXStaticMemberVarInstantiation(VarDecl* decl) override { declarations_.push_back(decl); }
+
  private:
   std::vector<const Decl*>& declarations_;
 };

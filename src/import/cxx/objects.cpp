@@ -29,10 +29,11 @@ uint64_t length_of(const ASTContext& ast, QualType array) {
 
 LValue BodyImporter::allocate(QualType type, std::string_view name, uint32_t alignment) {
   if (!is_aggregate(type)) value_type(type);  // Refuses a type that we lack.
-  alignment = std::max(alignment, unit_.alignment_of(type));
+  const uint64_t bytes = unit_.object_size(type, location_);
+  alignment = std::max(alignment, unit_.object_alignment(type));
   ir::Builder builder = builder_;
   builder.move_to_start(statement_block_);
-  const Value address = builder.local_buffer(unit_.object_size(type, location_), alignment);
+  const Value address = builder.local_buffer(bytes, alignment);
   if (!name.empty()) builder.named(address, name);
   return {address, type, alignment};
 }
@@ -287,7 +288,7 @@ void BodyImporter::initialize_constant(const LValue& object, const APValue& valu
       value, object.type,
       fmt::format("{}.{}", function_.name_text(), name.empty() ? "constant" : name), location_);
   if (!table) return clear(object);
-  copy(object, object_at(builder_.global(table), object.type));
+  copy(object, {builder_.global(table), object.type, unit_.object_alignment(object.type)});
 }
 
 void BodyImporter::construct(const LValue& object, const CXXConstructExpr* expr) {

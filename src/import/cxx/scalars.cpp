@@ -83,13 +83,20 @@ const Expr* unwrap(const Expr* expr) {
   return expr;
 }
 
-Value BodyImporter::try_constant(const Expr* expr) {
+std::optional<uint64_t> BodyImporter::constant_bits(const Expr* expr) const {
   Expr::EvalResult result;
   if (!expr->getType()->isScalarType() || !expr->EvaluateAsRValue(result, ast_) ||
       result.HasSideEffects || result.HasUndefinedBehavior) {
     return {};
   }
-  const auto bits = number_bits(result.Val);
+  // The evaluator does not run the destructors of temporaries that outlive the expression.
+  const auto needs_destructor = [](const Stmt* node) { return isa<CXXBindTemporaryExpr>(node); };
+  if (!isa<FullExpr>(expr) && contains(expr, needs_destructor)) return {};
+  return number_bits(result.Val);
+}
+
+Value BodyImporter::try_constant(const Expr* expr) {
+  const auto bits = constant_bits(expr);
   return bits ? builder_.constant(value_type(expr->getType()), *bits) : Value();
 }
 
@@ -144,6 +151,11 @@ Value BodyImporter::scalar(const Expr* expr) {
         return scalar(list->getInit(0));
       }
       return zero_value(builder_, value_type(type));
+    case Stmt::CXXThrowExprClass:
+      // The library throws at a broken precondition, which we treat as a failed assertion.
+      if (!unit_.is_in_system_header(location_)) break;
+      builder_.create(Opcode::kUnreachable);
+      return {};
     case Stmt::DeclRefExprClass:
       // C does not count a function's name as an lvalue.
       if (type->isFunctionType()) return find_lvalue(expr).address;

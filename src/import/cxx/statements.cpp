@@ -13,11 +13,7 @@ using namespace clang;
 using ir::Opcode;
 using llvm::SaveAndRestore;
 
-bool contains(const Stmt* tree, llvm::function_ref<bool(const Stmt*)> is_wanted) {
-  return tree && (is_wanted(tree) || llvm::any_of(tree->children(), [&](const Stmt* child) {
-                    return contains(child, is_wanted);
-                  }));
-}
+
 
 /// Whether a jump from outside may land in the statement.
 bool has_label(const Stmt* tree) {
@@ -70,6 +66,12 @@ LoopParts parts_of(const Stmt* stmt) {
 }
 
 }  // namespace
+
+bool contains(const Stmt* tree, llvm::function_ref<bool(const Stmt*)> is_wanted) {
+  return tree && (is_wanted(tree) || llvm::any_of(tree->children(), [&](const Stmt* child) {
+                    return contains(child, is_wanted);
+                  }));
+}
 
 BodyImporter::At::At(BodyImporter& importer, SourceLocation location)
     : importer_(importer),
@@ -194,9 +196,9 @@ void BodyImporter::branch(Value condition, Action if_true, Action if_false) {
 }
 
 std::optional<bool> BodyImporter::constant_condition(const Expr* condition) const {
-  Expr::EvalResult result;
-  if (!condition->EvaluateAsInt(result, ast_)) return {};
-  return result.Val.getInt().getBoolValue();
+  const auto bits = condition->getType()->isIntegerType() ? constant_bits(condition) : std::nullopt;
+  if (!bits) return {};
+  return *bits != 0;
 }
 
 void BodyImporter::choose(const AbstractConditionalOperator* expr,

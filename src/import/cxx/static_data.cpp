@@ -75,7 +75,7 @@ ir::Global& StaticData::add_global(ir::Name name, QualType type, SourceLocation 
   ir::Global& global = unit_.module.add_global(name);
   global.place = unit_.place(location);
   global.is_writable = !is_read_only(type);
-  global.alignment = unit_.alignment_of(type);
+  global.alignment = unit_.object_alignment(type);
   global.bytes.resize(bytes);
   return global;
 }

@@ -5,6 +5,7 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 #include "import/cxx/body.h"
@@ -81,7 +82,10 @@ bool holds_function_pointer(QualType type, llvm::DenseSet<const Type*>& seen) {
 Location locate(const SourceManager& sources, SourceLocation location) {
   const PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(location));
   if (place.isInvalid()) return {};
-  return {place.getFilename(), place.getLine(), place.getColumn()};
+  llvm::SmallString<128> file(place.getFilename());
+  // Clang reaches the host's library by way of `gcc/12/../../../../include`.
+  if (sources.isInSystemHeader(location)) llvm::sys::path::remove_dots(file, true);
+  return {file.str().str(), place.getLine(), place.getColumn()};
 }
 
 unsigned bit_field_width(const ASTContext& ast, const FieldDecl* field) {
@@ -265,6 +269,13 @@ uint32_t Unit::alignment_of(QualType type) const {
   return std::max(ast.getTypeAlignIfKnown(type) / 8, 1U);
 }
 
+uint32_t Unit::object_alignment(QualType type) const {
+  // Copies can then move whole words, and the host's habit of reading a byte array as words works.
+  constexpr uint32_t kWordBytes = 4;
+  const bool holds_word = is_aggregate(type) && ast.getTypeSize(type) >= kWordBytes * 8;
+  return std::max(alignment_of(type), holds_word ? kWordBytes : 1);
+}
+
 uint64_t Unit::base_offset(const CXXRecordDecl* derived, const CXXBaseSpecifier& base,
                            SourceLocation location) const {
   if (base.isVirtual()) refuse(location, "virtual base classes are not supported");
@@ -294,10 +305,6 @@ void Unit::set_signature(ir::Function& function, QualType type, bool has_this,
   if (has_this) add_parameter(ir::kBuffer, "this");
   const auto* prototype = type->getAs<FunctionProtoType>();
   if (!prototype) return;
-  if (prototype->isVariadic()) {
-    refuse(location, "functions with a variable number of arguments are not supported",
-           "use a parameter pack");
-  }
   for (const QualType parameter : prototype->param_types()) {
     add_parameter(value_type(parameter, location), {});
   }

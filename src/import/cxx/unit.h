@@ -67,6 +67,8 @@ class Unit {
   /// The size of a variable or temporary, which is limited.
   uint64_t object_size(clang::QualType type, clang::SourceLocation location) const;
   uint32_t alignment_of(clang::QualType type) const;
+  /// For a variable or a temporary, which may be given more than its type asks for.
+  uint32_t object_alignment(clang::QualType type) const;
   uint64_t base_offset(const clang::CXXRecordDecl* derived, const clang::CXXBaseSpecifier& base,
                        clang::SourceLocation location) const;
   void require_no_virtuals(const clang::CXXRecordDecl* record,

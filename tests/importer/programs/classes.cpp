@@ -145,6 +145,18 @@ struct Accumulator {
   }
 };
 
+/// All of it can be evaluated at compile time, but for the destructor's effect.
+struct Bump {
+  int* target;
+  int value = 4;
+  constexpr ~Bump() { ++*target; }
+};
+
+template <int Id>
+struct Registry {
+  static inline Left entry{Id};
+};
+
 }  // namespace
 
 CASE(lifetimes) {
@@ -170,6 +182,12 @@ out:
 again:
   Traced repeated(log, 90);
   if (++rounds < 4) goto again;
+}
+
+CASE(constants_with_effects) {
+  int bumps = 0;
+  LOG(Bump{&bumps}.value), LOG(Bump{&bumps}.value > 3 ? 1 : 2);
+  LOG(bumps), LOG(Registry<6>::entry.left);
 }
 
 CASE(members_and_bases) {

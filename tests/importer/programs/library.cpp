@@ -13,6 +13,7 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
+#include <variant>
 
 #include "case.h"
 
@@ -131,6 +132,9 @@ CASE(vocabulary_types) {
   int x, y;
   std::tie(x, y) = std::tuple(second, first % 9);
   LOG(x), LOG(y), LOG(std::pair(x, y) < std::pair(x, 4)), LOG(half_of(x).value_or(-1));
+  std::variant<int, char> either = 'a';
+  if (x > 0) either = y;
+  LOG(std::visit([](auto held) { return held + sizeof held; }, either));
   constexpr std::string_view kText = "warp and weft";
   const std::string_view part = kText.substr(in[2] % 10);
   LOG(part.find('w')), LOG(part.starts_with("and")), LOG(part.size()), LOG(part < kText);
