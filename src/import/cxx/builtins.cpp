@@ -136,7 +136,8 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
                               name)) {
     refuse("heap allocation is not supported");
   }
-  if (name.contains("va_")) refuse("reading the arguments of '...' is not supported", "use a parameter pack");
+  if (name.contains("va_"))
+    refuse("reading the arguments of '...' is not supported", "use a parameter pack");
   refuse(fmt::format("'{}' is not available in a kernel", std::string_view(name)));
 }
 

@@ -130,7 +130,9 @@ class DeclarationCollector : public ASTConsumer {
     return true;
   }
 
- void HandleCXXStaticMemberVarInstantiation(VarDecl* decl) override { declarations_.push_back(decl); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl* decl) override {
+    declarations_.push_back(decl);
+  }
 
  private:
   std::vector<const Decl*>& declarations_;

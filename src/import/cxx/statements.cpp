@@ -13,8 +13,6 @@ using namespace clang;
 using ir::Opcode;
 using llvm::SaveAndRestore;
 
-
-
 /// Whether a jump from outside may land in the statement.
 bool has_label(const Stmt* tree) {
   if (isa_and_nonnull<SwitchStmt>(tree)) {
