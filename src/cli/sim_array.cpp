@@ -14,7 +14,7 @@ struct SimArrayOptions {
   std::string stream;
   std::vector<OptionUse> arguments;
   std::string stats;
-  uint64_t max_cycles = sim::kDefaultMaxCycles;
+  uint64_t max_cycles = 100'000'000;
 };
 
 /// Buffers lie far apart, so that a transfer past the end of one does not reach the next.

@@ -63,10 +63,7 @@ Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle) {
 void CorePool::run(CoreSet cores, uint64_t until_cycle) {
   const int useful_threads = std::min(threads_, std::popcount(cores));
   if (useful_threads == 1) {
-    for (; cores != 0; cores &= cores - 1) {
-      Slot& slot = slots_[std::countr_zero(cores)];
-      slot.outcome = slot.core->run(until_cycle);
-    }
+    for (; cores != 0; cores &= cores - 1) slots_[std::countr_zero(cores)].run(until_cycle);
     return;
   }
 
@@ -85,6 +82,15 @@ void CorePool::run(CoreSet cores, uint64_t until_cycle) {
   changed_.notify_all();
   while (unfinished_ != 0) {
     if (!run_one(lock)) changed_.wait(lock);
+  }
+}
+
+void CorePool::Slot::run(uint64_t until_cycle) {
+  // On a helper's thread, no caller could catch this.
+  try {
+    outcome = core->run(until_cycle);
+  } catch (const std::bad_alloc&) {
+    outcome = Error("out of memory");
   }
 }
 
@@ -110,7 +116,7 @@ bool CorePool::run_one(std::unique_lock<std::mutex>& lock) {
     const CoreSet bit = CoreSet{1} << rank;
     unstarted_ &= ~bit;
     lock.unlock();
-    slot.outcome = slot.core->run(until_cycle_);
+    slot.run(until_cycle_);
     lock.lock();
     unfinished_ &= ~bit;
     changed_.notify_all();

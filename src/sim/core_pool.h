@@ -50,6 +50,8 @@ class CorePool {
     Result<CoreRequest> outcome = CoreRequest{};
     /// The earlier cores that share a memory with this one.
     CoreSet after = 0;
+
+    void run(uint64_t until_cycle);
   };
   struct CachedProgram {
     Bytes bytes;

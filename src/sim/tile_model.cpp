@@ -58,6 +58,8 @@ Result<uint32_t> TileModel::read(uint32_t offset) {
     case kS2mmStatus: return receivers_[index].status().encode();
     case kMm2sStatus: return senders_[index].status().encode();
     case kS2mmWriteCount: return receivers_[index].words_written() & instance->info->mask();
+    case kCoreControl:
+      return processor_->done() ? 0 : setting(offset);  // `done` disables the core.
     case kCoreStatus:
       if (processor_->done()) return machine::kCoreDone.mask();
       return setting(register_address(tile_, kCoreControl));
