@@ -24,27 +24,18 @@ ArrayModel::ArrayModel(Context& context, CorePool& pool) : runnable_(pool) {
   }
 }
 
-std::string ArrayModel::describe_activity() {
+std::string ArrayModel::describe_activity(machine::Tile first) {
   std::vector<std::string> lines;
   for (const auto& model : tiles_) model->stream_switch().describe_blockages(lines);
-  for (const auto& model : tiles_) {
-    const Processor* processor = model->processor();
-    if (processor == nullptr || !processor->running()) continue;
-    lines.push_back(processor->position() + " " +
-                    processor->describe_wait().value_or("is running"));
-  }
-  for (const auto& model : tiles_) {
-    for (const Direction direction : {Direction::kMm2s, Direction::kS2mm}) {
-      for (int i = 0; i < resources(model->tile().kind()).channels; ++i) {
-        if (auto line = describe_channel(*model, model->channel(direction, i))) {
-          lines.push_back(std::move(*line));
-        }
-      }
+  for (size_t i = 0; i < tiles_.size(); ++i) {
+    TileModel& model = *tiles_[(first.index() + i) % tiles_.size()];
+    if (const Processor* core = model.processor(); core != nullptr && core->running()) {
+      lines.push_back(core->position() + " " + core->describe_wait().value_or("is running"));
+    }
+    for (DmaChannel* channel : model.channels()) {
+      if (auto line = describe_channel(model, *channel)) lines.push_back(std::move(*line));
     }
   }
-  std::stable_partition(lines.begin(), lines.end(), [](const std::string& line) {
-    return line.find("no route") != std::string::npos;
-  });
 
   std::string text;
   for (size_t i = 0; i < std::min(lines.size(), kMaxActivityLines); ++i) text += "\n  " + lines[i];

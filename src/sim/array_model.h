@@ -14,8 +14,9 @@ class ArrayModel {
   /// By column and then row.
   std::span<const std::unique_ptr<TileModel>> tiles() { return tiles_; }
 
-  /// A line for each part that is stuck or still at work, the likely causes of a hang first.
-  std::string describe_activity();
+  /// A line for each part that is stuck or still at work, as far as a screen holds them: broken
+  /// routes first, then the tiles from `first` on.
+  std::string describe_activity(machine::Tile first);
 
  private:
   /// Where the data for a master port comes from, or where the way to it breaks off.

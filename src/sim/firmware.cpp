@@ -43,6 +43,13 @@ Firmware::Firmware(Context& context, ArrayModel& array, const machine::Transacti
   begin_next_operation();
 }
 
+std::string Firmware::describe_state() const {
+  const Operation& operation = operations_.front();
+  const machine::Tile tile =
+      operation.kind == kWaitForToken ? operation.channel.tile : tile_of_address(operation.address);
+  return describe_operation() + array_.describe_activity(tile);
+}
+
 std::string Firmware::describe_operation() const {
   const Operation& operation = operations_.front();
   const std::string target = machine::describe_address(operation.address);
@@ -171,7 +178,7 @@ void Firmware::try_again() {
   if (const std::optional<uint64_t> next = scheduler.next_cycle()) {
     scheduler.sleep_until(*this, std::max(*next, scheduler.now() + timing::kPollCycles));
   } else {
-    scheduler.fail(Error("deadlock: {}{}", describe_operation(), array_.describe_activity()));
+    scheduler.fail(Error("deadlock: {}", describe_state()));
   }
 }
 
@@ -179,14 +186,12 @@ void Firmware::finish() {
   finished_ = true;
   // The host takes its buffers back now, and a shim's channel has no reset to stop it.
   for (int column = 0; column < context_.columns; ++column) {
-    for (const auto direction : {machine::Direction::kS2mm, machine::Direction::kMm2s}) {
-      for (int i = 0; i < resources(machine::TileKind::kShim).channels; ++i) {
-        const machine::Channel id{{column, machine::kShimRow}, direction, i};
-        if (!array_.channel(id).status().running) continue;
-        context_.scheduler.fail(Error("the stream ends while {} is still using host memory{}",
-                                      id.text(), array_.describe_activity()));
-        return;
-      }
+    const machine::Tile shim{column, machine::kShimRow};
+    for (const DmaChannel* channel : array_.at(shim).channels()) {
+      if (!channel->status().running) continue;
+      context_.scheduler.fail(Error("the stream ends while {} is still using host memory{}",
+                                    channel->id().text(), array_.describe_activity(shim)));
+      return;
     }
   }
 }

@@ -14,12 +14,14 @@ class Firmware final : public Actor {
   bool finished() const { return finished_; }
   /// When the current operation first found that it has to wait, if it has.
   std::optional<uint64_t> waiting_since() const { return waiting_since_; }
-  /// What the current operation does, and its place in the stream.
-  std::string describe_operation() const;
+  /// The current operation, and what the array is doing meanwhile.
+  std::string describe_state() const;
 
   void step() override;
 
  private:
+  /// What the current operation does, and its place in the stream.
+  std::string describe_operation() const;
   /// False if the operation has to wait.
   Result<bool> execute(const machine::Operation& operation);
   Status write_block(const machine::Operation& operation);

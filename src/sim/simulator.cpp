@@ -13,7 +13,7 @@ int choose_threads(int wanted) {
   return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostUsefulThreads);
 }
 
-Status run_to_end(Context& context, ArrayModel& array, Firmware& firmware) {
+Status run_to_end(Context& context, Firmware& firmware) {
   Scheduler& scheduler = context.scheduler;
   const Submission& submission = context.submission;
   while (!scheduler.error() && !firmware.finished()) {
@@ -24,8 +24,8 @@ Status run_to_end(Context& context, ArrayModel& array, Firmware& firmware) {
     const std::optional<uint64_t> start =
         context.first_transfer ? context.first_transfer : firmware.waiting_since();
     if (start && *scheduler.next_cycle() - *start > submission.max_cycles) {
-      return Error("the run has not ended within its limit of {} cycles: {}{}",
-                   submission.max_cycles, firmware.describe_operation(), array.describe_activity());
+      return Error("the run has not ended within its limit of {} cycles: {}", submission.max_cycles,
+                   firmware.describe_state());
     }
     scheduler.run_next();
   }
@@ -59,7 +59,7 @@ Result<RunStats> Simulator::run(const Submission& submission) {
   Context context{submission, transaction.columns, workspace_->memories};
   ArrayModel array(context, workspace_->pool);
   Firmware firmware(context, array, transaction);
-  HEDDLE_TRY(run_to_end(context, array, firmware));
+  HEDDLE_TRY(run_to_end(context, firmware));
 
   RunStats& stats = context.stats;
   stats.setup_cycles = context.first_transfer.value_or(context.scheduler.now());

@@ -91,6 +91,13 @@ Result<size_t> TileModel::write_some(uint32_t offset, ByteSpan words) {
   return sizeof(uint32_t);
 }
 
+std::vector<DmaChannel*> TileModel::channels() {
+  std::vector<DmaChannel*> all;
+  for (DmaReceiver& receiver : receivers_) all.push_back(&receiver);
+  for (DmaSender& sender : senders_) all.push_back(&sender);
+  return all;
+}
+
 DmaChannel& TileModel::channel(Direction direction, int number) {
   if (direction == Direction::kS2mm) return receivers_[number];
   return senders_[number];

@@ -24,7 +24,7 @@ class TileModel final : public RegisterBus {
   machine::Tile tile() const { return tile_; }
   StreamSwitch& stream_switch() { return switch_; }
   std::span<DmaReceiver> receivers() { return receivers_; }
-  std::span<DmaSender> senders() { return senders_; }
+  std::vector<DmaChannel*> channels();
   DmaChannel& channel(machine::Direction direction, int number);
   /// Null unless this is a compute tile.
   Processor* processor() { return processor_ ? &*processor_ : nullptr; }
