@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 
 heddle_test(planner
-  SOURCES limits_test.cpp pipeline_text.cpp
-  USES heddle_xdna_array nlohmann_json::nlohmann_json)
+  SOURCES limits_test.cpp pipeline_text.cpp run_test.cpp
+  USES heddle_compiler heddle_loader nlohmann_json::nlohmann_json)
