@@ -1,3 +1,8 @@
+if(NOT TARGET heddle_cxx)
+  message(STATUS "Leaving out heddle-doom: its worker is C++, and the importer is not being built")
+  return()
+endif()
+
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 include(engine/ChocolateDoom.cmake)
@@ -14,7 +19,6 @@ target_include_directories(heddle_doom_render PUBLIC "${CMAKE_CURRENT_SOURCE_DIR
 # heddle imports the worker now, and heddle-doom compiles the IR when it starts.
 set(worker_ir "${CMAKE_CURRENT_BINARY_DIR}/worker.loom")
 set(pipeline_ir "${CMAKE_CURRENT_SOURCE_DIR}/worker/pipeline.loom")
-if(TARGET heddle_cxx AND TARGET heddle_compiler AND TARGET heddle_loader AND HEDDLE_DOOM_ON_DEVICE)
 add_custom_command(OUTPUT builtin_worker.cpp BYPRODUCTS "${worker_ir}"
   COMMAND heddle compile "${CMAKE_CURRENT_SOURCE_DIR}/worker/worker.cpp" --emit high -o "${worker_ir}"
   COMMAND "${CMAKE_COMMAND}" "-DWORKER=${worker_ir}" "-DPIPELINE=${pipeline_ir}"
@@ -25,9 +29,6 @@ add_custom_command(OUTPUT builtin_worker.cpp BYPRODUCTS "${worker_ir}"
 heddle_library(doom_device
   SOURCES render/device_crew.cpp "${CMAKE_CURRENT_BINARY_DIR}/builtin_worker.cpp"
   USES heddle_doom_render heddle_compiler heddle_loader)
-else()
-heddle_library(doom_device SOURCES render/no_device_crew.cpp USES heddle_doom_render)
-endif()
 
 heddle_library(doom_engine
   SOURCES engine/draw_hooks.cpp engine/engine.cpp engine/game_data.cpp
