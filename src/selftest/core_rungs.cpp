@@ -18,6 +18,10 @@ constexpr int kOutputLock = 1;
 /// Each descriptor acquires one lock and releases another, as those of real designs do.
 constexpr int kSpareLock = 2;
 constexpr int kResultRegisters = 16;
+/// Cycles between a lock instruction and another, or a load or store of a word.
+constexpr int kLockDistance = 4;
+/// Longer than any latency.
+constexpr int kWideMargin = 12;
 
 std::string expand_shorthand(std::string_view code) {
   std::string text;
@@ -41,11 +45,13 @@ std::string program_of(const Probe& probe) {
   std::string text = fmt::format("movxm p0, #{}\nmovxm p1, #{}\nmovxm p2, #{}\n", memory + kInput,
                                  memory + kOutput, memory + kFreeMemory);
   for (int i = 0; i < kResultRegisters; ++i) text += fmt::format("mov r{}, #0\n", i);
-  text += fmt::format("mov r30, #-1\nacq #{}, r30\nidle 8\n", locks + kInputLock);
-  text += fmt::format("{}\nidle 12\n", probe.code);
+  const int margin = probe.is_close_to_locks ? kLockDistance - 1 : kWideMargin;
+  text +=
+      fmt::format("mov r29, #1\nmov r30, #-1\nacq #{}, r30\nidle {}\n", locks + kInputLock, margin);
+  text += fmt::format("{}\nidle {}\n", probe.code, kWideMargin);
   for (size_t i = 0; i < probe.expected.size(); ++i) text += fmt::format("st r{}, [p1], #4\n", i);
-  text += fmt::format("mov r30, #1\nidle 8\nrel #{}, r30\n", locks + kOutputLock);
-  return expand_shorthand(text + "idle 8\ndone\nidle 8\n");
+  text += fmt::format("idle {0}\nrel #{1}, r29\nidle {0}\n", margin, locks + kOutputLock);
+  return expand_shorthand(text + fmt::format("done\nidle {}\n", kWideMargin));
 }
 
 Result<Words> run_probe(const Probe& probe, heddle_device* device) {
@@ -78,18 +84,30 @@ Result<Words> run_probe(const Probe& probe, heddle_device* device) {
   configuration.start_core(kTile);
   trial.transfer({kShim, Direction::kMm2s}, {.words = input_words});
   trial.transfer({kShim, Direction::kS2mm}, {.words = output_words});
+  if (probe.is_close_to_locks) {
+    trial.start_transfers();
+    configuration.wait_for_core(kTile);
+  }
   return std::move(trial).run(device, input, output_words);
+}
+
+std::vector<Rung> rungs_of(const std::vector<Probe>& probes) {
+  std::vector<Rung> rungs;
+  for (const Probe& probe : probes) {
+    const auto run = [probe](heddle_device* device) { return run_probe(probe, device); };
+    rungs.push_back({probe.name, probe.claim, run, probe.expected});
+  }
+  return rungs;
 }
 
 }  // namespace
 
 std::vector<Rung> core_rungs() {
-  std::vector<Rung> rungs;
-  for (const Probe& probe : probes()) {
-    const auto run = [probe](heddle_device* device) { return run_probe(probe, device); };
-    rungs.push_back({probe.name, probe.claim, run, probe.expected, rungs.empty()});
-  }
+  std::vector<Rung> rungs = rungs_of(essential_probes());
+  rungs.front().is_foundation = true;
   return rungs;
 }
+
+std::vector<Rung> simulator_rungs() { return rungs_of(simulator_probes()); }
 
 }  // namespace heddle::selftest

@@ -42,7 +42,7 @@ std::string RungResult::text() const {
 
 std::vector<Rung> all_rungs() {
   std::vector<Rung> rungs;
-  for (const auto group : {array_rungs, core_rungs}) {
+  for (const auto group : {array_rungs, core_rungs, compiled_rungs, simulator_rungs}) {
     for (Rung& rung : group()) rungs.push_back(std::move(rung));
   }
   return rungs;

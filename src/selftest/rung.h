@@ -32,8 +32,18 @@ std::vector<Rung> array_rungs();
 std::vector<Rung> core_rungs();
 /// Programs that the compiler makes and the loader runs.
 std::vector<Rung> compiled_rungs();
+/// Assembly that only tests the simulator: compiled programs are right even if these fail.
+std::vector<Rung> simulator_rungs();
 
-/// `count` words that differ from each other in every byte.
-Words test_pattern(size_t count);
+/// `count` distinct words for the rung `name` alone: on silicon, what an earlier rung left in a
+/// tile must not pass for a result.
+inline Words test_pattern(size_t count, std::string_view name) {
+  constexpr uint32_t kOddMultiplier = 0x9E3779B1;
+  uint32_t first = 0;
+  for (const char letter : name) first = first * kOddMultiplier + letter;
+  Words words;
+  for (uint32_t i = 0; i < count; ++i) words.push_back((first + i) * kOddMultiplier);
+  return words;
+}
 
 }  // namespace heddle::selftest

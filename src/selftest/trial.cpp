@@ -15,18 +15,12 @@ constexpr size_t kAddressBytes = 6;
 /// What an output word holds if the device never wrote it.
 constexpr uint32_t kUnwritten = 0xDEADDEAD;
 
-Status fill(heddle_buffer* buffer, const Words& words) {
+Status fill(heddle_buffer* buffer, std::span<const uint32_t> words) {
   std::memcpy(heddle_buffer_data(buffer), words.data(), 4 * words.size());
   return from_c_error(heddle_buffer_flush(buffer, 0, 4 * words.size()));
 }
 
 }  // namespace
-
-Words test_pattern(size_t count) {
-  Words words(count);
-  for (size_t i = 0; i < count; ++i) words[i] = 0x9E3779B1 * static_cast<uint32_t>(i + 1);
-  return words;
-}
 
 void Trial::connect(Channel from, Channel to, int lane) {
   const bool upward = to.tile.row > from.tile.row;
@@ -69,43 +63,45 @@ void Trial::start_transfers() {
     tasks.push_back({number, transfer.repeat, transfer.is_output()});
   }
   for (size_t i = 0; i < tasks.size(); ++i) {
-    configuration_.start_task(transfers_[i].channel, tasks[i]);
+    if (tasks[i].repeat > 0) configuration_.start_task(transfers_[i].channel, tasks[i]);
   }
 }
 
-Result<Words> Trial::run(heddle_device* device, std::span<const Words> inputs,
-                         size_t output_words) && {
+Result<Words> Trial::run(heddle_device* device, const Words& input, size_t output_words,
+                         size_t submissions) && {
+  const size_t share = input.size() / submissions;
   if (!has_started_) start_transfers();
   for (const Transfer& transfer : transfers_) {
-    if (transfer.is_output()) configuration_.wait_for_token(transfer.channel);
+    if (transfer.is_output() && transfer.repeat > 0)
+      configuration_.wait_for_token(transfer.channel);
   }
   const Bytes bytes = HEDDLE_TRY(configuration_.finish());
 
-  const auto input =
-      HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device, 4 * inputs[0].size()));
-  const auto output =
+  const auto source =
+      HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device, 4 * share));
+  const auto target =
       HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device, 4 * output_words));
   const auto context =
       HEDDLE_TRY(create_owned<OwnedContext>(heddle_context_create, device, columns_));
   const auto stream = HEDDLE_TRY(
       create_owned<OwnedStream>(heddle_stream_create, context.get(), bytes.data(), bytes.size()));
   for (const Transfer& transfer : transfers_) {
-    const uint64_t address = heddle_buffer_address((transfer.is_output() ? output : input).get()) +
+    const uint64_t address = heddle_buffer_address((transfer.is_output() ? target : source).get()) +
                              transfer.descriptor.address;
     HEDDLE_TRY(from_c_error(heddle_stream_patch(
         stream.get(), transfer.offset + 4 * kShimAddressWord, &address, kAddressBytes)));
   }
 
   Words outputs;
-  for (const Words& words : inputs) {
-    HEDDLE_TRY(fill(input.get(), words));
-    HEDDLE_TRY(fill(output.get(), Words(output_words, kUnwritten)));
-    heddle_buffer* const buffers[] = {input.get(), output.get()};
+  for (size_t i = 0; i < submissions; ++i) {
+    HEDDLE_TRY(fill(source.get(), std::span(input).subspan(i * share, share)));
+    HEDDLE_TRY(fill(target.get(), Words(output_words, kUnwritten)));
+    heddle_buffer* const buffers[] = {source.get(), target.get()};
     const auto submission =
         HEDDLE_TRY(create_owned<OwnedSubmission>(heddle_stream_submit, stream.get(), buffers, 2));
     HEDDLE_TRY(from_c_error(heddle_submission_wait(submission.get(), kRungTimeoutMilliseconds)));
-    HEDDLE_TRY(from_c_error(heddle_buffer_invalidate(output.get(), 0, 4 * output_words)));
-    const auto* result = static_cast<const uint32_t*>(heddle_buffer_data(output.get()));
+    HEDDLE_TRY(from_c_error(heddle_buffer_invalidate(target.get(), 0, 4 * output_words)));
+    const auto* result = static_cast<const uint32_t*>(heddle_buffer_data(target.get()));
     outputs.insert(outputs.end(), result, result + output_words);
   }
   return outputs;

@@ -21,18 +21,19 @@ class Trial {
   void start(machine::Channel channel, int number, const machine::Descriptor& descriptor,
              uint32_t repeat = 1);
   /// Has a shim's channel read the input or write the output, once the rest is set up. The
-  /// descriptor's address counts from the start of that buffer. Only outputs are waited for.
+  /// descriptor's address counts from the start of that buffer. Only outputs are waited for, in the
+  /// order named. Each shim numbers its descriptors from 0; one with no `repeat` is only a link of
+  /// a chain.
   void transfer(machine::Channel channel, const machine::Descriptor& descriptor,
                 uint32_t repeat = 1);
 
   /// Starts all the transfers now, so that later steps happen while they run.
   void start_transfers();
 
-  /// Completes the stream, and submits it once for each input. Gives the outputs one after another.
-  Result<Words> run(heddle_device* device, std::span<const Words> inputs, size_t output_words) &&;
-  Result<Words> run(heddle_device* device, const Words& input, size_t output_words) && {
-    return std::move(*this).run(device, std::span(&input, 1), output_words);
-  }
+  /// Completes the stream, and submits it with each equal share of `input` in turn. Gives the
+  /// outputs one after another.
+  Result<Words> run(heddle_device* device, const Words& input, size_t output_words,
+                    size_t submissions = 1) &&;
 
  private:
   struct Transfer {

@@ -1,6 +1,4 @@
 // The ladder's verdicts, and `heddle devices` and `heddle doctor` as a user runs them.
-#include <algorithm>
-
 #include "common/testing.h"
 #include "device/handles.h"
 #include "device/stand_in/preload.h"
@@ -65,6 +63,26 @@ TEST(Doctor, SelftestPassesThroughTheStandIn) {
   EXPECT_TRUE(contains(run.out, "yes, with 8 columns and firmware 1.1.2.64"));
   EXPECT_TRUE(contains(run.out, all_passed_on("npu.")));
   EXPECT_TRUE(contains(run.err, " commands, 0 violations, 0 leaks"));
+}
+
+TEST(Doctor, SaysWhyAnNpuCannotBeUsedAndWhatToDo) {
+  const ScratchFolder scratch;
+  const std::string machine = scratch.path("machine");
+  const std::string npu = machine + "/sys/bus/pci/devices/0000:c6:00.1";
+  run_process({"cp", "-r", build_path("tests/stand-in-machine"), machine});
+  run_process({"rm", "-r", machine + "/lib", npu + "/accel"});
+
+  const ProcessResult doctor = run_on_stand_in("heddle", {"doctor"}, machine);
+  EXPECT_EQ(doctor.status, 0);
+  EXPECT_TRUE(contains(
+      doctor.out,
+      "  firmware file  none\n"
+      "  usable         no: the NPU's firmware is missing from /lib/firmware/amdnpu/17f0_11\n"
+      "  what to do     install your distribution's linux-firmware package, then reboot\n"
+      "device           sim "));
+  EXPECT_EQ(run_on_stand_in("heddle", {"doctor", "--device", "npu"}, machine).status, 1);
+  EXPECT_TRUE(contains(run_on_stand_in("heddle", {"devices"}, machine).out,
+                       "not usable, as the NPU's firmware is missing"));
 }
 
 TEST(Doctor, RefusesAnUnknownDeviceAndAnUnwritableReport) {

@@ -15,6 +15,7 @@
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 #include <mutex>
 
 #include "device/stand_in/client.h"
@@ -31,6 +32,10 @@ struct Mapping {
 };
 
 struct Kernel {
+  Kernel() {
+    if (const char* machine = std::getenv("STAND_IN_MACHINE")) npu.settings.machine = machine;
+  }
+
   /// Recursive, as the stand-in itself maps and closes files.
   std::recursive_mutex mutex;
   Npu npu;

@@ -7,12 +7,14 @@
 namespace heddle::testing {
 
 /// The stand-in's summary, "stand-in: N commands, N violations, N leaks", ends standard error.
-inline ProcessResult run_on_stand_in(const std::string& program,
-                                     std::vector<std::string> arguments) {
+/// `machine` is a folder to use in place of the usual /sys, /proc and /lib/firmware.
+inline ProcessResult run_on_stand_in(const std::string& program, std::vector<std::string> arguments,
+                                     const std::string& machine = "") {
+  arguments.insert(arguments.begin(), build_path("bin/" + program));
+  if (!machine.empty()) arguments.insert(arguments.begin(), "STAND_IN_MACHINE=" + machine);
   // AddressSanitizer otherwise insists on being the first library.
   arguments.insert(arguments.begin(), {"env", "ASAN_OPTIONS=verify_asan_link_order=0",
-                                       "LD_PRELOAD=" + build_path("lib/libamdxdna_stand_in.so"),
-                                       build_path("bin/" + program)});
+                                       "LD_PRELOAD=" + build_path("lib/libamdxdna_stand_in.so")});
   return run_process(arguments);
 }
 

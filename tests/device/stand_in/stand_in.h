@@ -31,7 +31,8 @@ enum class Trouble : uint8_t {
 };
 
 struct Settings {
-  /// The folder that holds the machine's /sys, /proc and /lib/firmware.
+  /// The folder that holds the machine's /sys, /proc and /lib/firmware. A program that does not
+  /// call reset() may name another in the environment variable STAND_IN_MACHINE.
   std::string machine = STAND_IN_MACHINE;
   uint32_t driver_minor = 16;
   uint32_t firmware[4] = {1, 1, 2, 64};
