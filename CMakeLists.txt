@@ -16,15 +16,13 @@ find_package(Threads REQUIRED)
 foreach(folder IN ITEMS
     support ir analysis transform interp codegen machine target/xdna/core target/xdna/array
     image compiler sim device loader selftest cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt")
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
-if(HEDDLE_CXX_IMPORTER AND EXISTS "${PROJECT_SOURCE_DIR}/src/import/cxx/CMakeLists.txt")
+if(HEDDLE_CXX_IMPORTER)
   add_subdirectory(src/import/cxx)
   add_dependencies(heddle heddle_cxx)
 endif()
-if(HEDDLE_DOOM AND EXISTS "${PROJECT_SOURCE_DIR}/apps/doom/CMakeLists.txt")
+if(HEDDLE_DOOM)
   add_subdirectory(apps/doom)
 endif()
 

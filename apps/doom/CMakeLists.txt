@@ -31,15 +31,17 @@ heddle_library(doom_device
   USES heddle_doom_render heddle_compiler heddle_loader)
 
 heddle_library(doom_engine
-  SOURCES engine/draw_hooks.cpp engine/engine.cpp engine/game_data.cpp
+  SOURCES engine/display_hooks.cpp engine/draw_hooks.cpp engine/engine.cpp engine/game_data.cpp
   USES heddle_doom_render chocolate_doom)
 set_source_files_properties(engine/draw_hooks.cpp PROPERTIES COMPILE_OPTIONS -O2)
 foreach(function IN ITEMS
     DEH_Warning G_TimeDemo I_AtExit I_Error I_Quit I_ZoneBase R_RenderPlayerView SDL_GetPrefPath
-    Z_Malloc wipe_ScreenWipe)
+    Z_Malloc wipe_ScreenWipe I_InitGraphics SDL_CreateRenderer SDL_CreateWindow SDL_LowerBlit)
   target_link_options(heddle_doom_engine INTERFACE "LINKER:--wrap=${function}")
 endforeach()
 
+add_subdirectory(viewer)
+
 add_executable(heddle-doom program/commands.cpp program/main.cpp program/statistics.cpp)
 target_link_libraries(heddle-doom PRIVATE
-  heddle_command_line heddle_doom_device heddle_doom_engine)
+  heddle_command_line heddle_doom_device heddle_doom_engine heddle_doom_viewer)

@@ -14,11 +14,9 @@ int main(int argc, char** argv) {
       .summary = "Compiles and runs programs for the AMD XDNA NPU.",
       .subcommands =
           {
-#ifdef HEDDLE_HAS_COMPILER
               compile_command(),
               run_command(),
               opt_command(),
-#endif
               asm_command(),
               disasm_command(),
               inspect_command(),

@@ -57,9 +57,9 @@ TEST_F(CommandLine, TheMixExampleRunsFromSourcesAndFromItsImage) {
            {"run", mix_pipeline, mix_worker, "--device", "sim", "-O0"},
            {"run", image, "--device", "sim"},
        }) {
-    command.insert(command.end(), {"--in", scratch.write("a", text_of(a)), "--in",
-                                   scratch.write("b", text_of(b)), "--out",
-                                   scratch.write("c", "") + ":32768", "--stats", scratch.path("stats")});
+    command.insert(command.end(),
+                   {"--in", scratch.write("a", text_of(a)), "--in", scratch.write("b", text_of(b)),
+                    "--out", scratch.write("c", "") + ":32768", "--stats", scratch.path("stats")});
     succeed(command);
     EXPECT_EQ(must(read_file(scratch.path("c"))), expected);
   }
@@ -108,7 +108,8 @@ TEST_F(CommandLine, BadSourcesGetTheirPlaceAndCause) {
   EXPECT_TRUE(contains(refuse("e.txt", ""), "does not tell its language"));
   EXPECT_TRUE(contains(refuse("f.cpp", "void g();\nvoid f() {\n  g();\n}"), "f.cpp:"));
   EXPECT_TRUE(contains(refuse("g.cpp", "void f(float* x) {\n  x[0] *= x[1];\n}"), "g.cpp:2:"));
-  EXPECT_TRUE(contains(refuse("h.cpp", "int big[30000];\nint f(int i) { return big[i]++; }"), "h.cpp:"));
+  EXPECT_TRUE(
+      contains(refuse("h.cpp", "int big[30000];\nint f(int i) { return big[i]++; }"), "h.cpp:"));
 }
 
 TEST_F(CommandLine, AnOutputNeverReplacesItsSource) {

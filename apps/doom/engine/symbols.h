@@ -15,6 +15,9 @@ extern int screenblocks, showMessages;
 void M_FindResponseFile();
 void M_SetExeDir();
 void D_DoomMain();
+void I_AtExit(void (*function)(), int runs_on_error);
+[[noreturn]] void I_Error(const char* format, ...);
+extern int fullscreen, window_width, window_height, aspect_ratio_correct, integer_scaling;
 
 // WAD files. What D_FindWADByName returns is the caller's to free.
 char* D_FindWADByName(const char* name);
@@ -38,6 +41,7 @@ extern int fuzzoffset[50];
 
 // The originals of what we wrap.
 void __real_R_RenderPlayerView(void* player);
+void __real_I_InitGraphics();
 void __real_G_TimeDemo(char* name);
 void __real_DEH_Warning(void* context, const char* format, ...);
 uint8_t* __real_I_ZoneBase(int* size);

@@ -8,6 +8,7 @@
 #include "files/picture.h"
 #include "program/statistics.h"
 #include "support/file.h"
+#include "viewer/viewer.h"
 
 namespace heddle::doom {
 namespace {
@@ -35,9 +36,12 @@ class Run {
 
   Statistics& statistics() { return statistics_; }
 
-  Status draw(const View& view, uint8_t* screen) {
-    statistics_.add(HEDDLE_TRY(renderer_.draw(view, screen)));
-    return {};
+  const CrewInfo& crew() const { return renderer_.info(); }
+
+  Result<ViewReport> draw(const View& view, uint8_t* screen) {
+    ViewReport report = HEDDLE_TRY(renderer_.draw(view, screen));
+    statistics_.add(report);
+    return report;
   }
 
   /// Prints to standard output, unless a file was sent there.
@@ -72,8 +76,14 @@ bool has_display() {
 
 Status play_in_window(const Settings& settings) {
   Run run = HEDDLE_TRY(Run::start(settings));
-  HEDDLE_TRY(run_engine(settings.engine,
-                        [&](const Frame& frame) { return run.draw(frame.view, frame.screen); }));
+  Viewer viewer(run.crew());
+  attach_display(&viewer);
+  Status played = run_engine(settings.engine, [&](const Frame& frame) -> Status {
+    viewer.add(HEDDLE_TRY(run.draw(frame.view, frame.screen)));
+    return {};
+  });
+  attach_display(nullptr);
+  HEDDLE_TRY(std::move(played));
   return run.statistics().views() == 0 ? Status() : run.finish();
 }
 

@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "render/quantile.h"
 #include "support/text.h"
 
 namespace heddle::doom {
 namespace {
 
-double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + values.size() / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
+double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
 double ratio(double total, double count) { return count == 0 ? 0 : total / count; }
 
