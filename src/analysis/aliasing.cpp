@@ -1,5 +1,6 @@
 #include "analysis/aliasing.h"
 
+#include "analysis/facts.h"
 #include "analysis/forwarding.h"
 #include "analysis/induction.h"
 #include "ir/module.h"
@@ -14,6 +15,25 @@ namespace {
 constexpr unsigned kOffsetBits = 31;
 
 bool is_pointer(Type type) { return type == kBuffer || type.kind() == TypeKind::kView; }
+
+bool is_scratch(const Function& function, Value pointer) {
+  return function.defined_by(pointer, Opcode::kAlloca) &&
+         function.attribute(function[pointer].op, kScratch);
+}
+
+Value without_scratch(const Function& function, Value pointer) {
+  while (const OpData* select = function.defined_by(pointer, Opcode::kSelect)) {
+    if (!select->block) break;
+    if (is_scratch(function, select->operands[1])) {
+      pointer = select->operands[2];
+    } else if (is_scratch(function, select->operands[2])) {
+      pointer = select->operands[1];
+    } else {
+      break;
+    }
+  }
+  return pointer;
+}
 
 /// The pointers that this use makes from its operand, into the same object.
 SmallVector<Value, 2> derived_by(const Function& function, Use use) {
@@ -49,11 +69,20 @@ bool meet(int64_t shift, const Access& first, const Access& second) {
 std::optional<Address> relative_address(const Function& function, const Access& first,
                                         const Access& second) {
   if (first.bytes == 0 || second.bytes == 0) return {};
-  const Address from = split_address(function, first.pointer);
-  const Address to = split_address(function, second.pointer);
+  const Address from = split_address(function, without_scratch(function, first.pointer));
+  const Address to = split_address(function, without_scratch(function, second.pointer));
   if (from.base != to.base) return {};
   if (!fits_signed(from.offset, kOffsetBits) || !fits_signed(to.offset, kOffsetBits)) return {};
   return Address{from.base, to.offset - from.offset};
+}
+
+/// Whether the accesses lie in parts of one object that their indexes cannot leave.
+bool lie_in_different_parts(const Function& function, const Access& left, const Access& right) {
+  if (left.bytes == 0 || right.bytes == 0) return false;
+  const Reach one = find_reach(function, left.pointer);
+  const Reach other = find_reach(function, right.pointer);
+  return one.base == other.base && (one.most + static_cast<int64_t>(left.bytes) <= other.least ||
+                                    other.most + static_cast<int64_t>(right.bytes) <= one.least);
 }
 
 /// The least n > 0 for which the accesses meet when `second` has moved on by n steps.
@@ -82,6 +111,31 @@ Address split_address(const Function& function, Value pointer) {
     pointer = data.operands[0];
   }
   return {pointer, static_cast<int64_t>(offset)};
+}
+
+std::optional<int64_t> address_distance(const Function& function, Value start, Value end) {
+  const OpData* from = function.defined_by(start, Opcode::kAddress);
+  const OpData* to = function.defined_by(end, Opcode::kAddress);
+  if (!from || !to) return {};
+  const Address first = split_address(function, from->operands[0]);
+  const Address last = split_address(function, to->operands[0]);
+  if (first.base != last.base) return {};
+  return static_cast<uint64_t>(last.offset) - first.offset;
+}
+
+Reach find_reach(const Function& function, Value pointer, unsigned most_advances) {
+  constexpr unsigned kFactorBits = 24;
+  Reach reach{pointer};
+  for (unsigned i = 0; i < most_advances; ++i) {
+    const OpData* advance = function.defined_by(reach.base, Opcode::kAdvance);
+    if (!advance || !advance->block) break;
+    const Facts count = local_facts(function, advance->operands[1], 3);
+    const int64_t stride = advance->immediates[0];
+    if (!count.fits(kFactorBits, true) || !fits_unsigned(stride, kFactorBits)) break;
+    reach = {advance->operands[0], reach.least + count.signed_min * stride,
+             reach.most + count.signed_max * stride};
+  }
+  return reach;
 }
 
 SmallVector<Access, 2> accesses_of(const Function& function, Op op) {
@@ -135,6 +189,7 @@ void Aliasing::find_origins() {
   while (!work.empty()) {
     const Value pointer = work.back();
     work.pop_back();
+    if (is_scratch(function_, pointer)) continue;
     for (const Use use : function_[pointer].uses) {
       for (const Value derived : derived_by(function_, use)) {
         const Value before = origins_[derived];
@@ -238,7 +293,7 @@ bool Aliasing::may_overlap(const Access& left, const Access& right) const {
   if (const auto relative = relative_address(function_, left, right)) {
     return meet(relative->offset, left, right);
   }
-  return !are_separate(left, right);
+  return !are_separate(left, right) && !lie_in_different_parts(function_, left, right);
 }
 
 bool Aliasing::may_conflict(Op left, Op right) const {
@@ -257,7 +312,13 @@ std::optional<uint64_t> Aliasing::conflict_distance(const Loops& loops, const Lo
     for (const Access& other : accesses_of(function_, second)) {
       if ((!one.writes && !other.writes) || are_separate(one, other, &loops, &loop)) continue;
       const auto relative = relative_address(function_, one, other);
-      if (!relative) return 1;
+      if (!relative) {
+        if (lie_in_different_parts(function_, one, other) &&
+            loops.is_invariant(loop, find_reach(function_, one.pointer).base)) {
+          continue;
+        }
+        return 1;
+      }
       int64_t step = 0;
       if (!loops.is_invariant(loop, relative->base)) {
         const auto pointer = find_induction(function_, loops, loop, relative->base);

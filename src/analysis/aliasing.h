@@ -1,6 +1,6 @@
 // Which operations touch memory, and which pairs of them may touch the same bytes.
 //
-// Two accesses are apart if they lie at different constant offsets from one pointer, or if their
+// Two accesses are apart if they lie in different ranges of offsets from one pointer, or if their
 // pointers have different origins: two locals, two globals, two results of one
 // `buffer.assume.noalias`, or a local whose address goes nowhere and anything else.
 #pragma once
@@ -21,6 +21,25 @@ struct Address {
 
 /// Looks through constant advances and assumed alignments.
 Address split_address(const ir::Function& function, ir::Value pointer);
+
+/// How many bytes `end` lies after `start`, if both are `buffer.address` at constant offsets from
+/// one pointer.
+std::optional<int64_t> address_distance(const ir::Function& function, ir::Value start,
+                                        ir::Value end);
+
+/// A pointer as another and a range of offsets, the ends included.
+struct Reach {
+  ir::Value base;
+  int64_t least = 0;
+  int64_t most = 0;
+};
+
+/// Also looks through advances by counts that are known to be small.
+Reach find_reach(const ir::Function& function, ir::Value pointer, unsigned most_advances = 8);
+
+/// The attribute of a local whose contents never matter. An access through
+/// `scf.select %c, %pointer, %scratch` is one through `%pointer` that may not happen.
+constexpr std::string_view kScratch = "scratch";
 
 struct Access {
   /// None for any memory that a callee or another core could reach.

@@ -84,18 +84,37 @@ bool stops_before_wrapping(const Function& function, const TripCount& count, con
   return count.induction.scale > 0 && next_has_flag(function, count.induction, kNoUnsignedWrap);
 }
 
-std::optional<uint64_t> constant_trips(const Function& function, const TripCount& count) {
+/// The first value tested and the limit. Addresses are measured from the middle of their range.
+std::optional<std::pair<uint64_t, uint64_t>> constant_ends(const Function& function,
+                                                           const TripCount& count) {
+  const uint64_t mask = low_mask(function.type(count.limit).bits());
+  if (count.conversion == Opcode::kAddress) {
+    const OpData* limit = function.defined_by(count.limit, Opcode::kAddress);
+    if (!limit) return {};
+    const Address start = split_address(function, count.induction.initial);
+    const Address end = split_address(function, limit->operands[0]);
+    if (start.base != end.base) return {};
+    const uint64_t middle = mask / 4;
+    return std::pair((middle + start.offset + count.offset) & mask, (middle + end.offset) & mask);
+  }
   const auto initial = function.constant_bits(count.induction.initial);
   const auto limit = function.constant_bits(count.limit);
-  if (!initial || !limit || count.conversion == Opcode::kAddress) return {};
-  const unsigned counter_bits = function.type(count.induction.current).bits();
+  if (!initial || !limit) return {};
+  const unsigned bits = function.type(count.induction.current).bits();
+  const uint64_t first = (*initial + count.offset) & low_mask(bits);
+  return std::pair(count.conversion == Opcode::kExtSI ? sign_extend(first, bits) & mask : first,
+                   *limit);
+}
+
+std::optional<uint64_t> constant_trips(const Function& function, const TripCount& count) {
+  const auto ends = constant_ends(function, count);
+  if (!ends) return {};
+  const auto [first, limit] = *ends;
   const unsigned bits = function.type(count.limit).bits();
-  uint64_t first = (*initial + count.offset) & low_mask(counter_bits);
-  if (count.conversion == Opcode::kExtSI) first = sign_extend(first, counter_bits) & low_mask(bits);
-  if (!compare_integers(count.predicate, bits, first, *limit)) return 1;
+  if (!compare_integers(count.predicate, bits, first, limit)) return 1;
 
   const uint64_t distance =
-      (count.induction.scale > 0 ? *limit - first : first - *limit) & low_mask(bits);
+      (count.induction.scale > 0 ? limit - first : first - limit) & low_mask(bits);
   const uint64_t repeats =
       (distance - (count.includes_limit() ? 0 : 1)) / count.distance_per_trip();
   if (repeats >= low_mask(63)) return {};

@@ -79,6 +79,11 @@ class Canonicalizer {
     if (data.opcode == Opcode::kAssumeNoAlias) return simplify_promise(op);
     if (data.opcode == Opcode::kCopy || data.opcode == Opcode::kFill) return simplify_bulk(op);
     if (data.results.size() != 1) return false;
+    if (const Op load = extended_load(function_, data);
+        load && function_[load].block != data.block) {
+      function_.move_before(op, function_[load].next);
+      return true;
+    }
 
     const Value value = simplify(op);
     if (value == data.result()) {

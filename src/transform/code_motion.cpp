@@ -166,6 +166,23 @@ Block find_sink(const Function& function, const LoopNest& nest, const OpData& op
   return target;
 }
 
+/// Puts each pointer's step after the accesses through its old value, so that the two values need
+/// only one register, and the last access can do the step.
+void delay_steps(Function& function, const Loop& loop) {
+  constexpr unsigned kFurthest = 256;
+  for (const Value next : function[function.terminator(loop.latch)].operands) {
+    const OpData* step = function.defined_by(next, Opcode::kAdvance);
+    if (!step || function[step->operands[0]].block != loop.header) continue;
+    Op place = step->next;
+    for (unsigned i = 0; i < kFurthest && !function[place].is_terminator(); ++i) {
+      const Values& operands = function[place].operands;
+      if (std::count(operands.begin(), operands.end(), next) > 0) break;
+      place = function[place].next;
+    }
+    function.move_before(function[next].op, place);
+  }
+}
+
 }  // namespace
 
 bool hoist_invariants(Function& function, const Preferences&) {
@@ -188,13 +205,16 @@ bool sink_operations(Function& function, const Preferences&) {
     for (Op op = function.terminator(order[i]); op;) {
       const OpData& data = function[op];
       const Op previous = data.previous;
-      if (data.is(kPure) && data.results.size() == 1) {
+      if (data.is(kPure) && data.results.size() == 1 && !extended_load(function, data)) {
         const Block target = find_sink(function, nest, data);
         changed |= target != data.block;
         if (target != data.block) function.move_before(op, function[target].first);
       }
       op = previous;
     }
+  }
+  for (const Loop& loop : nest.loops.all()) {
+    if (loop.is_innermost && loop.latch) delay_steps(function, loop);
   }
   return changed;
 }

@@ -27,6 +27,12 @@ Value emit_repeats(Builder& builder, const analysis::TripCount& count) {
   Value first = count.induction.initial;
   if (count.is_guarded) return further_passes(first);
 
+  if (count.conversion == kAddress && count.predicate == Predicate::kNe) {
+    // From one step earlier, which is usually where the pointer starts.
+    const Value before = builder.advance(first, count.offset - count.induction.scale);
+    const Value distance = distance_from(builder.cast(kAddress, before, function.type(limit)));
+    return builder.binary(kSubI, builder.binary(kDivUI, distance, step), uint64_t{1});
+  }
   first = function.type(first) == kBuffer
               ? builder.advance(first, count.offset)
               : builder.binary(kAddI, first, static_cast<uint64_t>(count.offset));

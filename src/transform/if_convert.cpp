@@ -3,6 +3,10 @@
 //
 // Inside an innermost loop far more is worth converting, because a loop of one block can be
 // pipelined.
+// There `predicate` even takes loads and stores along: one that should not happen goes to a scratch
+// word instead.
+#include "analysis/aliasing.h"
+#include "analysis/induction.h"
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
@@ -14,6 +18,7 @@ using namespace ir;
 
 constexpr unsigned kMostRounds = 12;
 constexpr unsigned kInnerLoopFactor = 4;
+constexpr unsigned kDiversionCost = 2;
 
 /// One side of a branch: a block that only this branch leads to, if any, and where that goes.
 struct Arm {
@@ -41,8 +46,13 @@ bool are_alike(const Function& function, Value left, Value right, unsigned depth
 
 class IfConversion {
  public:
-  IfConversion(Function& function, const Preferences& preferences)
-      : function_(function), preferences_(preferences), nest_(function) {}
+  /// With `scratch`, it works only on loops that can be flattened whole.
+  IfConversion(Function& function, const Preferences& preferences, Value* scratch)
+      : function_(function), preferences_(preferences), nest_(function), scratch_(scratch) {
+    if (!scratch) return;
+    for (const analysis::Loop& loop : nest_.loops.all())
+      is_flattenable_[loop.header] = can_flatten(loop);
+  }
 
   bool run() {
     bool changed = false;
@@ -50,12 +60,56 @@ class IfConversion {
     for (size_t i = order.size(); i-- > 0;) {
       const Op branch = function_.terminator(order[i]);
       if (!branch || function_[branch].opcode != Opcode::kCondBranch) continue;
+      const analysis::Loop* loop = nest_.loops.loop_of(order[i]);
+      if (scratch_ && !(loop && is_flattenable_[loop->header])) continue;
       changed |= convert_diamond(branch) || join_tests(branch, 0) || join_tests(branch, 1);
     }
     return changed;
   }
 
  private:
+  static bool can_divert(const OpData& op) {
+    return (op.opcode == Opcode::kLoad || op.opcode == Opcode::kStore) && !op.has_flag(kVolatile);
+  }
+
+  bool can_flatten(const analysis::Loop& loop) const {
+    if (!loop.is_innermost || !analysis::find_bottom_test(function_, loop)) return false;
+    unsigned cost = 0;
+    for (const Block block : loop.blocks) {
+      if (nest_.dominance.dominates(block, loop.latch)) continue;
+      const auto more = speculation_cost(block, {}, true);
+      if (!more) return false;
+      cost += *more;
+    }
+    return cost <= preferences_.branch_cost * kInnerLoopFactor;
+  }
+
+  Value scratch() {
+    if (!*scratch_) {
+      Builder builder(function_, function_[function_.entry()].first);
+      *scratch_ =
+          builder.named(builder.local_buffer(kI64.bytes(), kI64.bytes()), analysis::kScratch);
+      function_.set_attribute(function_[*scratch_].op, analysis::kScratch, 1);
+      builder.store(builder.constant(kI64, 0), *scratch_);
+    }
+    return *scratch_;
+  }
+
+  /// Makes the accesses of a block harmless unless `condition` is `is_taken`.
+  void divert(const Arm& arm, Value condition, bool is_taken) {
+    if (!arm.block) return;
+    for (const Op op : function_.ops(arm.block)) {
+      if (op == arm.store || !can_divert(function_[op]) || is_speculatable(function_, op)) continue;
+      const size_t index = function_[op].operands.size() - 1;
+      const Value pointer = function_[op].operands[index];
+      const Value elsewhere = scratch();
+      Builder builder(function_, op);
+      function_.set_operand(op, index,
+                            is_taken ? builder.select(condition, pointer, elsewhere)
+                                     : builder.select(condition, elsewhere, pointer));
+    }
+  }
+
   /// A count that is out of date is too high, never too low.
   bool has_one_source(Block block) const { return nest_.dominance.predecessors(block).size() == 1; }
 
@@ -71,13 +125,20 @@ class IfConversion {
   }
 
   /// The cost of running a block always, but for `except`. Nothing if it cannot be.
-  std::optional<unsigned> speculation_cost(Block block, Op except = {}) const {
+  std::optional<unsigned> speculation_cost(Block block, Op except = {},
+                                           bool may_divert = false) const {
     if (!block) return 0;
     unsigned cost = 0;
     for (const Op op : function_.ops(block)) {
       if (op == except || function_[op].is_terminator()) continue;
-      if (!is_speculatable(function_, op)) return {};
       cost += size_of(function_, op);
+      if (is_speculatable(function_, op)) continue;
+      if (!may_divert || !can_divert(function_[op])) return {};
+      cost += kDiversionCost;
+      if (function_[op].opcode == Opcode::kStore &&
+          function_.type(function_[op].operands[0]).bits() < kI32.bits()) {
+        cost += preferences_.narrow_store_cost - 1;
+      }
     }
     return cost;
   }
@@ -121,18 +182,22 @@ class IfConversion {
     Arm if_false = arm_at(data.successors[1]);
     if (if_true.target != if_false.target) return false;
     if (!can_share_store(if_true, if_false)) if_true.store = if_false.store = {};
-    const auto true_cost = speculation_cost(if_true.block, if_true.store);
-    const auto false_cost = speculation_cost(if_false.block, if_false.store);
+    const auto true_cost = speculation_cost(if_true.block, if_true.store, scratch_);
+    const auto false_cost = speculation_cost(if_false.block, if_false.store, scratch_);
     if (!true_cost || !false_cost) return false;
     const analysis::Loop* loop = nest_.loops.loop_of(data.block);
     const unsigned budget =
         preferences_.branch_cost * (loop && loop->is_innermost ? kInnerLoopFactor : 2);
-    if (*true_cost + *false_cost + selection_cost(if_true, if_false) > budget) return false;
+    if (!scratch_ && *true_cost + *false_cost + selection_cost(if_true, if_false) > budget)
+      return false;
+
+    const Value condition = data.operands[0];
+    divert(if_true, condition, true);
+    divert(if_false, condition, false);
 
     lift(if_true.block, branch, if_true.store);
     lift(if_false.block, branch, if_false.store);
     Builder builder(function_, branch);
-    const Value condition = data.operands[0];
     if (if_true.store) {
       const Value stored = builder.select(condition, function_[if_true.store].operands[0],
                                           function_[if_false.store].operands[0]);
@@ -185,17 +250,28 @@ class IfConversion {
   Function& function_;
   const Preferences& preferences_;
   LoopNest nest_;
+  Value* scratch_;
+  SideTable<Block, bool> is_flattenable_;
 };
+
+bool convert_in_rounds(Function& function, const Preferences& preferences, Value* scratch) {
+  if (function.blocks.size() == 1 || !prepare_flat(function)) return false;
+  unsigned rounds = 0;
+  for (; rounds < kMostRounds && IfConversion(function, preferences, scratch).run(); ++rounds) {
+    simplify_control_flow(function, preferences);
+  }
+  return rounds > 0;
+}
 
 }  // namespace
 
 bool convert_branches(Function& function, const Preferences& preferences) {
-  if (function.blocks.size() == 1 || !prepare_flat(function)) return false;
-  unsigned rounds = 0;
-  for (; rounds < kMostRounds && IfConversion(function, preferences).run(); ++rounds) {
-    simplify_control_flow(function, preferences);
-  }
-  return rounds > 0;
+  return convert_in_rounds(function, preferences, nullptr);
+}
+
+bool predicate_loops(Function& function, const Preferences& preferences) {
+  Value scratch;
+  return convert_in_rounds(function, preferences, &scratch);
 }
 
 }  // namespace heddle::transform

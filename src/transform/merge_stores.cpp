@@ -162,7 +162,7 @@ class StoreMerger {
 }  // namespace
 
 bool merge_stores(Function& function, const Preferences& preferences) {
-  if (!preferences.narrow_stores_are_dear || !prepare_flat(function)) return false;
+  if (preferences.narrow_store_cost <= 1 || !prepare_flat(function)) return false;
   std::vector<Block> blocks;
   for (const Block block : function.blocks) {
     unsigned stores = 0;

@@ -157,17 +157,42 @@ class Narrowing {
   analysis::DemandedBits demanded_;
 };
 
+/// An address fits in a register, and so does the distance between two.
+bool narrow_addresses(Function& function) {
+  std::vector<Op> addresses;
+  function.walk([&](Op op) {
+    const OpData& data = function[op];
+    if (data.results.size() != 1 || function.type(data.result()) != kI64) return;
+    if (data.opcode == kAddress) addresses.push_back(op);
+    if (data.opcode != kSubI) return;
+    const OpData* end = function.defined_by(data.operands[0], kAddress);
+    const OpData* start = function.defined_by(data.operands[1], kAddress);
+    if (!end || !start) return;
+    Builder builder(function, op);
+    const Value left = builder.cast(kAddress, end->operands[0], kI32);
+    const Value right = builder.cast(kAddress, start->operands[0], kI32);
+    function.replace(op, {builder.cast(kExtSI, builder.binary(kSubI, left, right), kI64)});
+  });
+  for (const Op op : addresses) {
+    Builder builder(function, op);
+    const Value address = builder.cast(kAddress, function[op].operands[0], kI32);
+    function.replace(op, {builder.cast(kExtUI, address, kI64)});
+  }
+  return !addresses.empty();
+}
+
 }  // namespace
 
 bool narrow_integers(Function& function, const Preferences& preferences) {
   if (preferences.native_bits != kBits || !prepare_flat(function)) return false;
+  const bool had_addresses = narrow_addresses(function);
   bool has_wide_values = false;
   function.walk([&](Op op) {
     for (const Value operand : function[op].operands) {
       has_wide_values |= function.type(operand) == kI64 && function[op].opcode != kAlloca;
     }
   });
-  return has_wide_values && Narrowing(function).run();
+  return (has_wide_values && Narrowing(function).run()) || had_addresses;
 }
 
 }  // namespace heddle::transform

@@ -73,12 +73,18 @@ bool is_free(const Function& function, Op op) {
   }
 }
 
+Op extended_load(const Function& function, const OpData& op) {
+  const bool extends = op.opcode == Opcode::kExtSI || op.opcode == Opcode::kExtUI;
+  return extends && function.defined_by(op.operands[0], Opcode::kLoad) ? function[op.operands[0]].op
+                                                                       : Op{};
+}
+
 unsigned size_of(const Function& function, Op op) {
   // These become a call or a loop, or have delay slots.
   constexpr unsigned kLongOperation = 8;
   constexpr unsigned kBranchOperation = 2;
   const OpData& data = function[op];
-  if (is_free(function, op)) return 0;
+  if (is_free(function, op) || extended_load(function, data)) return 0;
   if (data.is(kHasRegions)) return kBranchOperation + size_of(function, data.regions);
   switch (data.form()) {
     case Form::kCondBranch: return kBranchOperation;

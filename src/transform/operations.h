@@ -19,6 +19,9 @@ bool same_computation(const ir::Function& function, const ir::OpData& left,
 /// Whether it usually costs no instruction of its own, as constants and constant offsets do.
 bool is_free(const ir::Function& function, ir::Op op);
 
+/// The load whose result this extends, if any. A machine does the two as one.
+ir::Op extended_load(const ir::Function& function, const ir::OpData& op);
+
 /// A guess at the number of instructions, regions included.
 unsigned size_of(const ir::Function& function, ir::Op op);
 unsigned size_of(const ir::Function& function, ir::Block block);

@@ -43,6 +43,7 @@ constexpr Pass kPasses[] = {
     {"reduce-strength", "Steps pointers through loops, and counts trips down", reduce_strength},
     {"unroll", "Replaces short loops of known length by straight code", unroll_fully},
     {"unroll-partially", "Unrolls where asked to, or to gather bytes into words", unroll_partially},
+    {"predicate", "Flattens inner loops whose branches guard loads and stores", predicate_loops},
     {"merge-stores", "Joins neighbouring narrow stores", merge_stores},
     {"sink", "Moves operations down to the branch that needs them", sink_operations},
 
@@ -56,7 +57,8 @@ constexpr Pass kPasses[] = {
              "unroll,promote,simplify,thread-jumps,if-convert,promote-memory,"
              // Make the arithmetic cheap.
              "ranges,narrow,expand-division,simplify,licm,reduce-strength,narrow,simplify,"
-             "unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,remove-unused"),
+             "predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
+             "remove-unused"),
     sequence(kCleanup, "What a target runs after its legalization",
              "canonicalize,simplify-cfg,cse,ranges,trim-bits,canonicalize,licm,cse,dce,"
              "simplify-cfg,sink"),

@@ -25,6 +25,7 @@ FunctionPass eliminate_dead_code;
 FunctionPass simplify_control_flow;
 FunctionPass thread_jumps;
 FunctionPass convert_branches;
+FunctionPass predicate_loops;
 
 FunctionPass apply_ranges;
 FunctionPass trim_bits;

@@ -9,8 +9,8 @@ struct Preferences {
   unsigned native_bits = 32;
   /// How much work is worth doing needlessly to avoid one branch.
   unsigned branch_cost = 6;
-  /// Whether a store of less than 32 bits costs several times as much as one of 32.
-  bool narrow_stores_are_dear = true;
+  /// What a store of less than 32 bits costs. Above 1, such stores are gathered into words.
+  unsigned narrow_store_cost = 8;
   /// How many pointers a loop may step through memory before registers run short.
   unsigned pointer_registers = 6;
   /// The largest that unrolling may make a loop, unless an `unroll` attribute asks for more.

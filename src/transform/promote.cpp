@@ -1,11 +1,12 @@
-// Turns locals into values. A local qualifies if its address goes nowhere, and every access is at a
-// constant offset.
+// Turns the fields of locals into values. A field qualifies if the local's address goes nowhere,
+// and every access that may touch the field is at a constant offset.
 //
 // First its copies and fills become loads and stores, cut along the fields that either side shows.
 // Then accesses that overlap share a slot, and each slot becomes one SSA variable.
 #include <algorithm>
 #include <map>
 
+#include "analysis/aliasing.h"
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
@@ -19,6 +20,8 @@ using namespace ir;
 /// A longer copy or fill is cheaper left whole.
 constexpr uint64_t kMostBulkBytes = 128;
 constexpr uint64_t kSlotBytes = 8;
+/// Bounds the time.
+constexpr size_t kMostSweeps = 256;
 
 struct Touch {
   Op op;
@@ -32,17 +35,26 @@ struct Touch {
 
 struct Local {
   Value pointer;
+  /// At constant offsets, and short.
   std::vector<Touch> touches;
+  /// Any other access, with all the bytes that it might cover.
+  std::vector<Touch> sweeps;
   bool is_read = false;
-  bool has_fixed_offsets = true;
   /// The type seen at each offset, here or in a local that is copied to or from here.
   std::map<int64_t, Type> fields;
 };
 
+bool overlaps_any(const std::vector<Touch>& touches, int64_t offset, uint64_t bytes) {
+  return std::any_of(touches.begin(), touches.end(), [&](const Touch& touch) {
+    return touch.offset < offset + static_cast<int64_t>(bytes) &&
+           offset < touch.offset + static_cast<int64_t>(touch.bytes);
+  });
+}
+
 /// Returns false if the use lets the address escape.
-bool note_access(const Function& function, Use use, int64_t offset, Local& local) {
+bool note_access(const Function& function, Use use, analysis::Reach reach, Local& local) {
   const OpData& user = function[use.user];
-  Touch touch{use.user, use.operand, offset};
+  Touch touch{use.user, use.operand, reach.least};
   if (user.opcode == Opcode::kLoad) {
     touch.type = function.type(user.result());
   } else if (user.opcode == Opcode::kStore && use.operand == 1) {
@@ -50,36 +62,47 @@ bool note_access(const Function& function, Use use, int64_t offset, Local& local
   } else if (user.opcode != Opcode::kCopy && user.opcode != Opcode::kFill) {
     return false;
   }
-  touch.bytes =
-      touch.type ? touch.type.bytes() : function.constant_bits(user.operands[2]).value_or(0);
-  const uint64_t size =
-      function.constant_bits(function[function[local.pointer].op].operands[0]).value_or(0);
-  local.has_fixed_offsets &= touch.bytes != 0 && touch.bytes <= kMostBulkBytes &&
-                             size <= kMaxObjectBytes && static_cast<uint64_t>(offset) < size &&
-                             offset + touch.bytes <= size;
+  touch.bytes = touch.type
+                    ? touch.type.bytes()
+                    : std::min(function.constant_bits(user.operands[2]).value_or(kMaxObjectBytes),
+                               kMaxObjectBytes);
   local.is_read |=
       user.opcode == Opcode::kLoad || (user.opcode == Opcode::kCopy && use.operand == 1);
-  local.touches.push_back(touch);
-  if (touch.type) local.fields.emplace(offset, touch.type);
+  if (reach.least == reach.most && touch.bytes <= kMostBulkBytes) {
+    local.touches.push_back(touch);
+    if (touch.type) local.fields.emplace(touch.offset, touch.type);
+  } else {
+    touch.bytes += reach.most - reach.least;
+    local.sweeps.push_back(touch);
+  }
   return !user.has_flag(kVolatile);
+}
+
+analysis::Reach advanced(const Function& function, analysis::Reach from, const OpData& advance) {
+  constexpr int64_t kFar = kMaxObjectBytes;
+  const analysis::Reach step = analysis::find_reach(function, advance.result(), 1);
+  const int64_t least = from.least + step.least;
+  const int64_t most = from.most + step.most;
+  if (step.base == advance.result() || least <= -kFar || most >= kFar || from.most == kFar) {
+    return {advance.result(), -kFar, kFar};
+  }
+  return {advance.result(), least, most};
 }
 
 std::optional<Local> survey(const Function& function, Value pointer) {
   Local local{pointer};
-  std::vector<std::pair<Value, uint64_t>> work{{pointer, 0}};
+  // Here a reach's `base` is the derived pointer, and its offsets are from the local.
+  std::vector<analysis::Reach> work{{pointer}};
   while (!work.empty()) {
-    const auto [derived, offset] = work.back();
+    const analysis::Reach reach = work.back();
     work.pop_back();
-    for (const Use use : function[derived].uses) {
+    for (const Use use : function[reach.base].uses) {
       const OpData& user = function[use.user];
       if (user.opcode == Opcode::kAdvance) {
-        const auto count = function.constant_signed(user.operands[1]);
-        local.has_fixed_offsets &= count.has_value();
-        work.emplace_back(user.result(),
-                          offset + static_cast<uint64_t>(count.value_or(0)) * user.immediates[0]);
+        work.push_back(advanced(function, reach, user));
       } else if (user.opcode == Opcode::kAssumeAlignment || user.opcode == Opcode::kAssumeNoAlias) {
-        work.emplace_back(user.results[use.operand], offset);
-      } else if (!note_access(function, use, offset, local)) {
+        work.push_back({user.results[use.operand], reach.least, reach.most});
+      } else if (!note_access(function, use, reach, local)) {
         return {};
       }
     }
@@ -87,13 +110,22 @@ std::optional<Local> survey(const Function& function, Value pointer) {
   return local;
 }
 
-/// The locals that qualify, and those that nothing reads.
+bool has_work(const Local& local) {
+  if (!local.is_read || local.sweeps.empty())
+    return !local.touches.empty() || !local.sweeps.empty();
+  return local.sweeps.size() <= kMostSweeps &&
+         std::any_of(local.touches.begin(), local.touches.end(), [&](const Touch& touch) {
+           return touch.type && !overlaps_any(local.sweeps, touch.offset, touch.bytes);
+         });
+}
+
+/// The locals with a field that qualifies, and those that nothing reads.
 std::vector<Local> find_locals(const Function& function) {
   std::vector<Local> locals;
   function.walk([&](Op op) {
     if (function[op].opcode != Opcode::kAlloca) return;
     auto local = survey(function, function[op].result());
-    if (local && !local->touches.empty() && (local->has_fixed_offsets || !local->is_read)) {
+    if (local && has_work(*local)) {
       locals.push_back(std::move(*local));
     }
   });
@@ -281,6 +313,7 @@ bool promote_all(Function& function, std::vector<Local>& locals) {
   for (Local& local : locals) {
     if (!local.is_read) {
       for (const Touch& touch : local.touches) function.erase(touch.op);
+      for (const Touch& touch : local.sweeps) function.erase(touch.op);
       changed = true;
       continue;
     }
@@ -288,6 +321,7 @@ bool promote_all(Function& function, std::vector<Local>& locals) {
       const auto is_bulk = [](const Touch& touch) { return !touch.type; };
       if (slot.bytes > kSlotBytes || std::any_of(slot.touches.begin(), slot.touches.end(), is_bulk))
         continue;
+      if (overlaps_any(local.sweeps, slot.offset, slot.bytes)) continue;
       std::sort(slot.touches.begin(), slot.touches.end(),
                 [&](const Touch& a, const Touch& b) { return position[a.op] < position[b.op]; });
       promote(function, ssa, slot, function[local.pointer].name);
@@ -303,8 +337,7 @@ bool promote_locals(Function& function, const Preferences& preferences) {
   // Promoting a local that holds the address of another frees that one.
   constexpr unsigned kMostRounds = 4;
   bool changed = false;
-  for (unsigned round = 0; round < kMostRounds; ++round) {
-    if (!prepare_flat(function)) break;
+  for (unsigned round = 0; round < kMostRounds && prepare_flat(function); ++round) {
     std::vector<Local> locals = find_locals(function);
     if (split_bulk_operations(function, locals)) locals = find_locals(function);
     if (!promote_all(function, locals)) break;
@@ -312,6 +345,13 @@ bool promote_locals(Function& function, const Preferences& preferences) {
     eliminate_dead_code(function, preferences);
     changed = true;
   }
+  // What stays in memory is better copied, filled and gathered by words.
+  function.walk([&](Op op) {
+    OpData& data = function[op];
+    if (data.opcode != Opcode::kAlloca || function.constant_bits(data.operands[0]) < kI32.bytes())
+      return;
+    data.immediates[0] = std::max<int64_t>(data.immediates[0], kI32.bytes());
+  });
   return changed;
 }
 

@@ -18,6 +18,9 @@ ir::Value simplify_selection(ir::Builder& builder, ir::Op op);
 ir::Value simplify_cast(ir::Builder& builder, ir::Op op);
 ir::Value simplify_pointer(ir::Builder& builder, ir::Op op, const Preferences& preferences);
 
+/// `low <= x && x <= high`, or its negation, as one comparison.
+ir::Value join_bounds(ir::Builder& builder, const ir::OpData& op);
+
 /// Likewise, by what is known of each operand.
 ir::Value simplify_by_facts(ir::Builder& builder, ir::Op op,
                             std::span<const analysis::Facts> operands);

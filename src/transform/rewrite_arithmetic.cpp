@@ -1,5 +1,6 @@
 // The algebra of integers. Constants go to the right and to the outside of an expression, where
 // they meet other constants and end up in an address's offset.
+#include "analysis/aliasing.h"
 #include "ir/evaluate.h"
 #include "transform/rewrite.h"
 
@@ -28,6 +29,7 @@ class BinaryRules {
       return op_.opcode == kShlI || op_.opcode == kMulI ? distribute(*constant) : Value{};
     }
     if (left_ == right_) return with_itself();
+    if (type_ == kI1) return join_bounds(builder_, op_);
     if (op_.opcode == kSubI) {
       if (const Value value = cancel()) return value;
     }
@@ -177,10 +179,12 @@ class BinaryRules {
     if (const OpData* difference = function_.defined_by(right_, kSubI)) {
       if (difference->operands[0] == left_) return difference->operands[1];
     }
+    if (const auto distance = analysis::address_distance(function_, right_, left_))
+      return number(*distance);
     const OpData* end = function_.defined_by(left_, kAddress);
     const OpData* start = function_.defined_by(right_, kAddress);
     if (!end || !start) return {};
-    if (end->operands[0] == start->operands[0]) return number(0);
+
     const OpData* advance = function_.defined_by(end->operands[0], kAdvance);
     if (!advance || advance->operands[0] != start->operands[0]) return {};
     const uint64_t stride = advance->immediates[0];

@@ -1,4 +1,5 @@
 // Rules for comparisons and selections.
+#include "analysis/aliasing.h"
 #include "ir/evaluate.h"
 #include "transform/rewrite.h"
 
@@ -73,6 +74,11 @@ std::optional<bool> compare_offsets(const Function& function, const OpData& op) 
     return is_exact ? *sum : WithConstant{value, 0, 0};
   };
   if (op.operands[0] == op.operands[1]) return compare_integers(op.predicate, 64, 0, 0);
+  const auto distance = analysis::address_distance(function, op.operands[1], op.operands[0]);
+  if (distance && fits_signed(*distance, 31)) {
+    constexpr uint64_t kBase = uint64_t{1} << 32;
+    return compare_integers(op.predicate, 64, kBase + *distance, kBase);
+  }
   const WithConstant left = split(op.operands[0]);
   const WithConstant right = split(op.operands[1]);
   if (left.value != right.value) return {};
@@ -80,7 +86,48 @@ std::optional<bool> compare_offsets(const Function& function, const OpData& op) 
                           right.constant);
 }
 
+/// `x < 0 ? -x : x`, however it is put.
+bool is_magnitude(const Function& function, const OpData& select, size_t plain_side) {
+  const Value value = select.operands[plain_side];
+  const OpData* negation = function.defined_by(select.operands[3 - plain_side], kNegI);
+  const OpData* test = function.defined_by(select.operands[0], kCmpI);
+  if (!negation || !test || negation->operands[0] != value || test->operands[0] != value)
+    return false;
+  const Predicate keeps = plain_side == 1 ? test->predicate : negated(test->predicate);
+  return function.constant_bits(test->operands[1]) == 0 &&
+         (keeps == Predicate::kSgt || keeps == Predicate::kSge);
+}
+
 }  // namespace
+
+Value join_bounds(Builder& builder, const OpData& op) {
+  const Function& function = builder.function();
+  if (op.opcode != kAndI && op.opcode != kOrI) return {};
+  const OpData* tests[2];
+  for (size_t i = 0; i < 2; ++i) {
+    tests[i] = function.defined_by(op.operands[i], kCmpI);
+    if (!tests[i] || function[op.operands[i]].uses.size() != 1) return {};
+    if (!function.constant_bits(tests[i]->operands[1]) || tests[i]->predicate < Predicate::kSlt)
+      return {};
+  }
+  const Value value = tests[0]->operands[0];
+  const bool as_signed = is_signed(tests[0]->predicate);
+  if (tests[1]->operands[0] != value || is_signed(tests[1]->predicate) != as_signed) return {};
+
+  const Type type = function.type(value);
+  analysis::Facts inside = analysis::Facts::unknown(type.bits());
+  for (const OpData* test : tests) {
+    const Predicate predicate = op.opcode == kAndI ? test->predicate : negated(test->predicate);
+    const analysis::Facts bound = analysis::local_facts(function, test->operands[1]);
+    if (analysis::decide(predicate, inside, bound).has_value()) return {};
+    inside = analysis::assuming(inside, predicate, bound);
+  }
+  const uint64_t low = as_signed ? inside.signed_min : inside.unsigned_min;
+  const uint64_t high = as_signed ? inside.signed_max : inside.unsigned_max;
+  const Value offset = builder.binary(kAddI, value, -low);
+  return builder.compare(op.opcode == kAndI ? Predicate::kUle : Predicate::kUgt, offset,
+                         builder.constant(type, high - low));
+}
 
 Value simplify_comparison(Builder& builder, Op op) {
   Function& function = builder.function();
@@ -111,6 +158,9 @@ Value simplify_selection(Builder& builder, Op op) {
     if (!inner || inner->operands[0] != condition) continue;
     function.set_operand(op, side, inner->operands[side]);
     return data.result();
+  }
+  for (const size_t side : {1, 2}) {
+    if (is_magnitude(function, data, side)) return builder.unary(kAbsI, data.operands[side]);
   }
 
   const Type type = function.type(if_true);

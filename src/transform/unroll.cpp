@@ -145,10 +145,28 @@ class Unroller {
     return loop.is_innermost;
   }
 
+  /// Memory and arithmetic overlap, so gathering bytes pays only while memory is the slower.
+  bool is_bound_by_stores(const Loop& loop) const {
+    constexpr unsigned kGatheringCost = 2;
+    unsigned memory = 0;
+    unsigned arithmetic = 0;
+    for (const Op op : function_.ops(loop.header)) {
+      const OpData& data = function_[op];
+      if (data.opcode == kStore && function_.type(data.operands[0]).bytes() < kWordBytes) {
+        memory += preferences_.narrow_store_cost;
+        arithmetic += kGatheringCost;
+      } else if (data.is(kReads | kWrites)) {
+        ++memory;
+      } else if (data.form() != Form::kCast) {
+        arithmetic += size_of(function_, op);
+      }
+    }
+    return arithmetic < memory + kLoopOverhead;
+  }
+
   std::optional<Stream> find_stream(const Loop& loop, const TripCount& count) const {
-    if (!preferences_.narrow_stores_are_dear || function_[count.test.branch].block != loop.header)
-      return {};
-    if (trip_size(loop) > preferences_.unroll_budget / 2) return {};
+    if (function_[count.test.branch].block != loop.header) return {};
+    if (trip_size(loop) > preferences_.unroll_budget / 2 || !is_bound_by_stores(loop)) return {};
     for (const Value argument : function_[loop.header].arguments) {
       const auto pointer = analysis::find_induction(function_, nest_.loops, loop, argument);
       if (!pointer || function_.type(argument) != kBuffer || pointer->amount) continue;
