@@ -26,13 +26,38 @@ struct Usage {
   Position first;
   Position last;
   float weight = 0;
-  /// The other ends of its copies.
+  /// The other ends of its copies; and, with a negative weight, what it had better not share with.
   SmallVector<Partner, 2> partners;
 };
+
+/// The code after a pipelined loop runs during its epilogue, unless it needs the loop's registers.
+void add_rivals(const Function& function, const Block& loop, std::vector<Usage>& usage) {
+  const Block& exit = function.blocks[loop.successors[1]];
+  const Block& next = function.blocks[exit.successors[0]];
+  std::vector<Register> held;
+  for (const Instruction& instruction : loop.instructions) {
+    instruction.for_each_register([&](Register reg) { held.push_back(reg); });
+  }
+  std::sort(held.begin(), held.end());
+  held.erase(std::unique(held.begin(), held.end()), held.end());
+  int left = kNearby;
+  for (const Instruction& instruction : next.instructions) {
+    if (instruction.is_idle_copy()) continue;
+    if (left-- == 0) return;
+    for (const Register result : instruction.results) {
+      for (const Register reg : held) {
+        if (reg == result || function.classes[reg] != function.classes[result]) continue;
+        usage[result].partners.push_back({reg, -exit.weight / 2});
+        usage[reg].partners.push_back({result, -exit.weight / 2});
+      }
+    }
+  }
+}
 
 std::vector<Usage> find_usage(const Function& function) {
   std::vector<Usage> usage(function.classes.size());
   for (const Block& block : function.blocks) {
+    if (block.loop.stages > 1) add_rivals(function, block, usage);
     int index = 0;
     for (const Instruction& instruction : block.instructions) {
       instruction.for_each_register([&](Register reg) {
@@ -132,8 +157,9 @@ class Colouring {
         taken.set(allocation_.locations[neighbour]);
     }
     prices_.fill(0);
-    for (const auto& [partner, weight] : usage_[reg].partners)
-      charge(partner, -kCopyPrice * weight);
+    for (const auto& [partner, weight] : usage_[reg].partners) {
+      if (spreads || weight > 0) charge(partner, -kCopyPrice * weight);
+    }
     if (spreads) {
       charge_nearby(usage_[reg].first, -1);
       charge_nearby(usage_[reg].last, 1);
