@@ -18,8 +18,10 @@ Register Function::add_register(ClassIndex register_class) {
   return classes.size() - 1;
 }
 
-BlockIndex Function::add_block(float weight) {
-  blocks.push_back({.weight = weight});
+BlockIndex Function::add_block(unsigned depth) {
+  // Each loop is taken to run eight times.
+  constexpr unsigned kDeepest = 8;
+  blocks.push_back({.depth = depth, .weight = float(1 << 3 * std::min(depth, kDeepest))});
   return blocks.size() - 1;
 }
 

@@ -81,7 +81,8 @@ struct Block {
   /// The last is the terminator.
   std::vector<Instruction> instructions;
   SmallVector<BlockIndex, 2> successors;
-  /// How often it runs, as a guess.
+  /// How many loops lie around it, and a guess at how often it runs.
+  unsigned depth = 0;
   float weight = 1;
   /// For a hardware loop: its trips if they are constant, or 0.
   uint32_t trips = 0;
@@ -122,7 +123,7 @@ struct Function {
   RegisterSet clobbers;
 
   Register add_register(ClassIndex register_class);
-  BlockIndex add_block(float weight);
+  BlockIndex add_block(unsigned depth);
   const Operation& operation(const Instruction& instruction) const {
     return machine.operations[instruction.operation];
   }

@@ -40,8 +40,12 @@ std::optional<int> conflict_trips(const Node& earlier, const Node& later, int le
 }
 
 Dependence memory_edge(std::span<const Node> nodes, uint32_t from, uint32_t to, int trips) {
-  const int latency =
-      nodes[from].timing().last_memory_cycle - nodes[to].timing().first_memory_cycle + 1;
+  // Two locks need only keep their order.
+  const bool are_locks =
+      nodes[from].operation->is(kHasEffect) && nodes[to].operation->is(kHasEffect);
+  const int latency = are_locks ? 1
+                                : nodes[from].timing().last_memory_cycle -
+                                      nodes[to].timing().first_memory_cycle + 1;
   return {from, to, latency, trips, Dependence::Kind::kFlow, kNoRegister};
 }
 
@@ -99,6 +103,39 @@ void DependenceGraph::add(const Dependence& edge) {
   out_of_[edge.from].push_back(edges_.size());
   into_[edge.to].push_back(edges_.size());
   edges_.push_back(edge);
+}
+
+bool DependenceGraph::pin_fixed_register(std::span<const Node> nodes) {
+  const auto model = std::find_if(nodes.begin(), nodes.end(), [](const Node& node) {
+    return node.operation->fixed.has_value();
+  });
+  if (model == nodes.end() || model->operation->tie || model->variants.size() != 1) return false;
+  const Register reg = model->operation->fixed->reg;
+  std::vector<int> readers(nodes.size());
+  for (const Dependence& edge : edges_) {
+    if (edge.reg != reg || edge.kind == Dependence::Kind::kOverwrite) continue;
+    const Node& reader = nodes[edge.to];
+    if (edge.kind == Dependence::Kind::kRewrite || edge.trips != 0 || reader.variants.size() != 1 ||
+        reader.timing().held[0] != model->timing().held[0] ||
+        std::count(reader.instruction->operands.begin(), reader.instruction->operands.end(), reg) !=
+            1) {
+      return false;
+    }
+    ++readers[edge.from];
+  }
+  if (std::count_if(readers.begin(), readers.end(), [](int count) { return count != 0; }) < 2)
+    return false;
+
+  into_.assign(nodes.size(), {});
+  out_of_.assign(nodes.size(), {});
+  for (const Dependence& edge : std::exchange(edges_, {})) {
+    if (edge.reg == reg && edge.kind != Dependence::Kind::kFlow) continue;
+    add(edge);
+    if (edge.reg != reg) continue;
+    add({edge.to, edge.from, 1 - edge.latency - readers[edge.from], 0, Dependence::Kind::kRewrite,
+         reg});
+  }
+  return true;
 }
 
 void DependenceGraph::add_register_edges(std::span<const Node> nodes, bool is_loop) {

@@ -47,6 +47,11 @@ class DependenceGraph {
   DependenceGraph(std::span<const Node> nodes, bool is_loop);
 
   const std::vector<Dependence>& edges() const { return edges_; }
+  /// In a loop, lets the values that pass through a fixed register do so in any order, by tying
+  /// each one's readers to the cycles right after it lands. The readers share a slot, so no two
+  /// values can then meet. Returns false, having done nothing, where that does not apply.
+  bool pin_fixed_register(std::span<const Node> nodes);
+
   /// Indexes into `edges`.
   std::span<const uint32_t> into(uint32_t node) const { return into_[node]; }
   std::span<const uint32_t> out_of(uint32_t node) const { return out_of_[node]; }

@@ -1,14 +1,14 @@
 #include "codegen/flow.h"
 
-#include <limits>
 #include <queue>
 #include <tuple>
 
 namespace heddle::codegen {
 namespace {
 
-/// The most instructions, with the terminator, that are copied to save a jump.
+/// The most instructions that are copied to save a jump, and to run during a loop's epilogue.
 constexpr size_t kMaxTail = 8;
+constexpr size_t kMaxTailOfLoop = 16;
 
 /// Whether each block is the exit of a hardware loop, where the loop's last iterations finish.
 std::vector<bool> find_loop_exits(const Function& function) {
@@ -74,7 +74,7 @@ void join_straight_runs(Function& function) {
 }
 
 /// The blocks are in reverse postorder. Of those whose earlier predecessors are placed, the next is
-/// a successor of the last if it can be, and else the most frequent, which keeps loops together.
+/// the deepest, which keeps loops together, and then the one that was reached last.
 std::vector<BlockIndex> choose_order(const Function& function) {
   std::vector<size_t> waiting(function.blocks.size());
   for (BlockIndex block = 0; block < function.blocks.size(); ++block) {
@@ -83,7 +83,7 @@ std::vector<BlockIndex> choose_order(const Function& function) {
     }
   }
   std::vector<BlockIndex> order;
-  std::priority_queue<std::tuple<float, size_t, BlockIndex>> ready;
+  std::priority_queue<std::tuple<unsigned, size_t, BlockIndex>> ready;
   ready.emplace(0, 0, 0);
   while (!ready.empty()) {
     const BlockIndex block = std::get<2>(ready.top());
@@ -92,27 +92,27 @@ std::vector<BlockIndex> choose_order(const Function& function) {
     const Block& placed = function.blocks[block];
     for (const BlockIndex successor : placed.successors) {
       if (successor <= block || --waiting[successor] != 0) continue;
-      const float weight = function.blocks[successor].weight;
-      const bool must_follow =
-          placed.is_hardware_loop() || function.blocks[successor].is_hardware_loop();
-      const float priority =
-          placed.successors.size() == 1 ? std::max(weight, placed.weight) : weight;
-      ready.emplace(must_follow ? std::numeric_limits<float>::infinity() : priority, order.size(),
-                    successor);
+      const unsigned depth = function.blocks[successor].depth;
+      ready.emplace(placed.is_hardware_loop() ? placed.depth : depth, order.size(), successor);
     }
   }
   return order;
 }
 
+bool enters_hardware_loop(const Function& function, const Block& block) {
+  return block.ending() == kJump && function.blocks[block.successors[0]].is_hardware_loop();
+}
+
 void copy_tails(Function& function) {
   for (BlockIndex index = 0; index < function.blocks.size(); ++index) {
     Block& block = function.blocks[index];
-    if (block.ending() != kJump || block.successors[0] == index + 1) continue;
+    const bool has_epilogue = index > 0 && function.blocks[index - 1].loop.stages > 1;
+    if (block.ending() != kJump || (block.successors[0] == index + 1 && !has_epilogue)) continue;
     const Block& target = function.blocks[block.successors[0]];
-    if (target.instructions.size() > kMaxTail || target.ending() == kHalt || &target == &block)
+    if (target.instructions.size() > (has_epilogue ? kMaxTailOfLoop : kMaxTail) ||
+        &target == &block || target.is_hardware_loop() || enters_hardware_loop(function, target)) {
       continue;
-    if (target.ending() == kJump && function.blocks[target.successors[0]].is_hardware_loop())
-      continue;
+    }
     const size_t first = block.instructions.size() - 1;
     replace_jump(block, target);
     // The block may now hold two iterations of one, whose accesses do not compare.
@@ -133,11 +133,11 @@ void spell_out_transfers(Function& function) {
     BlockIndex piece = order[position];
     const auto continue_in_new_block = [&] {
       longer_order.push_back(piece);
-      const BlockIndex next = function.add_block(whole.weight);
+      const BlockIndex next = function.add_block(whole.depth);
       function.blocks[piece].successors.push_back(next);
       piece = next;
     };
-    function.blocks[piece] = {.weight = whole.weight, .trips = whole.trips, .loop = whole.loop};
+    function.blocks[piece] = {.depth = whole.depth, .trips = whole.trips, .loop = whole.loop};
     for (const Instruction& instruction : whole.instructions) {
       function.blocks[piece].instructions.push_back(instruction);
       if (instruction.operation == kCall) continue_in_new_block();

@@ -8,10 +8,6 @@ namespace {
 
 using ir::Opcode;
 
-/// A loop is guessed to run this many times.
-constexpr float kLoopWeight = 8;
-constexpr unsigned kDeepestWeighedLoop = 8;
-
 class Lowering {
  public:
   Lowering(const LowIr& low, const ir::Function& source, const Callees& callees, Function& function)
@@ -35,11 +31,7 @@ class Lowering {
  private:
   Status declare(ir::Block block) {
     if (is_folded_[block]) return {};
-    float weight = 1;
-    for (unsigned i = 0; i < std::min(loops_.depth(block), kDeepestWeighedLoop); ++i) {
-      weight *= kLoopWeight;
-    }
-    entrances_[block] = blocks_[block] = function_.add_block(weight);
+    entrances_[block] = blocks_[block] = function_.add_block(loops_.depth(block));
     for (const ir::Value argument : source_[block].arguments) {
       incoming_[argument] = function_.add_register(class_of(argument));
     }
@@ -48,7 +40,7 @@ class Lowering {
     if (successors.size() != 2) return {};
     if (source_[end].opcode == Opcode::kInstruction) {
       HEDDLE_TRY(check_hardware_loop(block));
-      entrances_[block] = function_.add_block(weight / kLoopWeight);
+      entrances_[block] = function_.add_block(loops_.depth(block) - 1);
       is_folded_[successors[0]] = successors[0] != block;
       return {};
     }
@@ -142,7 +134,7 @@ class Lowering {
 
   void lower_hardware_loop(ir::Block block, const ir::OpData& end) {
     const BlockIndex loop = current_;
-    const BlockIndex exit = function_.add_block(function_.blocks[entrances_[block]].weight);
+    const BlockIndex exit = function_.add_block(loops_.depth(block) - 1);
     emit({.operation = kLoop});
     function_.blocks[exit].successors = {function_.blocks[loop].successors[1]};
     function_.blocks[loop].successors = {loop, exit};

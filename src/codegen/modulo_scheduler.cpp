@@ -282,6 +282,27 @@ bool place_nodes(Block& loop, std::span<const Node> nodes, const DependenceGraph
   return true;
 }
 
+bool try_schedule(Function& function, Block& loop, int interval, int max_stages, bool pins) {
+  const size_t max_size = 2 * loop.instructions.size() + 8;
+  while (loop.instructions.size() <= max_size) {
+    const std::vector<Node> nodes = nodes_of(function, loop);
+    if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval)
+      return false;
+    DependenceGraph graph(nodes, /*is_loop=*/true);
+    if (pins && !graph.pin_fixed_register(nodes)) return false;
+    const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
+    const std::vector<uint32_t>& cycle = paths.overlong_cycle;
+    if (cycle.empty()) return place_nodes(loop, nodes, graph, paths, interval, max_stages);
+
+    const auto relieve = [&](uint32_t index) {
+      const Dependence& edge = graph.edges()[index];
+      return read_through_copy(function, loop, nodes[edge.from], edge);
+    };
+    if (std::none_of(cycle.begin(), cycle.end(), relieve)) return false;
+  }
+  return false;
+}
+
 }  // namespace
 
 IntervalBound find_interval_bound(const Function& function, Block& loop) {
@@ -313,24 +334,10 @@ IntervalBound find_interval_bound(const Function& function, Block& loop) {
 }
 
 bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages) {
-  const size_t max_size = 2 * loop.instructions.size() + 8;
-  while (loop.instructions.size() <= max_size) {
-    const std::vector<Node> nodes = nodes_of(function, loop);
-    if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval)
-      return false;
-    const DependenceGraph graph(nodes, /*is_loop=*/true);
-    const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
-    if (paths.overlong_cycle.empty())
-      return place_nodes(loop, nodes, graph, paths, interval, max_stages);
-
-    const auto relieve = [&](uint32_t index) {
-      const Dependence& edge = graph.edges()[index];
-      return read_through_copy(function, loop, nodes[edge.from], edge);
-    };
-    if (std::none_of(paths.overlong_cycle.begin(), paths.overlong_cycle.end(), relieve))
-      return false;
-  }
-  return false;
+  Block original = loop;
+  if (try_schedule(function, loop, interval, max_stages, /*pins=*/false)) return true;
+  loop = std::move(original);
+  return try_schedule(function, loop, interval, max_stages, /*pins=*/true);
 }
 
 }  // namespace heddle::codegen

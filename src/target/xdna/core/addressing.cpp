@@ -9,12 +9,26 @@ using ir::Opcode;
 
 /// The offsets of an access span this many times its size.
 constexpr int64_t kOffsetSpan = 16;
+/// The longest chain of constant advances that an access looks through.
+constexpr int kMaxAbsorbed = 8;
+/// From this many on, far accesses step a pointer of their own and do not each set an index.
+constexpr size_t kLeastWalk = 4;
 
 int32_t times_stride(int32_t count, const ir::OpData& advance) {
   return static_cast<int32_t>(count * static_cast<uint64_t>(advance.immediates[0]));
 }
 
 }  // namespace
+
+unsigned access_bytes(const ir::Function& function, const ir::OpData& access) {
+  const ir::Value value = access.opcode == Opcode::kLoad ? access.result() : access.operands[0];
+  return std::min(function.type(value).bytes(), 4U);
+}
+
+ir::Value Addressing::step(ir::Value pointer, int64_t bytes) {
+  if (is_short_pointer_step(bytes)) return low_.compute("padd", {pointer}, kPointer, bytes);
+  return low_.compute("padd", {pointer, low_.number(bytes, kModifier)}, kPointer);
+}
 
 ir::Value Addressing::scaled_count(const ir::OpData& advance) {
   const ir::Value count = low_.use(advance.operands[1]);
@@ -41,41 +55,74 @@ void Addressing::select_advance(const ir::OpData& advance) {
   if (is_built) {
     sum = count ? low_.add(low_.use(base), bytes, kPointer)
                 : low_.compute("add", {low_.use(base), scaled_count(advance)}, kPointer);
-  } else if (count && is_short_pointer_step(bytes)) {
-    sum = low_.compute("padd", {low_.use(base, kPointer)}, kPointer, bytes);
+  } else if (count) {
+    sum = step(low_.use(base, kPointer), bytes);
   } else {
-    const ir::Value step =
-        count ? low_.number(bytes, kModifier) : low_.convert(scaled_count(advance), kModifier);
-    sum = low_.compute("padd", {low_.use(base, kPointer), step}, kPointer);
+    sum = low_.compute("padd",
+                       {low_.use(base, kPointer), low_.convert(scaled_count(advance), kModifier)},
+                       kPointer);
   }
   low_.define(advance.result(), sum);
 }
 
-const ir::OpData* Addressing::absorbable_advance(ir::Value pointer) {
-  const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance);
-  if (!advance || low_.constant_of(pointer)) return nullptr;
-  std::optional<bool>& is_only_address = is_only_address_[pointer];
-  if (!is_only_address) {
+/// Such a pointer needs no register of its own.
+bool Addressing::is_only_address(ir::Value pointer) {
+  std::optional<bool>& known = is_only_address_[pointer];
+  if (!known) {
     const auto& uses = function_[pointer].uses;
-    is_only_address = std::all_of(uses.begin(), uses.end(), [&](ir::Use use) {
+    known = std::all_of(uses.begin(), uses.end(), [&](ir::Use use) {
       const ir::OpData& user = function_[use.user];
       return user.opcode == Opcode::kLoad || (user.opcode == Opcode::kStore && use.operand == 1) ||
              (user.opcode == Opcode::kAdvance && function_.constant_bits(user.operands[1]));
     });
   }
-  return *is_only_address ? advance : nullptr;
+  return *known;
 }
 
-AddressOperands Addressing::select_address(const ir::OpData& access, unsigned bytes) {
-  ir::Value pointer = access.operands.back();
-  int64_t offset = 0;
-  const ir::OpData* advance = absorbable_advance(pointer);
-  for (; advance && low_.number_of(advance->operands[1]); advance = absorbable_advance(pointer)) {
-    offset =
-        sign_extend(offset + times_stride(*low_.number_of(advance->operands[1]), *advance), 32);
-    pointer = advance->operands[0];
+Addressing::Displaced Addressing::absorb_offsets(const ir::OpData& access, unsigned bytes) {
+  Displaced address{access.operands.back()};
+  for (int depth = 0; depth < kMaxAbsorbed; ++depth) {
+    const ir::OpData* advance = function_.defined_by(address.pointer, Opcode::kAdvance);
+    const auto count = advance ? function_.constant_signed(advance->operands[1]) : std::nullopt;
+    if (!count) break;
+    const int64_t offset = sign_extend(address.offset + times_stride(*count, *advance), 32);
+    // If a loop's accesses all use its pointer's old value, the new one can take the same register.
+    const bool steps_argument = function_[advance->operands[0]].block == access.block;
+    if (!is_only_address(address.pointer) && !(steps_argument && is_short_offset(offset, bytes)))
+      break;
+    address = {advance->operands[0], offset};
   }
+  return address;
+}
 
+void Addressing::start_block(ir::Block block) {
+  walks_.clear();
+  for (const ir::Op op : function_.ops(block)) {
+    const ir::OpData& access = function_[op];
+    if (access.opcode != Opcode::kLoad && access.opcode != Opcode::kStore) continue;
+    const unsigned bytes = access_bytes(function_, access);
+    const Displaced address = absorb_offsets(access, bytes);
+    if (!is_short_offset(address.offset, bytes))
+      ++walks_[{address.pointer, access.opcode}].accesses;
+  }
+}
+
+AddressOperands Addressing::reach_far(const ir::OpData& access, Displaced address, unsigned bytes) {
+  Walk& walk = walks_[{address.pointer, access.opcode}];
+  if (walk.accesses < kLeastWalk) {
+    return {{low_.use(address.pointer, kPointer), low_.number(address.offset, kIndex)}};
+  }
+  Displaced& cursor = walk.cursor;
+  if (!cursor.pointer) cursor.pointer = low_.use(address.pointer, kPointer);
+  if (const int64_t distance = address.offset - cursor.offset; !is_short_offset(distance, bytes)) {
+    cursor = {step(cursor.pointer, distance), address.offset};
+  }
+  return {{cursor.pointer}, address.offset - cursor.offset};
+}
+
+AddressOperands Addressing::select_address(const ir::OpData& access) {
+  const unsigned bytes = access_bytes(function_, access);
+  auto [pointer, offset] = absorb_offsets(access, bytes);
   if (const std::optional<Constant> constant = low_.constant_of(pointer)) {
     // Neighbouring accesses round to the same pointer.
     const Constant address = constant->plus(offset);
@@ -83,7 +130,8 @@ AddressOperands Addressing::select_address(const ir::OpData& access, unsigned by
     if (!is_short_offset(offset, bytes)) offset = 0;
     return {{low_.make(address.plus(-offset), kPointer)}, offset};
   }
-  if (advance && advance->block == access.block) {
+  const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance);
+  if (advance && advance->block == access.block && is_only_address(pointer)) {
     const ir::Value base = advance->operands[0];
     if (const std::optional<Constant> constant = low_.constant_of(base)) {
       return {{low_.make(constant->plus(offset), kPointer),
@@ -94,7 +142,7 @@ AddressOperands Addressing::select_address(const ir::OpData& access, unsigned by
     }
   }
   if (is_short_offset(offset, bytes)) return {{low_.use(pointer, kPointer)}, offset};
-  return {{low_.use(pointer, kPointer), low_.number(offset, kIndex)}};
+  return reach_far(access, {pointer, offset}, bytes);
 }
 
 }  // namespace heddle::xdna

@@ -46,7 +46,9 @@ class Selector {
     }
     for (const ir::Block block : dominance_.order()) {
       low_.start_block(low_blocks_[block]);
+      addressing_.start_block(block);
       countdown_ = find_hardware_loop(block);
+      spare_products_ = countdown_ ? count_spare_products(block) : 0;
       for (const ir::Op op : function_.ops(block)) {
         low_.ir().place = function_[op].place;
         HEDDLE_TRY(select(op));
@@ -118,7 +120,7 @@ class Selector {
         if (right) return low_.add(low_.use(op.operands[0]), -int64_t{*right});
         if (const ir::Value fused = select_product("msc", op, 1)) return fused;
         return plain("sub");
-      case Opcode::kMulI: return plain("mul");
+      case Opcode::kMulI: return take_spare_product(op) ? select_shift_and_add(op) : plain("mul");
       case Opcode::kAndI:
         if (right != 0xff && right != 0xffff) return plain("and");
         return low_.compute(right == 0xff ? "extend.u8" : "extend.u16", {low_.use(op.operands[0])});
@@ -163,10 +165,47 @@ class Selector {
     return low_.compute("add", {low_.use(op.operands[0]), low_.use(op.operands[1])});
   }
 
+  /// A product is written through the port that loads use. How many of a loop's would better be
+  /// shifts, because that port is busier than the ALU.
+  int count_spare_products(ir::Block block) const {
+    int excess = 0;
+    for (const ir::Op op : function_.ops(block)) {
+      switch (function_[op].opcode) {
+        case Opcode::kLoad: ++excess; break;
+        case Opcode::kSubI:
+        case Opcode::kAndI:
+        case Opcode::kOrI:
+        case Opcode::kXorI:
+        case Opcode::kShlI:
+        case Opcode::kShrSI:
+        case Opcode::kShrUI: --excess; break;
+        case Opcode::kSelect: excess -= 2; break;
+        default: break;
+      }
+    }
+    return excess;
+  }
+
+  /// Whether `product` is to be a shift and an addition.
+  bool take_spare_product(const ir::OpData& product) {
+    const auto factor = low_.number_of(product.operands[1]);
+    if (spare_products_ <= 0 || !factor || *factor < 3 ||
+        !std::has_single_bit<uint32_t>(*factor - 1))
+      return false;
+    --spare_products_;
+    return is_shifted_[product.result()] = true;
+  }
+
+  ir::Value select_shift_and_add(const ir::OpData& product) {
+    const ir::Value value = low_.use(product.operands[0]);
+    const int count = std::countr_zero<uint32_t>(*low_.number_of(product.operands[1]) - 1);
+    return low_.compute("add", {low_.compute("lshl", {value, low_.number(count)}), value});
+  }
+
   /// A multiplication on `side` of `op`, together with it. None if there is none to absorb.
   ir::Value select_product(std::string_view mnemonic, const ir::OpData& op, size_t side) {
     const ir::OpData* product = function_.defined_by(op.operands[side], Opcode::kMulI);
-    if (!optimize_ || !product || product->block != op.block ||
+    if (!optimize_ || !product || product->block != op.block || is_shifted_[op.operands[side]] ||
         function_[op.operands[side]].uses.size() != 1) {
       return {};
     }
@@ -251,7 +290,7 @@ class Selector {
   void select_access(const ir::OpData& op) {
     const bool is_load = op.opcode == Opcode::kLoad;
     const ir::Value value = is_load ? op.result() : op.operands[0];
-    const unsigned bytes = std::min(function_.type(value).bytes(), 4U);
+    const unsigned bytes = access_bytes(function_, op);
     std::string mnemonic = is_load ? "lda" : "st";
     if (bytes < 4)
       mnemonic += fmt::format(".{}{}", !is_load || loads_signed(value) ? 's' : 'u', 8 * bytes);
@@ -259,7 +298,7 @@ class Selector {
     ir::Values operands;
     if (!is_load)
       operands = {bytes == 4 && low_.home_of(value) ? low_.home_of(value) : low_.use(value)};
-    const AddressOperands address = addressing_.select_address(op, bytes);
+    const AddressOperands address = addressing_.select_address(op);
     operands.append(address.registers);
     ir::OpData& access = low_.emit(
         mnemonic, operands, is_load ? ir::Types{passing_type(value)} : ir::Types(), address.offset);
@@ -352,6 +391,8 @@ class Selector {
   SideTable<ir::Block, ir::Block> low_blocks_;
   /// If the current block is a hardware loop.
   std::optional<analysis::Countdown> countdown_;
+  int spare_products_ = 0;
+  SideTable<ir::Value, bool> is_shifted_;
   SideTable<ir::Value, bool> is_accumulation_;
   int64_t local_bytes_ = 0;
   int64_t local_alignment_ = 4;
