@@ -1,8 +1,10 @@
 #include "import/cxx/importer.h"
 
+#include <array>
 #include <map>
 #include <random>
 
+#include "common/process.h"
 #include "common/testing.h"
 #include "interp/interpreter.h"
 #include "ir/link.h"
@@ -41,6 +43,7 @@ struct Case {
   std::string name;
   void (*function)(const uint32_t*, Log*);
   int runs;
+  bool runs_on_tile;
 };
 
 /// By the name of the file.
@@ -49,33 +52,61 @@ std::map<std::string, std::vector<Case>>& cases() {
   return all;
 }
 
+using Input = std::array<uint32_t, kInputWords>;
+
+Input random_input(int seed) {
+  std::mt19937 random(seed);
+  Input input;
+  for (uint32_t& word : input) word = random();
+  return input;
+}
+
+void expect_same(const Log& actual, const Log& expected) {
+  ASSERT_LE(expected.count, kLogEntries);
+  for (size_t i = 0; i < expected.count; ++i) {
+    ASSERT_EQ(actual.entries[i], expected.entries[i]) << "entry " << i;
+  }
+  ASSERT_EQ(actual.count, expected.count);
+}
+
+Log simulate(const std::string& ir_text, const std::string& entry, const char* level, Input input) {
+  const testing::ScratchFolder folder;
+  Log log{};
+  const std::string log_file = folder.write("log.bin", text_of(memory_of(log).memory));
+  const testing::ProcessResult result = testing::run_heddle(
+      {"run", folder.write("program.loom", ir_text), "--entry", entry, "--device", "sim", level,
+       "--in", folder.write("in.bin", text_of(memory_of(input).memory)), "--inout", log_file});
+  EXPECT_EQ(result.status, 0) << result.err;
+  return load_bytes<Log>(must(read_file(log_file)).data());
+}
+
 class Program : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Program, AgreesWithTheHostCompiler) {
   const std::string text = must(read_text_file(GetParam()));
   const ModulePointer module = must(import({GetParam(), text}));
   must(ir::verify(*module));
-  const std::string printed = ir::print(*module);
-  EXPECT_EQ(ir::print(*must(ir::parse_module(printed, "printed"))), printed);
+  const std::string printed = ir::print(*module, {.locations = true});
 
   const std::vector<Case>& file_cases = cases()[testing::test_name_of(GetParam())];
   ASSERT_FALSE(file_cases.empty());
   for (const Case& test : file_cases) {
     for (int seed = 0; seed < test.runs && !HasFailure(); ++seed) {
       SCOPED_TRACE(fmt::format("{}, seed {}", test.name, seed));
-      std::mt19937 random(seed);
-      uint32_t input[kInputWords];
-      for (uint32_t& word : input) word = random();
+      Input input = random_input(seed);
       Log expected{};
-      Log actual{};
-      test.function(input, &expected);
-      const interp::Argument arguments[] = {memory_of(input), memory_of(actual)};
+      test.function(input.data(), &expected);
+
+      Log interpreted{};
+      const interp::Argument arguments[] = {memory_of(input), memory_of(interpreted)};
       must(interp::run(*module->find_function(test.name), arguments));
-      ASSERT_LE(expected.count, kLogEntries);
-      for (size_t i = 0; i < expected.count; ++i) {
-        ASSERT_EQ(actual.entries[i], expected.entries[i]) << "entry " << i;
+      expect_same(interpreted, expected);
+
+      if (seed > 0 || !test.runs_on_tile) continue;
+      for (const char* level : {"-O0", "-O2"}) {
+        SCOPED_TRACE(level);
+        expect_same(simulate(printed, test.name, level, input), expected);
       }
-      ASSERT_EQ(actual.count, expected.count);
     }
   }
 }
@@ -239,6 +270,7 @@ TEST(Importer, NamesTheUsersLineAndTheCallsThatLedThere) {
 }  // namespace heddle::cxx
 
 void register_case(const char* file, const char* name, void (*function)(const uint32_t*, Log*),
-                   int runs) {
-  heddle::cxx::cases()[heddle::testing::test_name_of(file)].push_back({name, function, runs});
+                   int runs, int on_tile) {
+  heddle::cxx::cases()[heddle::testing::test_name_of(file)].push_back(
+      {name, function, runs, on_tile != 0});
 }

@@ -1,5 +1,6 @@
 // Runs Clang in this process, and hands its AST to the importer.
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
@@ -7,6 +8,9 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <pthread.h>
+#if __has_include(<clang/Driver/CreateInvocationFromArgs.h>)
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#endif
 
 #include "import/cxx/importer.h"
 #include "import/cxx/unit.h"
@@ -189,19 +193,33 @@ std::vector<std::string> command_line(const Request& request) {
   return arguments;
 }
 
+void report_to(DiagnosticConsumer& consumer, CompilerInstance& compiler) {
+#if CLANG_VERSION_MAJOR >= 22
+  compiler.createVirtualFileSystem();
+#endif
+#if CLANG_VERSION_MAJOR == 20 || CLANG_VERSION_MAJOR == 21
+  compiler.createDiagnostics(*llvm::vfs::getRealFileSystem(), &consumer, /*ShouldOwnClient=*/false);
+#else
+  compiler.createDiagnostics(&consumer, /*ShouldOwnClient=*/false);
+#endif
+}
+
+/// Clang's driver finds the host's headers. Null if it refuses the arguments.
+std::unique_ptr<CompilerInvocation> run_driver(const std::vector<std::string>& arguments,
+                                               DiagnosticConsumer& consumer) {
+  std::vector<const char*> pointers;
+  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
+  CompilerInstance reporter;
+  report_to(consumer, reporter);
+  return createInvocation(pointers, {.Diags = &reporter.getDiagnostics()});
+}
+
 Status import(const Request& request, ir::Module& module) {
   FirstError first_error;
   const auto failure = [&] {
     return first_error.error.value_or(Error("Clang could not start")).at({request.file});
   };
-  CompilerInstance compiler;
-  compiler.createDiagnostics(&first_error, /*ShouldOwnClient=*/false);
-
-  const std::vector<std::string> arguments = command_line(request);
-  std::vector<const char*> argument_pointers;
-  for (const std::string& argument : arguments) argument_pointers.push_back(argument.c_str());
-  const std::shared_ptr<CompilerInvocation> invocation =
-      createInvocation(argument_pointers, {.Diags = &compiler.getDiagnostics()});
+  const auto invocation = run_driver(command_line(request), first_error);
   if (!invocation) return failure();
 
   FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
@@ -215,8 +233,9 @@ Status import(const Request& request, ir::Module& module) {
   provide(kLibraryFile, kLibraryText);
   invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   invocation->getFrontendOpts().DisableFree = false;
-  compiler.setInvocation(invocation);
-  compiler.createDiagnostics(&first_error, /*ShouldOwnClient=*/false);
+  CompilerInstance compiler;
+  compiler.getInvocation() = *invocation;
+  report_to(first_error, compiler);
 
   // Not CompilerInstance::ExecuteAction: that prints, and moves deep recursion to small stacks.
   ParseAction action;

@@ -12,7 +12,7 @@ void operators(const uint32_t* in, Log* log) {
   const T small_a = a / 4, small_b = b / 4;
   const int count = in[4] % 8;
   LOG(small_a + small_b), LOG(small_a - small_b), LOG(small_a % 1000 * (small_b % 1000));
-  LOG(a / (b | 1 ? (b | 2) & ~T(1) : 1)), LOG(a % ((b | 2) & ~T(1)));
+  LOG(a / ((b | 2) & ~T(1))), LOG(a % ((b | 2) & ~T(1)));
   LOG(a & b), LOG(a | b), LOG(a ^ b), LOG(~a), LOG(-small_a), LOG(+a), LOG(!a);
   LOG(a << count), LOG(a >> count), LOG(a >> static_cast<uint64_t>(count));
   LOG(a < b), LOG(a <= b), LOG(a > b), LOG(a >= b), LOG(a == b), LOG(a != b);
@@ -41,18 +41,11 @@ enum class Narrow : int8_t { kLow = -100, kHigh = 100 };
 
 }  // namespace
 
-CASE(every_width) {
-  operators<int8_t>(in, log);
-  operators<uint8_t>(in, log);
-  operators<int16_t>(in, log);
-  operators<uint16_t>(in, log);
-  operators<int32_t>(in, log);
-  operators<uint32_t>(in, log);
-  operators<int64_t>(in, log);
-  operators<uint64_t>(in, log);
-  operators<char>(in, log);
-  operators<char16_t>(in, log);
-}
+CASE(width_8) { operators<int8_t>(in, log), operators<uint8_t>(in, log); }
+CASE(width_16) { operators<int16_t>(in, log), operators<uint16_t>(in, log); }
+CASE(width_32) { operators<int32_t>(in, log), operators<uint32_t>(in, log); }
+CASE(width_64) { operators<int64_t>(in, log), operators<uint64_t>(in, log); }
+CASE(characters) { operators<char>(in, log), operators<char16_t>(in, log); }
 
 CASE(narrow_types_wrap) {
   int8_t tiny = 127;

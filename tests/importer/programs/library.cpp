@@ -68,7 +68,7 @@ std::optional<int> half_of(int x) {
 
 }  // namespace
 
-CASE(floating_point) {
+CASE_OFF_TILE(floating_point) {
   real_arithmetic<float>(in, log);
   real_arithmetic<double>(in, log);
 }
@@ -104,12 +104,23 @@ CASE(algorithms) {
   std::rotate(numbers.begin(), numbers.begin() + in[40] % 24, numbers.end());
   std::reverse(numbers.begin(), numbers.begin() + 9);
   log_all(log, numbers);
-  std::sort(numbers.begin(), numbers.end());
+}
+
+CASE(sorted_ranges) {
+  std::array<int, 24> numbers = small_numbers(in);
+  const int b = numbers[0];
+  std::partial_sort(numbers.begin(), numbers.end(), numbers.end());
   log_all(log, numbers);
   LOG(std::lower_bound(numbers.begin(), numbers.end(), b) - numbers.begin());
   LOG(std::unique(numbers.begin(), numbers.end()) - numbers.begin());
   std::ranges::fill_n(numbers.begin(), 3, 1);
   LOG(std::ranges::find(numbers, b) - numbers.begin());
+}
+
+CASE_OFF_TILE(recursive_sort) {
+  std::array<int, 24> numbers = small_numbers(in);
+  std::sort(numbers.begin(), numbers.end(), std::greater<>());
+  log_all(log, numbers);
 }
 
 CASE(numerics_and_bits) {
