@@ -1,25 +1,16 @@
 #include "render/packer.h"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
 namespace heddle::doom {
 namespace {
 
-/// What a job keeps free while it still takes calls: the most that one call adds, and room for the
-/// last column's copy to run on.
-constexpr uint32_t kReserveBytes = sizeof(Batch) + sizeof(Command) + 2 * kColumnTexels;
+constexpr uint32_t kSharedFlatBatch =
+    JobWriter::batch_key(DrawKind::kSpan, SourceRecord::kTables, 0);
 
-/// Commands with equal keys can share a batch.
-constexpr uint32_t batch_key(DrawKind kind, uint32_t translation) {
-  return translation << 8 | static_cast<uint8_t>(kind);
-}
-
-constexpr uint32_t kSpanKey = batch_key(DrawKind::kSpan, 0);
-
-JobHeader header_of(const RoundShape& shape, const RoundBuffers& buffers, uint32_t strip) {
-  return load_bytes<JobHeader>(buffers.jobs + shape.record_of(strip) * kJobRecordBytes);
+uint8_t* job_record(const RoundShape& shape, const RoundBuffers& buffers, uint32_t strip) {
+  return buffers.jobs + shape.record_of(strip) * kJobRecordBytes;
 }
 
 size_t screen_offset(const Window& window, const Strip& strip) {
@@ -44,136 +35,109 @@ void Packer::begin(const View& view) {
   round_ = 0;
   strips_ = cut_into_strips(view, shape_.strips());
   unfinished_ = strips_.size();
-  std::fill(jobs_.begin(), jobs_.end(), Job{});
-  for (uint32_t index = 0; index < strips_.size(); ++index) {
-    const Strip& strip = strips_[index];
+  for (uint32_t index = 0; index < jobs_.size(); ++index) {
+    const Strip strip = index < strips_.size() ? strips_[index] : Strip{};
     std::fill_n(&strip_at_[strip.left], strip.width, index);
-    jobs_[index] = {.left = strip.left, .width = strip.width, .next_round_call = 0};
+    Job& job = jobs_[index];
+    job.left = strip.left;
+    job.width = strip.width;
+    job.next_round_call = strip.width != 0 ? 0 : kFinished;
+    job.command_count = 0;
   }
 }
 
 void Packer::open_records(const RoundBuffers& buffers) {
   for (uint32_t turn = 0; turn < shape_.turns; ++turn) {
-    Tables& tables = tables_[turn];
-    tables.record = buffers.tables + size_t{turn} * kTablesRecordBytes;
-    tables.used_bytes = sizeof(uint32_t);
-    tables.offsets.assign(view_->tables.size(), 0);
+    tables_[turn].open(buffers.tables + size_t{turn} * kTablesRecordBytes, *view_);
   }
   for (uint32_t strip = 0; strip < jobs_.size(); ++strip) {
     Job& job = jobs_[strip];
+    job.tables = &tables_[shape_.turn_of(strip)];
     job.first_call = std::exchange(job.next_round_call, kFinished);
     job.is_idle = job.first_call == kFinished;
     job.has_image =
         !job.is_idle && (round_ > 0 || always_send_image_ || strips_[strip].needs_image);
-    job.record = buffers.jobs + shape_.record_of(strip) * kJobRecordBytes;
-    job.cursor = job.record + sizeof(JobHeader);
-    job.tables = &tables_[shape_.turn_of(strip)];
-    job.batch_key = kNone;
-    job.batch_count = 0;
-    job.texel_bytes = 0;
-    job.batch = nullptr;
-    job.limit = job.record + kJobRecordBytes - kReserveBytes;
-    if (job.has_image) job.limit -= job.width * view_->window.height;
+    job.writer.open(job_record(shape_, buffers, strip),
+                    job.has_image ? job.width * view_->window.height : 0);
   }
-  placements_.resize(std::max(placements_.size(), view_->calls.size()));
-  placement_count_ = 0;
-  last_placement_.assign(view_->columns.size(), {.strip = UINT16_MAX});
+  placements_.assign(view_->columns.size(), {});
 }
 
-void Packer::Job::close_batch() {
-  if (!batch) return;
-  batch->count = reinterpret_cast<Command*>(cursor) - reinterpret_cast<Command*>(batch + 1);
-  command_count += batch->count;
-  ++batch_count;
-}
-
-void Packer::Job::enter_batch(uint32_t key) {
-  if (batch_key == key) return;
-  close_batch();
-  batch = new (cursor) Batch{static_cast<DrawKind>(key), 0, key >> 8};
-  batch_key = key;
-  cursor += sizeof(Batch);
-}
-
-void Packer::Job::append(const Command& command) {
-  new (cursor) Command(command);
-  cursor += sizeof(Command);
+void Packer::close_records() {
+  for (TablesWriter& tables : tables_) tables.close();
+  const Window& window = view_->window;
+  unfinished_ = 0;
+  for (Job& job : jobs_) {
+    const bool goes_on = job.next_round_call != kFinished;
+    unfinished_ += goes_on;
+    const Start without_image = goes_on ? Start::kBlank : Start::kNothing;
+    const JobHeader header = {
+        .width = static_cast<uint16_t>(job.width),
+        .pixel_count = static_cast<uint16_t>(job.is_idle ? 0 : job.width * window.height),
+        .span_stride = static_cast<uint8_t>(1 << window.detail_shift),
+        .start = job.has_image ? Start::kImage : without_image};
+    job.command_count += job.writer.close(*view_, header);
+  }
 }
 
 /// Leaves this call, and all later ones of the strip, for the next round.
 void Packer::Job::postpone(uint32_t call) {
-  batch_key = kNone;
+  writer.leave_batch();
   first_call = kFinished;
   next_round_call = call;
 }
 
-[[gnu::noinline]] uint32_t Packer::copy_table(Tables& tables, uint32_t table) {
-  const Table& source = view_->tables[table];
-  if (tables.used_bytes + source.size > kTablesRecordBytes) return 0;
-  std::memcpy(tables.record + tables.used_bytes, &view_->bytes[source.offset], source.size);
-  return tables.offsets[table] = std::exchange(tables.used_bytes, tables.used_bytes + source.size);
-}
-
-/// Returns the table's offset in the record, or 0 if there is no room for it.
-uint32_t Packer::place_table(Tables& tables, uint32_t table) {
-  const uint32_t offset = tables.offsets[table];
-  return offset != 0 ? offset : copy_table(tables, table);
-}
-
 /// Returns the column's offset among the job's texels. Whether it is there already is hard to
 /// predict, so this has no branch.
-uint32_t Packer::place_column(uint32_t strip, uint32_t column) {
-  Job& job = jobs_[strip];
-  Placement& last = last_placement_[column];
+uint16_t Packer::place_column(uint32_t strip, uint32_t column) {
+  const TextureColumn& texels = view_->columns[column];
+  Placement& last = placements_[column];
   const bool is_new = last.strip != strip;
-  const uint32_t size = view_->columns[column].size * is_new;
-  const uint16_t offset = last.offset + (job.texel_bytes - last.offset) * is_new;
-  last = {column, static_cast<uint16_t>(strip), offset};
-  placements_[placement_count_] = {column, static_cast<uint16_t>(strip), offset};
-  placement_count_ += is_new;
-  job.texel_bytes += size;
-  job.limit -= size;
-  return offset;
+  const uint16_t added = jobs_[strip].writer.add_texels(texels.offset, texels.size * is_new);
+  last.strip = strip;
+  return last.offset += (added - last.offset) * is_new;
 }
 
 /// Returns whether there was room.
 bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
   Job& job = jobs_[strip];
-  if (!job.has_room()) return false;
-  const uint16_t light = place_table(*job.tables, call.light);
-  if (light == 0) return false;
+  if (!job.writer.has_room()) return false;
+  const uint16_t light = job.tables->place(call.light);
+  const uint16_t translation =
+      call.kind == DrawKind::kTranslatedColumn ? job.tables->place(call.translation) : 0;
+  if (light == kNoRoom || translation == kNoRoom) return false;
 
-  uint32_t translation = 0;
-  if (call.kind == DrawKind::kTranslatedColumn) {
-    translation = place_table(*job.tables, call.translation);
-    if (translation == 0) return false;
-  }
-
-  uint16_t source = 0;
-  uint32_t position = call.position;
-  if (call.reads_column()) {
-    source = place_column(strip, call.source);
-    position -= uint32_t{view_->columns[call.source].first} << kTexelShift;
-  } else {
-    source = place_table(*job.tables, call.source);
-    if (source == 0) return false;
-  }
   const uint16_t pixel = call.y * job.width + call.x - job.left;
-  job.enter_batch(batch_key(call.kind, translation));
-  job.append({position, call.step, pixel, call.count, source, light});
+  Command command = {call.position, call.step, pixel, call.count, 0, light};
+  SourceRecord sources = SourceRecord::kJob;
+  if (call.reads_column()) {
+    command.source = place_column(strip, call.source);
+    command.position -= uint32_t{view_->columns[call.source].first} << kTexelShift;
+  } else {
+    sources = SourceRecord::kTables;
+    command.source = job.tables->place(call.source);
+    if (command.source == kNoRoom) return false;
+  }
+  job.writer.enter_batch(JobWriter::batch_key(call.kind, sources, translation));
+  job.writer.append(command);
   return true;
 }
 
-/// Readies a job for a piece of a span, and sets the command's tables. Returns whether to go ahead.
-bool Packer::admit_span(Job& job, uint32_t index, const DrawCall& call, Command& command) {
-  if (index < job.first_call) return false;
-  if (job.has_room() && (command.source = place_table(*job.tables, call.source)) != 0 &&
-      (command.light = place_table(*job.tables, call.light)) != 0) {
-    job.enter_batch(kSpanKey);
-    return true;
+/// Readies a job for a piece of a span, and sets the command's offsets. Returns whether there was
+/// room.
+bool Packer::admit_span(Job& job, const DrawCall& call, Command& command) {
+  if (!job.writer.has_room()) return false;
+  command.light = job.tables->place(call.light);
+  if (command.light == kNoRoom) return false;
+  SourceRecord sources = SourceRecord::kTables;
+  command.source = job.tables->place(call.source);
+  if (command.source == kNoRoom) [[unlikely]] {
+    sources = SourceRecord::kJob;
+    command.source = job.writer.place_flat(view_->tables[call.source]);
+    if (command.source == kNoRoom) return false;
   }
-  job.postpone(index);
-  return false;
+  job.writer.enter_batch(JobWriter::batch_key(DrawKind::kSpan, sources, 0));
+  return true;
 }
 
 /// Most of a view's commands are made here, several for each call.
@@ -184,59 +148,33 @@ template <uint32_t kDetailShift>
   const uint32_t samples = call.count;
   const uint32_t position = call.position;
   Command command = {.step = call.step};
-  const Tables* placed_in = nullptr;
+  const TablesWriter* shared_by = nullptr;  // Where the command's offsets hold.
   Job* job = &jobs_[strip_at_[left]];
   for (uint32_t begin = 0, end = 0; begin != samples; begin = end, ++job) {
     // The samples `begin` to `end - 1` fall in this strip.
     end = std::min(samples, (job->left + job->width - left + kDetailShift) >> kDetailShift);
     if (kDetailShift != 0 && begin == end) continue;
-    if (job->tables != placed_in || job->batch_key != kSpanKey || !job->has_room()) {
-      placed_in = admit_span(*job, index, call, command) ? job->tables : nullptr;
-      if (!placed_in) continue;
+    JobWriter& writer = job->writer;
+    if (job->tables != shared_by || !writer.is_in_batch(kSharedFlatBatch) || !writer.has_room()) {
+      shared_by = nullptr;
+      if (index < job->first_call) continue;
+      if (!admit_span(*job, call, command)) {
+        job->postpone(index);
+        continue;
+      }
+      if (writer.is_in_batch(kSharedFlatBatch)) shared_by = job->tables;
     }
     // The coordinates advance as one number, since the engine lets one carry into the other.
     command.position = position + command.step * begin;
     command.pixel = y * job->width + left + (begin << kDetailShift) - job->left;
     command.count = end - begin;
-    job->append(command);
-  }
-}
-
-void Packer::close_records() {
-  // Each copy runs on into the place of the next, or into the reserve.
-  for (const Placement& placement : std::span(placements_).first(placement_count_)) {
-    std::memcpy(jobs_[placement.strip].cursor + placement.offset,
-                &view_->bytes[view_->columns[placement.column].offset], kColumnTexels);
-  }
-  for (const Tables& tables : tables_) store_bytes(tables.record, tables.used_bytes);
-
-  unfinished_ = 0;
-  for (Job& job : jobs_) {
-    job.close_batch();
-    const bool goes_on = job.next_round_call != kFinished;
-    unfinished_ += goes_on;
-    const uint16_t pixel_count = job.is_idle ? 0 : job.width * view_->window.height;
-    const uint16_t texels = job.cursor - job.record;
-    const uint16_t image = align_up(texels + job.texel_bytes, sizeof(uint32_t));
-    store_bytes(job.record,
-                JobHeader{
-                    .used_bytes = image + (job.has_image ? pixel_count : 0u),
-                    .width = static_cast<uint16_t>(job.width),
-                    .pixel_count = pixel_count,
-                    .batch_count = static_cast<uint16_t>(job.batch_count),
-                    .texels = texels,
-                    .image = image,
-                    .span_stride = static_cast<uint8_t>(1 << view_->window.detail_shift),
-                    .start = job.has_image ? Start::kImage
-                             : goes_on     ? Start::kBlank
-                                           : Start::kNothing,
-                });
+    writer.append(command);
   }
 }
 
 [[gnu::flatten]] void Packer::pack_round(const RoundBuffers& buffers) {
   open_records(buffers);
-  const uint32_t first_call = std::ranges::min(jobs_, {}, &Job::first_call).first_call;
+  const uint32_t first_call = std::ranges::min_element(jobs_, {}, &Job::first_call)->first_call;
   const std::span<const DrawCall> calls = view_->calls;
   const bool low_detail = view_->window.detail_shift != 0;
   for (uint32_t index = first_call; index < calls.size(); ++index) {
@@ -257,9 +195,9 @@ void Packer::close_records() {
 
 void Packer::send_images(const RoundBuffers& buffers, const uint8_t* screen) const {
   for (uint32_t strip = 0; strip < strips_.size(); ++strip) {
-    const JobHeader job = header_of(shape_, buffers, strip);
+    const auto job = load_bytes<JobHeader>(job_record(shape_, buffers, strip));
     if (job.start != Start::kImage) continue;
-    copy_rows(buffers.jobs + shape_.record_of(strip) * kJobRecordBytes + job.image, job.width,
+    copy_rows(job_record(shape_, buffers, strip) + job.image, job.width,
               screen + screen_offset(view_->window, strips_[strip]), kScreenWidth, job.width,
               view_->window.height);
   }
@@ -267,7 +205,7 @@ void Packer::send_images(const RoundBuffers& buffers, const uint8_t* screen) con
 
 void Packer::receive_strips(const RoundBuffers& buffers, uint8_t* screen) const {
   for (uint32_t strip = 0; strip < strips_.size(); ++strip) {
-    const JobHeader job = header_of(shape_, buffers, strip);
+    const auto job = load_bytes<JobHeader>(job_record(shape_, buffers, strip));
     if (job.pixel_count == 0) continue;
     copy_rows(screen + screen_offset(view_->window, strips_[strip]), kScreenWidth,
               buffers.strips + shape_.record_of(strip) * kStripRecordBytes, job.width, job.width,

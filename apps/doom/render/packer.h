@@ -5,6 +5,7 @@
 // pixels that this one drew.
 #pragma once
 
+#include "render/record_writers.h"
 #include "render/round.h"
 #include "render/strips.h"
 
@@ -32,56 +33,35 @@ class Packer {
 
  private:
   static constexpr uint32_t kFinished = UINT32_MAX;
-  static constexpr uint32_t kNone = UINT32_MAX;
 
-  /// A tables record that is being filled.
-  struct Tables {
-    uint8_t* record = nullptr;
-    uint32_t used_bytes = 0;
-    std::vector<uint16_t> offsets;  // By the view's table; 0 if it is not in the record.
-  };
-
-  /// A job record that is being filled.
+  /// A strip, and how far it has got.
   struct Job {
-    uint8_t* record = nullptr;
-    Tables* tables = nullptr;
-    Batch* batch = nullptr;
-    /// The end of the commands, and how far they may go with the texels and the image after them.
-    uint8_t* cursor = nullptr;
-    uint8_t* limit = nullptr;
-    uint32_t batch_key = kNone;
-    uint32_t batch_count = 0;
-    uint32_t texel_bytes = 0;
+    TablesWriter* tables = nullptr;
     uint32_t left = 0;
     uint32_t width = 0;
     /// The first call that it takes in this round, and the one that it will start with in the next.
     uint32_t first_call = kFinished;
     uint32_t next_round_call = kFinished;
+    JobWriter writer;
     uint32_t command_count = 0;
     bool is_idle = true;
     bool has_image = false;
 
-    bool has_room() const { return cursor < limit; }
-    void enter_batch(uint32_t key);
-    void append(const Command& command);
-    void close_batch();
     void postpone(uint32_t call);
   };
 
-  /// A texture column's place among the texels of a job.
+  /// Where a texture column was last put. Walls and sprites go from left to right, so the calls of
+  /// a strip that share a column come together.
   struct Placement {
-    uint32_t column;
-    uint16_t strip;
-    uint16_t offset;
+    uint16_t strip = UINT16_MAX;
+    uint16_t offset = 0;
   };
 
   void open_records(const RoundBuffers& buffers);
   void close_records();
-  uint32_t place_table(Tables& tables, uint32_t table);
-  uint32_t copy_table(Tables& tables, uint32_t table);
-  uint32_t place_column(uint32_t strip, uint32_t column);
+  uint16_t place_column(uint32_t strip, uint32_t column);
   bool pack_column(uint32_t strip, const DrawCall& call);
-  bool admit_span(Job& job, uint32_t index, const DrawCall& call, Command& command);
+  bool admit_span(Job& job, const DrawCall& call, Command& command);
   template <uint32_t kDetailShift>
   void pack_span(uint32_t index, const DrawCall& call);
 
@@ -92,11 +72,9 @@ class Packer {
   uint32_t unfinished_ = 0;
   std::vector<Strip> strips_;
   std::array<uint16_t, kScreenWidth> strip_at_{};
-  std::vector<Tables> tables_;
+  std::vector<TablesWriter> tables_;
   std::vector<Job> jobs_;
-  std::vector<Placement> placements_;
-  uint32_t placement_count_ = 0;
-  std::vector<Placement> last_placement_;  // By the view's column.
+  std::vector<Placement> placements_;  // By the view's column.
 };
 
 }  // namespace heddle::doom

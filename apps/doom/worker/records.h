@@ -3,7 +3,7 @@
 // A view is cut into full-height strips. For each strip a worker receives two records:
 //
 //   tables  flats and light tables, which most strips need, so all workers get the same record
-//   job     its own: a header, the draw commands in batches of one kind, then texture columns
+//   job     its own: a header, the draw commands in batches of one kind, then their texels
 //
 // It returns the strip's pixels, row by row. Only the bytes in use of an input record are moved;
 // its first word says how many there are. pipeline.loom repeats the three sizes, in words.
@@ -45,17 +45,21 @@ struct JobHeader {
   uint16_t width;
   uint16_t pixel_count;  ///< A multiple of 4. A worker with nothing to draw gets 0.
   uint16_t batch_count;
-  uint16_t texels;      ///< Where in the job the texture columns start.
+  uint16_t texels;      ///< Where in the job the texels start.
   uint16_t image;       ///< Where in the job the initial image is.
   uint8_t span_stride;  ///< 2 at low detail, where odd and even pixels are separate commands.
   Start start;
 };
 
-/// `count` commands follow.
-struct Batch {
+/// Where a batch's sources are. A flat is in the job only when the tables are full.
+enum class SourceRecord : uint8_t { kTables, kJob };
+
+/// `count` commands follow, at least one.
+struct alignas(4) Batch {
   DrawKind kind;
+  SourceRecord sources;
   uint16_t count;
-  uint32_t translation;  ///< Where in the tables a translated column's colours are.
+  uint16_t translation;  ///< Where in the tables a translated column's colours are.
 };
 
 struct Command {
@@ -63,7 +67,7 @@ struct Command {
   uint32_t step;
   uint16_t pixel;   ///< The first one, counted row by row through the strip.
   uint16_t count;   ///< At least 1.
-  uint16_t source;  ///< An offset: for a column into the texels, otherwise into the tables.
+  uint16_t source;  ///< An offset into the tables or the job's texels, as the batch says.
   uint16_t light;   ///< An offset into the tables.
 };
 

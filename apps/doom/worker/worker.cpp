@@ -23,7 +23,7 @@ void start_canvas(const JobHeader& job, uint32_t* __restrict canvas) {
 void pack_canvas(const uint32_t* canvas, uint32_t pixel_count, uint32_t* __restrict strip) {
   const uint32_t words = pixel_count / 4;
   for (uint32_t i = 0; i < words; ++i, canvas += 4) {
-    strip[i] = canvas[0] | canvas[1] << 8 | canvas[2] << 16 | canvas[3] << 24;
+    strip[i] = canvas[0] + (canvas[1] << 8) + (canvas[2] << 16) + (canvas[3] << 24);
   }
   // The whole record goes back to the host, however narrow the strip.
   for (uint32_t i = words; i < kStripRecordBytes / 4; ++i) strip[i] = 0;
