@@ -1,7 +1,7 @@
 // The amdxdna back end against the stand-in: faults, troubled commands and broken machines.
 #include <fcntl.h>
-#include <sys/mman.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -10,6 +10,7 @@
 #include "device/copier.h"
 #include "device/stand_in/stand_in.h"
 #include "support/file.h"
+#include "support/text.h"
 
 namespace heddle::testing {
 namespace {
@@ -59,7 +60,8 @@ struct Fault {
   const char* name;
   int error;
   bool keeps_failing;
-  /// What the error must say; null if the back end must get over the fault.
+  /// What the error must say, with `|` between choices; null if the back end must get over the
+  /// fault.
   const char* message;
 };
 
@@ -92,8 +94,8 @@ TEST_P(EveryCall, GivesAClearErrorAndLeaksNothing) {
       EXPECT_TRUE(status.ok()) << status.error().text();
     } else {
       ASSERT_FALSE(status.ok());
-      EXPECT_TRUE(::testing::internal::RE::PartialMatch(status.error().message(), fault.message))
-          << status.error().text();
+      const auto is_said = [&](std::string_view part) -> bool { return fails_with(status, part); };
+      EXPECT_TRUE(std::ranges::any_of(split(fault.message, '|'), is_said)) << status.error().text();
     }
     expect_clean(fault.keeps_failing || (is_release && fault.message != nullptr));
   }
@@ -130,6 +132,7 @@ TEST(Npu, ExplainsEachWayThatACommandFailsAndGoesOn) {
   const std::pair<Trouble, const char*> cases[] = {
       {Trouble::kWatchdog, "no progress at operation 7"},
       {Trouble::kFirmwareError, "firmware reported an error"},
+      {Trouble::kReset, "abandoned the submission"},
       {Trouble::kNotSent, "did not pass the submission on"}};
   for (const auto& [trouble, message] : cases) {
     stand_in::reset({.troubled_command = 0, .trouble = trouble});

@@ -86,6 +86,7 @@ CmdState FirmwareContext::run(const Job& job) {
     case Trouble::kHang:
     case Trouble::kWatchdog: return kTimeout;
     case Trouble::kFirmwareError: return kError;
+    case Trouble::kReset: return kAbort;
     case Trouble::kNotSent: return kNew;
   }
   const std::span<uint8_t> packet = job.command->pages;

@@ -26,6 +26,8 @@ enum class Trouble : uint8_t {
   /// The watchdog stops the command.
   kWatchdog,
   kFirmwareError,
+  /// The context is reset under the command, as at a suspend.
+  kReset,
   /// The driver fails to hand the command over, as it does to firmware that is too old.
   kNotSent,
 };
