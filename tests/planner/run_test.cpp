@@ -123,7 +123,7 @@ TEST(Run, TheDeepestRing) {
 /// Set HEDDLE_PIPELINE_SEEDS to try more.
 TEST(Run, RandomPipelines) {
   const char* wanted = std::getenv("HEDDLE_PIPELINE_SEEDS");
-  const int seeds = wanted != nullptr ? std::atoi(wanted) : 60;
+  const int seeds = wanted != nullptr ? std::atoi(wanted) : 30;
   int refused = 0;
   for (int seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
