@@ -81,7 +81,8 @@ HEDDLE_API void heddle_kernel_free(heddle_kernel* kernel);
 typedef struct heddle_argument {
   /* NULL for a scalar. */
   heddle_buffer* buffer;
-  /* The part of the buffer that is bound. A pipeline needs an offset that is a multiple of 4. */
+  /* The part of the buffer that is bound. A pipeline needs an offset that is a multiple of 4. The
+   * parts that a plain function gets must not overlap. */
   uint64_t offset;
   uint64_t bytes;
   /* A scalar's bits. Those beyond its type are ignored. */

@@ -1,8 +1,8 @@
 // Packs a plain function's arguments into its frame, and unpacks what it wrote.
 //
 // Going through a copy lets a buffer have any size and alignment, though DMA moves whole words, and
-// keeps the bytes that the function does not write. Arguments that overlap on the host overlap in
-// the frame, so the function sees the aliasing that its caller set up.
+// keeps the bytes that the function does not write. While there is room each buffer starts in a
+// memory bank of its own, so that a loop over several of them does not stall.
 #pragma once
 
 #include <span>
@@ -16,27 +16,30 @@ namespace heddle::loader {
 
 class FrameLayout {
  public:
-  /// Fails if the buffers do not fit.
+  /// Fails if the buffers overlap, which the function was compiled not to expect, or do not fit.
   static Result<FrameLayout> create(const Executable& executable,
                                     std::span<const heddle_argument> arguments);
 
-  /// How much of the frame is in use: a multiple of 4.
-  uint32_t bytes() const { return bytes_; }
+  /// How much of the frame's part that `transfer` covers must move: at least one word.
+  uint32_t bytes_in_use(const Executable::Transfer& transfer) const;
 
   void pack(uint8_t* frame) const;
   void unpack(const uint8_t* frame) const;
 
  private:
-  /// Host bytes that one or more arguments cover.
   struct Piece {
     std::span<uint8_t> host;
     uint64_t offset = 0;
-    bool is_written = false;
+
+    uint64_t end() const { return offset + host.size(); }
   };
 
   std::vector<uint64_t> slots_;
+  /// By rising offset.
   std::vector<Piece> pieces_;
-  uint32_t bytes_ = 0;
 };
+
+/// The bytes that a buffer argument binds.
+std::span<uint8_t> bound_bytes(const heddle_argument& argument);
 
 }  // namespace heddle::loader

@@ -10,10 +10,6 @@ using PatchKind = Executable::PatchKind;
 
 constexpr unsigned kAddressBits = 48;
 
-uint8_t* data_of(const heddle_argument& argument) {
-  return static_cast<uint8_t*>(heddle_buffer_data(argument.buffer)) + argument.offset;
-}
-
 /// The bits of `value` that a scalar's type has.
 uint64_t truncate(uint64_t value, const Executable::Parameter& scalar) {
   return value & low_mask(scalar.type == "i1" ? 1 : static_cast<unsigned>(scalar.bytes) * 8);
@@ -91,7 +87,7 @@ Status Invocation::bind(std::span<const heddle_argument> arguments) {
 
 Status Invocation::submit() {
   if (in_flight_) return Error("this invocation is still in flight; wait for it first");
-  if (frame_) layout_.pack(data_of(buffer(executable().frame_buffer())));
+  if (frame_) layout_.pack(bound_bytes(buffer(executable().frame_buffer())).data());
   moved_.clear();
   for (const Executable::Transfer& transfer : executable().transfers) {
     moved_.push_back(HEDDLE_TRY(measure(transfer)));
@@ -142,12 +138,8 @@ heddle_argument Invocation::buffer(uint32_t number) const {
 
 Result<uint32_t> Invocation::measure(const Executable::Transfer& transfer) const {
   if (transfer.length == Length::kWhole) return transfer.record_bytes;
-  if (transfer.length == Length::kFrame) {
-    const uint64_t end = std::clamp<uint64_t>(layout_.bytes(), transfer.offset + 4,
-                                              transfer.offset + transfer.record_bytes);
-    return static_cast<uint32_t>(end - transfer.offset);
-  }
-  const uint8_t* data = data_of(buffer(transfer.buffer));
+  if (transfer.length == Length::kFrame) return layout_.bytes_in_use(transfer);
+  const uint8_t* data = bound_bytes(buffer(transfer.buffer)).data();
   uint32_t longest = 0;
   for (uint64_t record = 0; record < transfer.count; ++record) {
     const uint64_t offset = transfer.offset + record * transfer.stride();
@@ -207,7 +199,7 @@ Status Invocation::collect_outputs() {
         from_c_error(heddle_buffer_invalidate(range.buffer, range.begin, range.end - range.begin)));
   }
   if (!frame_) return {};
-  const uint8_t* frame = data_of(buffer(executable().frame_buffer()));
+  const uint8_t* frame = bound_bytes(buffer(executable().frame_buffer())).data();
   layout_.unpack(frame);
   results_.clear();
   for (const Executable::Parameter& result : executable().results) {

@@ -28,6 +28,8 @@ struct Executable {
   struct Frame {
     static constexpr uint32_t kSlotBytes = 8;
     static constexpr uint32_t kAlignment = 64;
+    /// Each bank is a transfer of its own, so the gaps between buffers are not moved.
+    static constexpr uint32_t kBankBytes = 16 * 1024;
 
     uint32_t address = 0;
     /// 0 for a pipeline, which has no frame.
@@ -39,7 +41,7 @@ struct Executable {
     kWhole,
     /// As many bytes as its first 32-bit word says; for several records, the largest such count.
     kStated,
-    /// The part that lies within the packed frame, and at least one word.
+    /// As far as the packed frame uses it, and at least one word.
     kFrame,
   };
 

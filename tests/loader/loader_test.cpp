@@ -91,16 +91,24 @@ TEST(Function, TakesEmptyBuffers) {
   EXPECT_EQ(heddle_invocation_result(call.get(), 1), 0);
 }
 
-TEST(Function, SeesTheOverlapOfItsArguments) {
+TEST(Function, TakesPartsOfOneBufferUnlessTheyOverlap) {
   SimulatedKernel kernel(kAddBytes);
-  const heddle_argument whole = kernel.buffer(Bytes(192));
-  const heddle_argument rest{.buffer = whole.buffer, .offset = 64, .bytes = 128};
-  must(submit_and_wait(must(kernel.bind({whole, {.value = 1}, rest, {.value = 128}}))));
-  EXPECT_EQ(content_of(whole)[64], 1);
-  EXPECT_EQ(content_of(whole)[191], 2);
+  const heddle_argument whole = kernel.buffer(counting(6));
+  const heddle_argument front{.buffer = whole.buffer, .bytes = 3};
+  const heddle_argument back{.buffer = whole.buffer, .offset = 3, .bytes = 3};
+  must(submit_and_wait(must(kernel.bind({back, {.value = 1}, front, {.value = 3}}))));
+  EXPECT_EQ(bytes_in(whole), (Bytes{4, 5, 6, 3, 4, 5}));
+  EXPECT_TRUE(fails_with(kernel.bind({whole, {}, back, {}}), "'from' and 'to' of 'add' overlap"));
+}
 
-  const heddle_argument askew{.buffer = whole.buffer, .offset = 3, .bytes = 8};
-  EXPECT_TRUE(fails_with(kernel.bind({whole, {}, askew, {}}), "'to' overlaps another argument"));
+TEST(Function, HasEachBufferInABankOfItsOwnAndMovesNoGaps) {
+  SimulatedKernel kernel(kAddBytes);
+  const OwnedInvocation call = must(
+      kernel.bind({kernel.buffer(Bytes(1000)), {}, kernel.buffer(Bytes(1000)), {.value = 1000}}));
+  must(submit_and_wait(call));
+  EXPECT_LT(heddle_invocation_input_bytes(call.get()), 2200);
+  EXPECT_EQ(heddle_submission_get_tile(heddle_invocation_submission(call.get()), 0)->stall_cycles,
+            0);
 }
 
 TEST(Function, RefusesBuffersThatItsTileCannotReach) {

@@ -235,15 +235,24 @@ void write_function_entry(ir::Function& entry, const ir::Function& function, int
     return builder.advance(frame, slots++ * Executable::Frame::kSlotBytes);
   };
   ir::Values arguments;
+  ir::Values buffers;
   for (const Value parameter : function.parameters()) {
     const ir::Type type = function.type(parameter);
     if (type == ir::kBuffer) {
       const Value address = builder.load(ir::kI32, next_slot());
       arguments.push_back(buffer_at(builder, address, Executable::Frame::kAlignment));
+      buffers.push_back(arguments.back());
     } else if (type == ir::kI1) {
       arguments.push_back(builder.resize(builder.load(ir::kI8, next_slot()), type, false));
     } else {
       arguments.push_back(builder.load(type, next_slot()));
+    }
+  }
+  if (!buffers.empty()) {
+    const ir::Values distinct = builder.assume_no_alias(buffers);
+    size_t next = 0;
+    for (Value& argument : arguments) {
+      if (entry.type(argument) == ir::kBuffer) argument = distinct[next++];
     }
   }
   const ir::Op call = builder.call(function.name, arguments, function.result_types);

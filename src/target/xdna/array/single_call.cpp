@@ -11,8 +11,8 @@ using machine::Tile;
 
 /// The first tile that has neighbours to the south, west and north.
 constexpr Tile kCore{1, machine::kFirstComputeRow + 1};
-/// A whole memory is one word more than a descriptor can count.
-constexpr uint32_t kHalfBytes = kCoreMemoryBytes / 2;
+constexpr uint32_t kBankBytes = Executable::Frame::kBankBytes;
+static_assert(kBankBytes == machine::kComputeBankBytes);
 
 enum Party : uint8_t { kBringIn, kCall, kTakeBack, kParties };
 constexpr LockCircle kLocks{.parties = kParties};
@@ -22,22 +22,23 @@ void add_frame_stream(Design& design, int window, bool is_output, uint32_t frame
   const Tile tile = *machine::core_window_tile(kCore, window);
   Batch near;
   Batch host{.records_done = 1};
-  for (const uint32_t half : {0U, kHalfBytes}) {
+  for (uint32_t bank = 0; bank < kCoreMemoryBytes; bank += kBankBytes) {
     const auto transfer = static_cast<uint32_t>(design.transfers.size());
-    const uint64_t offset = uint64_t{kCoreMemoryBytes} * window + half;
+    const uint64_t offset = uint64_t{kCoreMemoryBytes} * window + bank;
     design.transfers.push_back({.buffer = frame_buffer,
                                 .is_output = is_output,
                                 .length = Executable::Length::kFrame,
                                 .offset = offset,
-                                .span = kHalfBytes,
-                                .record_bytes = kHalfBytes});
-    host.moves.push_back({{.address = offset, .words = kHalfBytes / 4}, transfer, frame_buffer});
-    const Ring ring{.offset = half, .slot_bytes = kHalfBytes, .locks = kLocks};
+                                .span = kBankBytes,
+                                .record_bytes = kBankBytes});
+    host.moves.push_back({{.address = offset, .words = kBankBytes / 4}, transfer, frame_buffer});
+    const Ring ring{.offset = bank, .slot_bytes = kBankBytes, .locks = kLocks};
     near.moves.push_back(ring_move(tile, ring, is_output ? kTakeBack : kBringIn));
     near.moves.back().length_from = transfer;
+    // The locks stand for the whole memory.
+    if (bank > 0) near.moves.back().descriptor.acquire.reset();
+    if (bank + kBankBytes < kCoreMemoryBytes) near.moves.back().descriptor.release.reset();
   }
-  near.moves.front().descriptor.release.reset();
-  near.moves.back().descriptor.acquire.reset();
 
   // The northern neighbour shares its column's shim with the southern one.
   const int shim_channel = tile.row > kCore.row ? 1 : 0;
