@@ -12,16 +12,13 @@
 
 namespace heddle::testing {
 
-ProcessResult run_process(const std::vector<std::string>& arguments) {
-  const ScratchFolder scratch;
-  const std::string out = scratch.write("out", "");
-  const std::string err = scratch.write("err", "");
-
+int start_process(const std::vector<std::string>& arguments, const std::string& out,
+                  const std::string& err) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_APPEND, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_APPEND, 0);
 
   std::vector<char*> argv;
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
@@ -31,11 +28,21 @@ ProcessResult run_process(const std::vector<std::string>& arguments) {
   const int failure = ::posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw std::runtime_error("cannot start " + arguments[0]);
+  return child;
+}
 
+int wait_for_process(int process) {
   int status = 0;
-  ::waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), *read_text_file(out),
-          *read_text_file(err)};
+  ::waitpid(process, &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+ProcessResult run_process(const std::vector<std::string>& arguments) {
+  const ScratchFolder scratch;
+  const std::string out = scratch.write("out", "");
+  const std::string err = scratch.write("err", "");
+  const int status = wait_for_process(start_process(arguments, out, err));
+  return {status, *read_text_file(out), *read_text_file(err)};
 }
 
 ProcessResult run_heddle(std::vector<std::string> arguments) {

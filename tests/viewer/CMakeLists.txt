@@ -1,0 +1,5 @@
+if(NOT TARGET heddle-doom)
+  return()
+endif()
+heddle_test(viewer SOURCES screen.cpp viewer_test.cpp)
+add_dependencies(viewer_test heddle-doom)
