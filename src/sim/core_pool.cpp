@@ -43,7 +43,7 @@ CorePool::~CorePool() {
     const std::lock_guard lock(mutex_);
     closing_ = true;
   }
-  changed_.notify_all();
+  startable_.notify_all();
   for (std::thread& helper : helpers_) helper.join();
 }
 
@@ -79,10 +79,11 @@ void CorePool::run(CoreSet cores, uint64_t until_cycle) {
   std::unique_lock lock(mutex_);
   unstarted_ = unfinished_ = cores;
   until_cycle_ = until_cycle;
-  changed_.notify_all();
-  while (unfinished_ != 0) {
-    if (!run_one(lock)) changed_.wait(lock);
+  startable_.notify_all();
+  while (unstarted_ != 0) {
+    if (!run_one(lock)) startable_.wait(lock);
   }
+  finished_.wait(lock, [&] { return unfinished_ == 0; });
 }
 
 void CorePool::Slot::run(uint64_t until_cycle) {
@@ -119,7 +120,8 @@ bool CorePool::run_one(std::unique_lock<std::mutex>& lock) {
     slot.run(until_cycle_);
     lock.lock();
     unfinished_ &= ~bit;
-    changed_.notify_all();
+    if (unstarted_ != 0) startable_.notify_all();
+    if (unfinished_ == 0) finished_.notify_one();
     return true;
   }
   return false;
@@ -128,7 +130,7 @@ bool CorePool::run_one(std::unique_lock<std::mutex>& lock) {
 void CorePool::help() {
   std::unique_lock lock(mutex_);
   while (!closing_) {
-    if (!run_one(lock)) changed_.wait(lock);
+    if (!run_one(lock)) startable_.wait(lock);
   }
 }
 

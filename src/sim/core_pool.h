@@ -71,7 +71,8 @@ class CorePool {
   int threads_;
   std::vector<std::thread> helpers_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable startable_;
+  std::condition_variable finished_;
   CoreSet unstarted_ = 0;
   CoreSet unfinished_ = 0;
   uint64_t until_cycle_ = 0;

@@ -105,7 +105,6 @@ class DmaSender final : public DmaChannel {
 
   /// Wires the channel to its switch port, or to nothing.
   void attach(StreamSink* sink);
-  bool attached() const { return sink_ != nullptr; }
   void set_pad_value(uint32_t value) { pad_value_ = value; }
 
  private:

@@ -241,6 +241,7 @@ TEST(Transaction, SaysWhatIsDamaged) {
   EXPECT_TRUE(
       fails_with(damaged(8, 2), "operation 1 of the transaction stream, at byte 0x28, is missing"));
   EXPECT_TRUE(fails_with(damaged(8, 0), "24 more bytes"));
+  EXPECT_TRUE(fails_with(damaged(11, 1), "claims 16777217 operations"));
   EXPECT_TRUE(fails_with(damaged(12, 44), "has 40 bytes, but its header says 44"));
   EXPECT_TRUE(fails_with(damaged(16, 0x55), "opcode 0x55"));
   EXPECT_TRUE(fails_with(damaged(24, 1), "misaligned"));

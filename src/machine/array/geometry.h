@@ -63,7 +63,6 @@ constexpr TileResources resources(TileKind kind) {
   return kByKind[static_cast<int>(kind)];
 }
 
-constexpr int kMaxChannels = resources(TileKind::kMemory).channels;
 constexpr int kMaxLockValue = 63;
 /// How many tasks may wait behind the one that a DMA channel is running.
 constexpr int kTaskQueueDepth = 4;

@@ -120,9 +120,7 @@ struct SlotConfig {
   static SlotConfig decode(uint32_t word);
 };
 
-/// The first arbiters can take a set number of packets from each of their slaves in turn.
-constexpr int kMergeArbiters = 2;
-
+/// The first two arbiters can take a set number of packets from each of their slaves in turn.
 struct MergeTurn {
   int slave = 0;
   int packets = 0;

@@ -186,8 +186,9 @@ Result<Header> read_header(ByteSpan stream) {
     return Error("the transaction stream has {} bytes, but its header says {}", stream.size(),
                  header.bytes);
   }
-  if (header.operations > stream.size() / 4) {
-    return Error("the transaction stream is too short for its {} operations", header.operations);
+  if (header.operations > kMaxOperations) {
+    return Error("the transaction stream claims {} operations; the limit is {}", header.operations,
+                 kMaxOperations);
   }
   return header;
 }

@@ -50,6 +50,8 @@ struct Operation {
   uint64_t argument_offset = 0;
 };
 
+constexpr uint32_t kMaxOperations = 1 << 22;
+
 struct Transaction {
   /// The width of the partition that the stream is for.
   int columns = 0;
