@@ -1,0 +1,1 @@
+heddle_test(transform SOURCES transform_test.cpp USES heddle_transform heddle_random_program)
