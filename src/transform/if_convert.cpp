@@ -86,9 +86,8 @@ class IfConversion {
 
   Value scratch() {
     if (!*scratch_) {
-      Builder builder(function_, function_[function_.entry()].first);
-      *scratch_ =
-          builder.named(builder.local_buffer(kI64.bytes(), kI64.bytes()), analysis::kScratch);
+      Builder builder(function_);
+      *scratch_ = builder.named(add_local(builder, kI64.bytes()), analysis::kScratch);
       function_.set_attribute(function_[*scratch_].op, analysis::kScratch, 1);
       builder.store(builder.constant(kI64, 0), *scratch_);
     }

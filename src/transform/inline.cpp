@@ -3,6 +3,7 @@
 // A call that arrives with an inlined body is not looked at again, and a function that calls itself
 // is never inlined; so recursion of any shape comes to an end.
 #include <algorithm>
+#include <climits>
 
 #include "ir/clone.h"
 #include "transform/control_flow.h"
@@ -151,12 +152,13 @@ void gather_locals(Function& function) {
 class Inliner {
  public:
   Inliner(Module& module, const Preferences& preferences)
-      : module_(module), preferences_(preferences) {}
+      : module_(module), preferences_(preferences), program_size_(size_of(module, UINT_MAX)) {}
 
   void run() {
     for (const auto& function : module_.functions()) count_calls(*function, 1);
     for (Function* function : callees_first()) {
       if (!is_optimizable(*function)) continue;
+      const int64_t size_before = size_of(*function, function->blocks);
       if (inline_into(*function)) {
         gather_locals(*function);
         for (FunctionPass* pass :
@@ -165,6 +167,7 @@ class Inliner {
         }
       }
       summaries_[function->name] = summarize(*function);
+      program_size_ += summaries_[function->name].size - size_before;
     }
   }
 
@@ -226,6 +229,7 @@ class Inliner {
     std::stable_sort(by_depth.begin(), by_depth.end(),
                      [](const Site* a, const Site* b) { return a->loop_depth > b->loop_depth; });
     unsigned size = size_of(caller, caller.blocks);
+    int64_t program_size = program_size_;
     bool has_large_frame = false;
     for (Site* site : by_depth) {
       const Function& callee = *module_.find_function(caller[site->call].symbol);
@@ -233,13 +237,19 @@ class Inliner {
       if (!can_inline(caller, *site, callee, summary)) continue;
       const bool is_large_frame = summary.frame_bytes > kSmallFrameBytes;
       const unsigned grown = size + std::max(summary.size, 1u);
+      // A callee's only call moves its code; any other copies it.
+      const int64_t growth =
+          int64_t{calls_[callee.name] == 1 ? 0 : summary.size} - size_of(caller, site->call);
       if (grown > kLargestFunction) continue;
       if (callee.inlining != Inlining::kAlways) {
         if (is_large_frame && has_large_frame) continue;
-        if (!is_worthwhile(caller, *site, summary, grown)) continue;
+        if (growth > 0 && (program_size + growth > preferences_.program_budget ||
+                           !is_worthwhile(caller, *site, summary)))
+          continue;
       }
       site->is_chosen = true;
       size = grown;
+      program_size += growth;
       has_large_frame |= is_large_frame;
     }
   }
@@ -253,11 +263,8 @@ class Inliner {
     return site.nesting + summary.nesting < kMaxNesting;
   }
 
-  bool is_worthwhile(const Function& caller, const Site& site, const Summary& summary,
-                     unsigned grown) const {
+  bool is_worthwhile(const Function& caller, const Site& site, const Summary& summary) const {
     const OpData& call = caller[site.call];
-    if (calls_[call.symbol] == 1 || summary.size <= size_of(caller, site.call)) return true;
-    if (grown > preferences_.function_budget) return false;
     bool is_promising = site.loop_depth > 0;
     for (const Value argument : call.operands) {
       is_promising |=
@@ -268,8 +275,12 @@ class Inliner {
 
   void splice(Function& caller, Op call) {
     const Function& callee = *module_.find_function(caller[call].symbol);
-    const bool was_last = --calls_[callee.name] == 0 && !callee.is_public && !callee.retain;
-    if (!was_last) count_calls(callee, 1);
+    const bool was_last = --calls_[callee.name] == 0 && !callee.retain;
+    if (was_last) {
+      program_size_ -= summaries_[callee.name].size;
+    } else {
+      count_calls(callee, 1);
+    }
 
     Splice splice(caller, call, callee);
     const bool returns_early = summaries_[callee.name].returns_early;
@@ -285,6 +296,7 @@ class Inliner {
 
   Module& module_;
   const Preferences& preferences_;
+  int64_t program_size_;
   SideTable<Name, Summary> summaries_;
   SideTable<Name, int> calls_;
 };

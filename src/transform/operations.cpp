@@ -82,13 +82,14 @@ Op extended_load(const Function& function, const OpData& op) {
 unsigned size_of(const Function& function, Op op) {
   // These become a call or a loop, or have delay slots.
   constexpr unsigned kLongOperation = 8;
+  constexpr unsigned kCallOperation = 4;
   constexpr unsigned kBranchOperation = 2;
   const OpData& data = function[op];
   if (is_free(function, op) || extended_load(function, data)) return 0;
   if (data.is(kHasRegions)) return kBranchOperation + size_of(function, data.regions);
   switch (data.form()) {
     case Form::kCondBranch: return kBranchOperation;
-    case Form::kCall: return kLongOperation + data.operands.size();
+    case Form::kCall: return kCallOperation + data.operands.size();
     case Form::kCopy:
     case Form::kFill:
     case Form::kFloatUnary:
@@ -114,11 +115,31 @@ unsigned size_of(const Function& function, std::span<const Block> blocks) {
   return size;
 }
 
+unsigned size_of(const Module& module, unsigned limit) {
+  unsigned size = 0;
+  for (const auto& function : module.functions()) {
+    size += 1 + size_of(*function, function->blocks);
+    if (size > limit) break;
+  }
+  return size;
+}
+
 bool can_copy(const Function& function, Block block) {
   for (const Op op : function.ops(block)) {
     if (function[op].opcode == Opcode::kAlloca) return false;
   }
   return true;
+}
+
+Value add_local(Builder& builder, uint32_t bytes) {
+  Function& function = builder.function();
+  builder.move_before(function[function.entry()].first);
+  // Not an `offset`: that type may have been lowered already.
+  OpData& local =
+      function[builder.create(Opcode::kAlloca, {builder.constant(kI32, bytes)}, {kBuffer})];
+  local.flags = kPrivate;
+  local.immediates = {bytes};
+  return local.result();
 }
 
 Value any_value(Builder& builder, Type type) {

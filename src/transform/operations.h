@@ -27,6 +27,9 @@ unsigned size_of(const ir::Function& function, ir::Op op);
 unsigned size_of(const ir::Function& function, ir::Block block);
 unsigned size_of(const ir::Function& function, std::span<const ir::Block> blocks);
 
+/// Of all functions, counted no further than `limit`.
+unsigned size_of(const ir::Module& module, unsigned limit);
+
 /// Whether two copies of the block would behave as the one does. A local is one slot, so it cannot
 /// be copied.
 bool can_copy(const ir::Function& function, ir::Block block);
@@ -34,6 +37,9 @@ bool can_copy(const ir::Function& function, ir::Block block);
 inline ir::Type native_type(const Preferences& preferences) {
   return ir::integer_type(preferences.native_bits);
 }
+
+/// A new local, at the start of the function, aligned to its size. The builder is left after it.
+ir::Value add_local(ir::Builder& builder, uint32_t bytes);
 
 /// Stands for a number or a pointer that no valid program reads.
 ir::Value any_value(ir::Builder& builder, ir::Type type);

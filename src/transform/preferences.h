@@ -17,8 +17,8 @@ struct Preferences {
   unsigned unroll_budget = 160;
   /// A function up to this size is inlined at every call.
   unsigned inline_budget = 40;
-  /// Past this size, a function grows no further by copying code.
-  unsigned function_budget = 1600;
+  /// Past this size, all functions together, a program grows no further by copying code.
+  unsigned program_budget = 1500;
 };
 
 }  // namespace heddle::transform

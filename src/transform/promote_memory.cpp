@@ -59,8 +59,8 @@ std::optional<Word> find_word(const Function& function, const LoopNest& nest,
 
 void move_to_local(Function& function, const Loop& loop, const Word& word,
                    std::span<const Block> exits) {
-  Builder builder(function, function[function.entry()].first);
-  const Value local = builder.local_buffer(word.type.bytes(), word.type.bytes());
+  Builder builder(function);
+  const Value local = add_local(builder, word.type.bytes());
   builder.move_before(function.terminator(loop.preheader));
   builder.place = function[word.accesses.front()].place;
   const Value pointer = builder.advance(word.address.base, word.address.offset);

@@ -21,7 +21,7 @@ using enum Opcode;
 using analysis::Loop;
 using analysis::TripCount;
 
-/// No attribute makes a loop larger than this.
+/// No attribute makes a function larger than this.
 constexpr uint64_t kLargestRequest = 20'000;
 /// The step, the comparison and the branch, which copies of a trip do without.
 constexpr unsigned kLoopOverhead = 4;
@@ -49,7 +49,8 @@ class Unroller {
         ranges_(function, nest.dominance),
         aliasing_(function),
         cloner_(function, function),
-        size_(size_of(function, function.blocks)) {}
+        program_size_(size_of(function.module(), preferences.program_budget)),
+        function_size_(size_of(function, function.blocks)) {}
 
   /// Later loops come first, so a loop's operands are still in place when its turn comes. One that
   /// holds an unrolled loop waits for the next round.
@@ -75,11 +76,10 @@ class Unroller {
     if (trips > kLargestRequest) return false;
     const uint64_t size = trips * trip_size(loop);
     if (const auto asked = request(loop); asked && trips > 1) {
-      if ((*asked != 0 && *asked < trips) || !reserve(size, kLargestRequest * kMostRounds))
-        return false;
+      if ((*asked != 0 && *asked < trips) || !reserve(loop, size, true)) return false;
     } else if (trips > 1) {
       if (!loop.is_innermost || size > preferences_.unroll_budget) return false;
-      if (!reserve(size, preferences_.function_budget)) return false;
+      if (!reserve(loop, size, false)) return false;
     }
     LoopCopier copier = copy(loop, count);
     for (uint64_t trip = 0; trip < trips; ++trip) copier.add_trip();
@@ -96,7 +96,7 @@ class Unroller {
       if (unroll_into_words(loop, count, *stream, asked)) return true;
     }
     if (!asked || *asked > kLargestRequest ||
-        !reserve(*asked * trip_size(loop), kLargestRequest * kMostRounds)) {
+        !reserve(loop, (*asked + 1) * trip_size(loop), true)) {
       return false;
     }
     LoopCopier copier = copy(loop, count);
@@ -119,9 +119,15 @@ class Unroller {
     return std::max(size_of(function_, loop.blocks), kLoopOverhead + 1) - kLoopOverhead;
   }
 
-  bool reserve(uint64_t growth, uint64_t budget) {
-    if (growth > kLargestRequest || size_ + growth > budget) return false;
-    size_ += growth;
+  /// Makes room for `size` operations in the place of the loop.
+  bool reserve(const Loop& loop, uint64_t size, bool is_requested) {
+    const uint64_t growth = size - std::min<uint64_t>(size, size_of(function_, loop.blocks));
+    if (is_requested ? function_size_ + growth > kLargestRequest
+                     : growth > 0 && program_size_ + growth > preferences_.program_budget) {
+      return false;
+    }
+    function_size_ += growth;
+    program_size_ += growth;
     return true;
   }
 
@@ -223,8 +229,8 @@ class Unroller {
     if (most_trips < (is_known ? 2 * stream.factor : kFewestTripsToAlign)) return false;
     const uint64_t factor = asked.value_or(stream.factor);
     if (factor > kLargestRequest) return false;
-    if (!reserve((factor + 1) * trip_size(loop),
-                 asked ? kLargestRequest : preferences_.function_budget))
+    if (!reserve(loop, (factor + (is_known ? 1 : 2)) * (trip_size(loop) + kLoopOverhead),
+                 asked.has_value()))
       return false;
 
     LoopCopier copier = copy(loop, count);
@@ -273,7 +279,8 @@ class Unroller {
   analysis::Ranges ranges_;
   analysis::Aliasing aliasing_;
   Cloner cloner_;
-  uint64_t size_;
+  uint64_t program_size_;
+  uint64_t function_size_;
 };
 
 bool unroll_in_rounds(Function& function, const Preferences& preferences,

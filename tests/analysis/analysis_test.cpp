@@ -73,7 +73,8 @@ TEST(Facts, AgreeWithEveryComparison) {
       for (const uint64_t b : right.values) {
         const bool holds = compare_integers(predicate, bits, a, b);
         ASSERT_EQ(decide(predicate, left.facts, right.facts).value_or(holds), holds);
-        ASSERT_TRUE(!holds || admits(assumed, a)) << predicate_name(predicate) << " " << a << " " << b;
+        ASSERT_TRUE(!holds || admits(assumed, a))
+            << predicate_name(predicate) << " " << a << " " << b;
       }
     }
   }
@@ -87,7 +88,8 @@ struct Analysed {
 
   Value value(std::string_view name) const {
     for (uint32_t i = 0; i < function.value_count(); ++i) {
-      if (module->text(function[Value{i}].name) == name && function.block_of(Value{i})) return Value{i};
+      if (module->text(function[Value{i}].name) == name && function.block_of(Value{i}))
+        return Value{i};
     }
     throw std::runtime_error("no such value");
   }
@@ -185,7 +187,9 @@ func.def @f(%a: buffer, %b: buffer) {
 })");
   const Op store = code.store_of("word");
   EXPECT_FALSE(code.aliasing.may_conflict(store, code.op("word")));
-  EXPECT_EQ(code.aliasing.conflict_distance(code.loops, code.loops.all().front(), store, code.op("word")), 1u);
+  EXPECT_EQ(
+      code.aliasing.conflict_distance(code.loops, code.loops.all().front(), store, code.op("word")),
+      1u);
 }
 
 }  // namespace

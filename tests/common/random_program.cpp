@@ -390,7 +390,14 @@ class Writer {
 
   void branch() {
     const Value test = condition();
-    fill_regions(builder_.if_else(test, types()));
+    const Op first = builder_.if_else(test, types());
+    fill_regions(first);
+    // A flag that one branch sets and the next tests.
+    if (function_[first].results.empty() || dice_.one_in(2)) return;
+    const Value flag = function_[first].results.back();
+    const Value is_set =
+        builder_.compare(predicate(), flag, builder_.constant(function_.type(flag), 1));
+    fill_regions(builder_.if_else(is_set, types()));
   }
 
   void multiway() {
