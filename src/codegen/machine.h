@@ -120,7 +120,7 @@ enum CommonOperation : OperationIndex {
 /// One bit for each issue slot, port or unit.
 using ResourceSet = uint64_t;
 
-constexpr int kReservationCycles = 8;
+constexpr int kReservationCycles = 9;
 
 /// One way to issue an instruction. Cycle 1 is that of the issue; reads happen at a cycle's start
 /// and writes at its end. The variants of one instruction differ only in `encoding` and resources.

@@ -6,6 +6,7 @@
 #include "machine/core/assembler.h"
 #include "machine/core/bundle.h"
 #include "machine/core/timing.h"
+#include "machine/core/vector_modes.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -213,12 +214,12 @@ TEST(Assembler, DamagedTextIsRefusedOrAssembled) {
   }
 }
 
-TEST(Timing, EveryScalarFormHasACycleForEachAccess) {
+TEST(Timing, EveryTabledFormHasACycleForEachAccess) {
   std::mt19937_64 random(5);
   for (unsigned index = 0; index < kFormCount; ++index) {
     const FormInfo& form = info(static_cast<Form>(index));
     const auto timing = timing_of(random_instruction(static_cast<Form>(index), random));
-    ASSERT_EQ(timing.has_value(), !form.syntax.starts_with('v')) << form.syntax;
+    ASSERT_EQ(timing.has_value(), form.itinerary != Itinerary::kUntabled) << form.syntax;
     if (!timing) continue;
     for (unsigned operand = 0; operand < form.operand_count; ++operand) {
       EXPECT_EQ(timing->operands[operand].read_cycle != 0, form.operands[operand].is_read);
@@ -255,6 +256,73 @@ TEST(Timing, PortsDependOnTheRegister) {
   EXPECT_NE(clash("st.s8 r0, [p0, #0]", "lda r1, [p0, #0]", 6), 0U);
   EXPECT_EQ(clash("st.s8 r0, [p0, #0]", "lda r1, [p0, #0]", 7), 0U);
   EXPECT_EQ(clash("lda r1, [p0, #0]", "st.s8 r0, [p0, #0]", 1), 0U);
+  EXPECT_EQ(clash("vlda bmll0, [p0, #0]", "vmov bmlh1, x0", 5),
+            resource_bit(Resource::kAccumulatorWrite));
+  EXPECT_EQ(clash("vlda x0, [p0, #0]", "vsrs.4x x1, dm0, s0, srssign0", 3),
+            resource_bit(Resource::kVectorLoadWrite));
+  EXPECT_EQ(clash("vldb x0, [p0, #0]", "vsrs.4x x1, dm0, s0, srssign0", 3), 0U);
+  EXPECT_EQ(clash("vadd dm0, dm1, dm2, r0", "vmov x0, bmll3", 3),
+            resource_bit(Resource::kAccumulatorRead));
+  EXPECT_EQ(clash("vadd dm0, dm1, dm2, r0", "vst bmll3, [p0, #0]", 3), 0U);
+  const std::string_view late_store = "vst.srs.4x dm0, s0, srssign0, [p0, #0]";
+  EXPECT_EQ(clash(late_store, "vst x0, [p0, #0]", 2), resource_bit(Resource::kStoreAddress));
+  EXPECT_EQ(clash(late_store, "st.s8 r0, [p0, #0]", 2), resource_bit(Resource::kLateStore));
+  EXPECT_EQ(clash(late_store, "vldb x0, [p0, #0]", 2), 0U);
+}
+
+TEST(Timing, VectorResultsTakeTheirBypasses) {
+  const auto distance = [](std::string_view writer, std::string_view reader, unsigned operand) {
+    return read_after_write(timing_for(writer).operands[0], timing_for(reader).operands[operand]);
+  };
+  const std::string_view add = "vadd.8 x0, x0, x0";
+  const std::string_view product = "vmac dm0, dm0, x0, x0, r0";
+  const std::string_view float_product = "vaddmac.f dm0, dm0, dm1, x0, x0, r0";
+  EXPECT_EQ(distance(add, add, 1), 1);
+  EXPECT_EQ(distance(add, product, 2), 2);
+  EXPECT_EQ(distance(add, "vst x0, [p0, #0]", 0), 2);
+  EXPECT_EQ(distance(add, "vconv.fp32.bf16 bmll0, wl0", 1), 1);
+  EXPECT_EQ(distance(add, "vconv.fp32.bf16 bmll0, wh0", 1), 2);
+  EXPECT_EQ(distance(product, product, 1), 2);
+  EXPECT_EQ(distance(float_product, float_product, 0), 3);
+  EXPECT_EQ(distance(product, "vst bmll0, [p0, #0]", 0), 6);
+  EXPECT_EQ(distance("vlda.ups.4x dm0, s0, upssign1, [p0, #0]", product, 1), 6);
+  EXPECT_EQ(distance("vldb x0, [p0, #0]", "vunpack x1, wl0, unpacksign0", 1), 1);
+}
+
+TEST(Registers, AGroupIsAsWideAsItsUnits) {
+  for (unsigned index = 0; index < kRegisterCount; ++index) {
+    const Register reg = Register::kR0 + index;
+    unsigned bits = 0;
+    for (const Register unit : units_of(reg)) bits += width_in_bits(unit);
+    EXPECT_EQ(bits, width_in_bits(reg)) << name_of(reg);
+  }
+  const auto share = [](std::string_view first, std::string_view second) {
+    return overlap(find_register(first).value(), find_register(second).value());
+  };
+  EXPECT_TRUE(share("y1", "wh3") && share("ex2", "y1") && share("dm4", "bmhl4"));
+  EXPECT_TRUE(share("r17:r16", "r17") && share("d2", "dj2") && share("ey1", "eh3"));
+  EXPECT_FALSE(share("y1", "x1") || share("cml0", "bmhl0") || share("wl0", "wh0"));
+}
+
+TEST(VectorModes, ShufflesTranspose) {
+  const auto start = [](Shuffle mode) {
+    const ShufflePattern& pattern = pattern_of(mode);
+    return std::vector<int>(pattern.begin(), pattern.begin() + 8);
+  };
+  EXPECT_EQ(start(Shuffle::kT8Of64x2High), (std::vector{1, 3, 5, 7, 9, 11, 13, 15}));
+  EXPECT_EQ(start(Shuffle::kT16Of2x32High), (std::vector{32, 33, 96, 97, 34, 35, 98, 99}));
+  EXPECT_EQ(start(Shuffle::kT8Of8x4), (std::vector{0, 4, 8, 12, 16, 20, 24, 28}));
+  EXPECT_EQ(start(Shuffle::kFlip32Of16), (std::vector{60, 61, 62, 63, 56, 57, 58, 59}));
+  EXPECT_EQ(find_shuffle(std::vector{-1, 2, -1, 6}), Shuffle::kT8Of64x2Low);
+  EXPECT_EQ(find_shuffle(std::vector{0, 0}), std::nullopt);
+}
+
+TEST(VectorModes, ControlWordsAreTheVendors) {
+  EXPECT_EQ(control_word(Product::kMatrix8By8, kSignedA | kSignedB), 776U);
+  EXPECT_EQ(control_word(Product::kLanesBfloat), 60U);
+  EXPECT_EQ(control_word(Product::kMatrixBlockFloat, kSignedA | kSignedB), 780U);
+  EXPECT_EQ(find_product(776 | kZeroAccumulator), Product::kMatrix8By8);
+  EXPECT_EQ(find_product(0xfe), std::nullopt);
 }
 
 }  // namespace

@@ -273,7 +273,7 @@ TEST(Sharing, ResultsAndCyclesDependOnNeitherLimitsNorThreads) {
 TEST(Coverage, EveryScalarFormHasAMeaning) {
   for (unsigned index = 0; index < machine::kFormCount; ++index) {
     const machine::FormInfo& form = info(static_cast<machine::Form>(index));
-    if (form.itinerary == machine::Itinerary::kUntabled) continue;
+    if (form.syntax.starts_with('v')) continue;
     machine::Instruction instruction{static_cast<machine::Form>(index)};
     for (unsigned operand = 0; operand < form.shown_count; ++operand) {
       std::optional<machine::Operand> value;

@@ -37,8 +37,9 @@ constexpr std::array<uint8_t, kSlotCount> kSlotBits = {20, 17, 20, 20, 22, 42, 2
 constexpr std::array<std::string_view, kSlotCount> kSlotNames = {"lda", "ldb", "st",  "alu",
                                                                  "mv",  "lng", "vec", "nop"};
 
-/// Forms that go through the pipeline alike; timing.cpp says how.
+/// Forms that go through the pipeline alike; timing.cpp and vector_timing.cpp say how.
 enum class Itinerary : uint8_t {
+  /// Sparse products, the cascade and the unaligned FIFO accesses.
   kUntabled,
   kSimple,
   kSelect,
@@ -78,6 +79,23 @@ enum class Itinerary : uint8_t {
   kSend,
   kSendHeader,
   kSendControlHeader,
+
+  kLoadB,
+  kTableLoad,
+  kUpshiftLoad,
+  kRoundFloatStore,
+  kShiftRoundStore,
+  kVectorMove,
+  kVectorMoveLowBypass,
+  kExtractShuffle,
+  kUpshift,
+  kShiftRound,
+  kRoundFloat,
+  kRoundBlock,
+  kFloor,
+  kPack,
+  kUnpack,
+  kAccumulate,
 };
 
 enum class Addressing : uint8_t {

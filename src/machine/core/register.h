@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,6 +34,22 @@ inline unsigned number_of(Register reg) {
 }
 
 unsigned width_in_bits(Register reg);
+
+enum class RegisterFile : uint8_t { kScalar, kVector, kAccumulator, kFifo };
+
+/// Exponents and masks lie with the vectors.
+RegisterFile file_of(Register reg);
+
+/// The registers that `reg` is made of, one level down and the lowest bits first: wl2 and wh2 for
+/// x2, x2 and x3 for y1, cml0 and cmh0 for dm0, x0, el0 and eh0 for ex0. None if it has no parts.
+std::span<const Register> parts_of(Register reg);
+
+/// The registers without parts that `reg` covers, in the same order: just `reg` if it has none.
+/// Liveness and dependences that are kept for each unit come out right for all that overlap.
+std::span<const Register> units_of(Register reg);
+
+/// Whether the two have a unit in common.
+bool overlap(Register first, Register second);
 
 /// What a control register holds after reset. All other registers hold garbage.
 std::optional<uint32_t> reset_value(Register reg);

@@ -18,6 +18,14 @@ HEDDLE_RESOURCE(kDjWrite, "the write port to dj registers")                // DJ
 HEDDLE_RESOURCE(kDcWrite, "the write port to dc registers")                // DC_WM_PORT
 HEDDLE_RESOURCE(kVectorStoreRead, "the store unit's vector read port")     // QEY_RS_L0_PORT
 HEDDLE_RESOURCE(kVectorLoadWrite, "the load unit's vector write port")     // QEY_WA_L0_PORT
+HEDDLE_RESOURCE(kVectorLoadWriteB, "load unit B's vector write port")      // QEY_WB_L0_PORT
+HEDDLE_RESOURCE(kAccumulatorRead, "the shared read port to accumulators")  // DM_RM_L0_PORT
+HEDDLE_RESOURCE(kAccumulatorWrite, "the shared write port to accumulators") // DM_WM_L0_PORT
+HEDDLE_RESOURCE(kFifoRead, "the read port to FIFO registers")              // FIFO_HL_RA_PORT...
+HEDDLE_RESOURCE(kFifoWrite, "the write port to FIFO registers")            // FIFO_HL_WA_PORT...
+HEDDLE_RESOURCE(kRounding, "the read port to crrnd")                       // CRRND_RS
+HEDDLE_RESOURCE(kUpshifter, "the upshift unit")                            // CRSAT_RA, UPS__*
+HEDDLE_RESOURCE(kLateStore, "the memory interface, which vst.srs reaches in its third cycle")
 HEDDLE_RESOURCE(kSrsSignWrite, "the write port to srssign")                // CRSRSSIGN_WM_PORT
 HEDDLE_RESOURCE(kUpsSignWrite, "the write port to upssign")                // CRUPSSIGN_WM_PORT
 HEDDLE_RESOURCE(kPackSignWrite, "the write port to packsign")              // CRPACKSIGN_WM_PORT

@@ -5,7 +5,8 @@
 // writes at its end. A distance counts cycles from one issue to another: 0 is the same bundle.
 //
 // The facts are from Xilinx/llvm-aie (Apache-2.0 WITH LLVM-exception): AIE2PGenSchedule.td at
-// commit f1061f60, AIE2PInstrInfo.cpp, AIEBaseInstrInfo.cpp and AIEMachineAlignment.cpp.
+// commit f1061f60, AIE2PInstrInfo.cpp, AIEBaseInstrInfo.cpp and AIEMachineAlignment.cpp. Most
+// vector itineraries were read in the form that ROCm/hrx-system's core_schedule_data.py gives them.
 #pragma once
 
 #include <array>
@@ -42,7 +43,7 @@ constexpr ResourceSet resource_bit(Resource resource) {
 
 std::string_view describe(Resource resource);
 
-constexpr unsigned kReservationCycles = 8;
+constexpr unsigned kReservationCycles = 9;
 
 struct Reservation {
   /// Indexed by cycle less one.
@@ -55,13 +56,14 @@ struct Reservation {
 ResourceSet conflicts(const Reservation& earlier, const Reservation& later, unsigned distance);
 
 /// A result that is written and read on the same bypass arrives one cycle sooner.
-enum class Bypass : uint8_t { kNone, kMove };
+enum class Bypass : uint8_t { kNone, kMove, kAccumulator };
 
 struct OperandTiming {
   /// 0 if the operand is not read, or not written.
   uint8_t read_cycle = 0;
   uint8_t write_cycle = 0;
-  Bypass bypass = Bypass::kNone;
+  Bypass read_bypass = Bypass::kNone;
+  Bypass write_bypass = Bypass::kNone;
 };
 
 struct Timing {
@@ -73,13 +75,15 @@ struct Timing {
   uint8_t last_memory_cycle = 0;
 };
 
-/// Ports depend on the family of each register operand, but on nothing else: before registers are
-/// allocated, any member of the family will do. Vector forms have no timing yet.
+/// Ports and bypasses depend on the family of each register operand, but on nothing else: before
+/// registers are allocated, any member of the family will do. The four families of bm registers are
+/// alike, as are cml and cmh; wh has fewer bypasses than wl. None for Itinerary::kUntabled.
 std::optional<Timing> timing_of(const Instruction& instruction);
 
 /// The least distance at which `reader` sees what `writer` wrote.
 constexpr int read_after_write(OperandTiming writer, OperandTiming reader) {
-  const bool bypassed = writer.bypass != Bypass::kNone && writer.bypass == reader.bypass;
+  const bool bypassed =
+      writer.write_bypass != Bypass::kNone && writer.write_bypass == reader.read_bypass;
   return writer.write_cycle - reader.read_cycle + (bypassed ? 0 : 1);
 }
 

@@ -247,7 +247,7 @@ LoweredBundle lower_bundle(ByteSpan program, uint32_t address) {
   for (const machine::Instruction& instruction : *bundle) {
     if (info(instruction.form).has(kDoesNothing)) continue;
     const auto timing = timing_of(instruction);
-    if (!timing) {
+    if (!timing || info(instruction.form).syntax.starts_with('v')) {
       return {.address = address,
               .fault = fmt::format("'{}' is not simulated", info(instruction.form).mnemonic())};
     }

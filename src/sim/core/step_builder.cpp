@@ -26,7 +26,7 @@ std::optional<unsigned> StepBuilder::find_implied(Register implied) const {
 Source StepBuilder::read(unsigned index) const {
   const machine::OperandTiming& timing = timed_->timing.operands[index];
   assert(timing.read_cycle != 0 && !is_immediate(index));
-  return {cells_of(reg(index)).front(), timing.read_cycle, timing.bypass};
+  return {cells_of(reg(index)).front(), timing.read_cycle, timing.read_bypass};
 }
 
 Source StepBuilder::add(Handler handler, const Inputs& inputs) {
@@ -68,7 +68,7 @@ void StepBuilder::write(unsigned index, Source value, unsigned word) {
   bundle_.steps.push_back({{operations::copy, cells_of(target)[word], value.cell},
                            Step::Stage::kLand,
                            timing.write_cycle,
-                           timing.bypass});
+                           timing.write_bypass});
   if (target == Register::kLs || target == Register::kLe || target == Register::kLc) {
     const Operation set_up{
         .run = operations::set_up_loop, .a = cell_of(Register::kLe), .immediate = bundle_.address};

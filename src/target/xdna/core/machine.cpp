@@ -254,7 +254,7 @@ codegen::Variant make_variant(const Row& row, size_t encoding,
 
   const std::string_view roles = row.encodings[encoding].roles;
   for (size_t index = 0; index < roles.size(); ++index) {
-    const auto [read_cycle, write_cycle, bypass] = timing.operands[index];
+    const auto [read_cycle, write_cycle, read_bypass, write_bypass] = timing.operands[index];
     settle(std::max(read_cycle, write_cycle));
     if (roles[index] == 'R' || roles[index] == 'S')
       variant.write_cycles[roles[index] - 'R'] = write_cycle;
