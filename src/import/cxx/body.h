@@ -33,7 +33,8 @@ class BodyImporter {
   BodyImporter(Unit& unit, ir::Function& function)
       : unit_(unit), ast_(unit.ast), function_(function), builder_(function) {}
 
-  /// These are in calls.cpp.
+  // calls.cpp
+
   void import_function(const clang::FunctionDecl* decl);
   void import_startup();
 
@@ -119,7 +120,7 @@ class BodyImporter {
   std::optional<uint64_t> constant_bits(const Expr* expr) const;
   Value try_constant(const Expr* expr);
   /// The value of a scalar lvalue.
-  Value read(const Expr* expr);
+  Value read(const Expr* whole);
   /// The value that `content` stores, on every path, in the place that it is given.
   Value merged(QualType type, llvm::function_ref<void(const LValue&)> content);
   Value cast(const clang::CastExpr* expr);

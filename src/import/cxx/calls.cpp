@@ -20,11 +20,10 @@ void BodyImporter::import_function(const FunctionDecl* decl) {
     forward_to_lambda(method);
   } else {
     if (!decl->getBody()) refuse("a function without a body of its own is not supported");
-    if (isLambdaCallOperator(method ? method : static_cast<const DeclContext*>(decl))) {
-      bind_captures(method);
-    }
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl))
+    if (method && isLambdaCallOperator(method)) bind_captures(method);
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
       initialize_members(constructor);
+    }
     with_cleanups([&] {
       if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
         schedule_member_destruction(destructor);

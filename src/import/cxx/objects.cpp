@@ -186,7 +186,8 @@ void BodyImporter::initialize_by_control(const LValue& object, const Expr* expr)
   if (const auto* node = dyn_cast<AbstractConditionalOperator>(expr)) return choose(node, from);
   if (const auto* node = dyn_cast<StmtExpr>(expr)) return statement_expression(node, from);
   const auto* operation = dyn_cast<BinaryOperator>(expr);
-  switch (operation ? operation->getOpcode() : BO_PtrMemD) {
+  if (!operation) refuse_node(expr);
+  switch (operation->getOpcode()) {
     case BO_Comma: discard(operation->getLHS()); return from(operation->getRHS());
     case BO_Cmp: return initialize_ordering(object, operation);
     case BO_Assign: return copy(object, assign_aggregate(operation));

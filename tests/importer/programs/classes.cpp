@@ -40,7 +40,7 @@ Traced made(Log* log, int id) {
   return result;
 }
 
-int by_value(Traced traced) { return traced.id; }
+int by_value(Traced traced) { return ++traced.id; }
 
 template <typename T, int Shift>
 class Fixed {
@@ -168,6 +168,7 @@ CASE(lifetimes) {
     if (in[i] % 5 == 0) break;
     if (in[i] % 7 == 0) return;
     if (in[i] % 4 == 0) goto out;
+    ++later.id;
     outer = later;
   }
   LOG(by_value(outer));
@@ -185,7 +186,7 @@ again:
 }
 
 CASE(constants_with_effects) {
-  int bumps = 0;
+  int bumps = in[0] % 10;
   LOG(Bump{&bumps}.value), LOG(Bump{&bumps}.value > 3 ? 1 : 2);
   LOG(bumps), LOG(Registry<6>::entry.left);
 }

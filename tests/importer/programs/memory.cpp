@@ -163,7 +163,7 @@ CASE(memory_functions) {
   uint32_t word;
   std::memcpy(&word, reinterpret_cast<const uint32_t*>(bytes + 3), sizeof word);
   LOG(word), LOG(std::memcmp(bytes, bytes + 20, 12) < 0),
-      LOG(std::memchr(bytes, bytes[9], 40) != 0);
+      LOG(std::memchr(bytes, bytes[9], 40) != nullptr);
   for (const char byte : bytes) LOG(byte);
   std::strcat(std::strcpy(bytes, kNodes[in[4] % 3].name), "!");
   LOG(std::strlen(bytes)), LOG(std::strcmp(bytes, "three!") > 0),

@@ -4,16 +4,16 @@
 
 #include "case.h"
 
-struct pair {
+struct Pair {
   int class, new[2];
 };
 
 static int tentative[3];
 static int tentative[3];
-static const struct pair sparse[4] = {[2] = {.new = {[1] = 9}}, [0].class = 4};
+static const struct Pair sparse[4] = {[2] = {.new = {[1] = 9}}, [0].class = 4};
 static const int* const literal = (const int[]){5, 6, 7};
 
-static struct pair swapped(struct pair p) { return (struct pair){p.new[0], {p.class, p.new[1]}}; }
+static struct Pair swapped(struct Pair p) { return (struct Pair){p.new[0], {p.class, p.new[1]}}; }
 
 static int old_style(c, x)
 char c;
@@ -28,7 +28,7 @@ extern int only_inline(int x);
 CASE(c_expressions) {
   const void* untyped = in;
   const unsigned char* restrict bytes = untyped;
-  struct pair a = {bytes[0], {bytes[1]}}, b, c;
+  struct Pair a = {bytes[0], {bytes[1]}}, b, c;
   c = b = a = swapped(a);
   LOG(c.class), LOG(swapped(b).class), LOG(swapped(c).new[0]),
       LOG((in[0] & 1 ? a : sparse[2]).new[1]);
@@ -37,7 +37,7 @@ CASE(c_expressions) {
   LOG(flag), LOG(!in[2] + (in[2] > in[3]) + (untyped && 0.5)), LOG(sizeof 'a');
   LOG(sparse[in[4] % 4].class), LOG(literal[in[5] % 3]), LOG(tentative[in[6] % 3]);
   LOG(old_style(in[7] % 1000, 1)), LOG(only_inline(2)), LOG(_Generic(flag, bool: 1, default: 2));
-  struct pair (*function)(struct pair) = swapped;
+  struct Pair (*function)(struct Pair) = swapped;
   LOG((*function)(a).class);
   int* local = (int[]){1, 2, in[8] % 9};
   char text[3] = "abc";
