@@ -34,6 +34,7 @@ void attach_display(Display* attached) {
   display = attached;
   if (!display) return;
   // Defaults only: the user's settings and options come later.
+  screenblocks = 10;
   fullscreen = 0;
   window_width = 1200;
   window_height = 900;

@@ -1,0 +1,1 @@
+heddle_test(layers SOURCES layers_test.cpp)
