@@ -15,6 +15,8 @@ heddle_library(doom_render ALWAYS_OPTIMIZE
     render/strips.cpp worker/worker.cpp
   USES heddle_support PNG::PNG ZLIB::ZLIB)
 target_include_directories(heddle_doom_render PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+# Gathering a command's narrow fields into a vector costs more than storing them.
+target_compile_options(heddle_doom_render PRIVATE -fno-tree-slp-vectorize)
 
 # heddle imports the worker now, and heddle-doom compiles the IR when it starts.
 set(worker_ir "${CMAKE_CURRENT_BINARY_DIR}/worker.loom")

@@ -22,7 +22,7 @@ struct DrawFunctions {
 // The engine's draw functions take no arguments, so ours can reach only what is global.
 Recorder recorder(fuzzoffset);
 DrawFunctions engine_functions;
-Screen other_screen;
+Screen reference;
 
 ColumnCall column_call(const uint8_t* light) {
   const uint32_t step = dc_iscale;
@@ -91,6 +91,15 @@ double record_with(const DrawFunctions& functions, void* player) {
   return stopwatch.lap();
 }
 
+void record_with_reference(void* player, Frame& frame) {
+  Screen before;
+  std::copy_n(frame.screen, kScreenPixels, before.begin());
+  record_with(kRecordAndDraw, player);
+  std::copy_n(frame.screen, kScreenPixels, reference.begin());
+  std::ranges::copy(before, frame.screen);
+  frame.reference = &reference;
+}
+
 /// A draw call is too short to time, so whole views are timed against one that draws nothing.
 void time_against_rasterizer(void* player, Frame& frame) {
   render_with(kSkip, player);  // Warms the caches for the search that all three share.
@@ -108,19 +117,11 @@ Frame record_frame(void* player, uint64_t number, const Palette& palette, Raster
   // The engine chooses these anew whenever the detail level changes.
   engine_functions = {basecolfunc, transcolfunc, fuzzcolfunc, spanfunc};
   Frame frame{number, recorder.view(), I_VideoBuffer, palette};
-  if (rasterizer == Rasterizer::kOff) {
-    record_with(kRecord, player);
-    return frame;
+  switch (rasterizer) {
+    case Rasterizer::kOff: record_with(kRecord, player); break;
+    case Rasterizer::kReference: record_with_reference(player, frame); break;
+    case Rasterizer::kTimed: time_against_rasterizer(player, frame); break;
   }
-
-  std::copy_n(I_VideoBuffer, kScreenPixels, other_screen.begin());
-  if (rasterizer == Rasterizer::kReference) {
-    record_with(kRecordAndDraw, player);
-    frame.reference = &other_screen;
-  } else {
-    time_against_rasterizer(player, frame);
-  }
-  std::swap_ranges(other_screen.begin(), other_screen.end(), I_VideoBuffer);
   return frame;
 }
 

@@ -5,8 +5,8 @@
 
 namespace heddle::doom {
 
-/// Stands in for the engine's R_RenderPlayerView, up to the point where pixels are needed. Leaves
-/// the screen as it was. What the frame refers to is valid until the next call.
+/// Stands in for the engine's R_RenderPlayerView, up to the point where pixels are needed. What the
+/// frame refers to is valid until the next call.
 Frame record_frame(void* player, uint64_t number, const Palette& palette, Rasterizer rasterizer);
 
 }  // namespace heddle::doom

@@ -16,7 +16,7 @@ namespace heddle::doom {
 enum class Rasterizer : uint8_t {
   kOff,
   kReference,  ///< It draws each view too, for comparison.
-  kTimed,      ///< It is timed on each view, and its pixels are thrown away.
+  kTimed,      ///< It is timed on each view, which the device then draws again.
 };
 
 struct EngineOptions {

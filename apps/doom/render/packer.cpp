@@ -143,32 +143,32 @@ bool Packer::admit_span(Job& job, const DrawCall& call, Command& command) {
 /// Most of a view's commands are made here, several for each call.
 template <uint32_t kDetailShift>
 [[gnu::noinline, gnu::flatten]] void Packer::pack_span(uint32_t index, const DrawCall& call) {
-  const uint32_t left = call.x;
-  const uint32_t y = call.y;
-  const uint32_t samples = call.count;
-  const uint32_t position = call.position;
-  Command command = {.step = call.step};
+  const uint32_t last_x = call.x + ((call.count - 1) << kDetailShift);
+  Job* const last_job = &jobs_[strip_at_[last_x]];
+  Command command = {.position = call.position, .step = call.step};
   const TablesWriter* shared_by = nullptr;  // Where the command's offsets hold.
-  Job* job = &jobs_[strip_at_[left]];
-  for (uint32_t begin = 0, end = 0; begin != samples; begin = end, ++job) {
-    // The samples `begin` to `end - 1` fall in this strip.
-    end = std::min(samples, (job->left + job->width - left + kDetailShift) >> kDetailShift);
-    if (kDetailShift != 0 && begin == end) continue;
+  const uint32_t y = call.y;
+  uint32_t x = call.x;
+  for (Job* job = &jobs_[strip_at_[x]]; job <= last_job; ++job) {
+    const uint32_t end = std::min(last_x + 1, job->left + job->width);
+    command.count = (end - x + kDetailShift) >> kDetailShift;
+    command.pixel = y * job->width + x - job->left;
+    if (kDetailShift != 0 && command.count == 0) continue;
     JobWriter& writer = job->writer;
-    if (job->tables != shared_by || !writer.is_in_batch(kSharedFlatBatch) || !writer.has_room()) {
-      shared_by = nullptr;
-      if (index < job->first_call) continue;
-      if (!admit_span(*job, call, command)) {
+    if (job->tables == shared_by && writer.is_in_batch(kSharedFlatBatch) && writer.has_room())
+        [[likely]] {
+      writer.append(command);
+    } else if (index >= job->first_call) {
+      if (admit_span(*job, call, command)) {
+        writer.append(command);
+      } else {
         job->postpone(index);
-        continue;
       }
-      if (writer.is_in_batch(kSharedFlatBatch)) shared_by = job->tables;
+      shared_by = writer.is_in_batch(kSharedFlatBatch) ? job->tables : nullptr;
     }
     // The coordinates advance as one number, since the engine lets one carry into the other.
-    command.position = position + command.step * begin;
-    command.pixel = y * job->width + left + (begin << kDetailShift) - job->left;
-    command.count = end - begin;
-    writer.append(command);
+    command.position += command.step * command.count;
+    x += command.count << kDetailShift;
   }
 }
 

@@ -95,6 +95,8 @@ class JobWriter {
   }
 
   void append(const Command& command) {
+    // Spans write to many records by turns, more than the processor's own prefetcher follows.
+    __builtin_prefetch(cursor_ + kPrefetchBytes, 1);
     new (cursor_) Command(command);
     cursor_ += sizeof(Command);
   }
@@ -102,6 +104,7 @@ class JobWriter {
   /// Adds up to kColumnTexels bytes from `from` in View::bytes, and returns their offset among the
   /// texels. A size of 0 adds nothing, at no cost of a branch.
   uint16_t add_texels(uint32_t from, uint32_t size) {
+    __builtin_prefetch(&copies_[copy_count_] + 16, 1);
     copies_[copy_count_] = {from, texel_bytes_};
     copy_count_ += size != 0;
     limit_ -= size;
@@ -141,6 +144,8 @@ class JobWriter {
  private:
   /// The most that one command adds, and room for the last copy to run on.
   static constexpr uint32_t kReserveBytes = sizeof(Batch) + sizeof(Command) + 2 * kColumnTexels;
+
+  static constexpr uint32_t kPrefetchBytes = 192;
 
   struct Copy {
     uint32_t from;

@@ -7,7 +7,16 @@ namespace heddle::doom {
 namespace {
 
 constexpr unsigned kFractionBits = 16;
-constexpr uint32_t kNoHint = UINT32_MAX;
+
+bool are_equal_columns(const uint8_t* a, const uint8_t* b) {
+  using Chunk = uint64_t __attribute__((vector_size(16)));
+  Chunk difference = {};
+#pragma GCC unroll 8
+  for (size_t at = 0; at < kColumnTexels; at += sizeof(Chunk)) {
+    difference |= load_bytes<Chunk>(a + at) ^ load_bytes<Chunk>(b + at);
+  }
+  return (difference[0] | difference[1]) == 0;
+}
 
 }  // namespace
 
@@ -25,26 +34,28 @@ void Recorder::begin(const Window& window) {
   view_.tables.clear();
   used_bytes_ = 0;
   table_origins_.clear();
-  column_hints_.fill(kNoHint);
-  first_address_ = nullptr;
+  recent_columns_.fill({});
+  ++epoch_;
+}
+
+/// Until now `x` has counted samples.
+void Recorder::double_calls() {
+  std::vector<DrawCall>& calls = view_.calls;
+  calls.resize(2 * calls.size());
+  for (size_t index = calls.size(); index-- > 0;) {
+    calls[index] = calls[index / 2];
+    calls[index].x = 2 * calls[index].x + index % 2;
+  }
 }
 
 void Recorder::finish() {
+  if (view_.window.detail_shift != 0) double_calls();
   std::memset(room_for(kColumnTexels), 0, kColumnTexels);
   view_.bytes.resize(used_bytes_ + kColumnTexels);
 }
 
-/// Hashes distances, not addresses, so that every run makes the same copies.
-uint32_t Recorder::hash(const uint8_t* address) {
-  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
-  if (!first_address_) first_address_ = address;
-  const uint32_t distance =
-      reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(first_address_);
-  return distance * kGoldenRatio >> (32 - kHashBits);
-}
-
 uint8_t* Recorder::room_for(uint32_t size) {
-  constexpr uint32_t kGrowthBytes = 16 << 10;
+  constexpr uint32_t kGrowthBytes = 4 << 10;
   if (used_bytes_ + size > view_.bytes.size()) [[unlikely]] {
     view_.bytes.resize(used_bytes_ + size + kGrowthBytes);
   }
@@ -68,45 +79,37 @@ uint8_t* Recorder::room_for(uint32_t size) {
   return view_.tables.size() - 1;
 }
 
-uint32_t Recorder::copy_table(const uint8_t* source, uint32_t size) {
-  uint32_t& hint = table_hints_[hash(source)];
-  if (hint >= table_origins_.size() || table_origins_[hint].address != source ||
-      table_origins_[hint].epoch != epoch_ || view_.tables[hint].size != size) {
-    hint = search_or_copy_table(source, size);
+uint32_t Recorder::copy_table(RecentTable& recent, const uint8_t* source, uint32_t size) {
+  if (recent.address != source || recent.epoch != epoch_) [[unlikely]] {
+    recent = {source, epoch_, search_or_copy_table(source, size)};
   }
-  return hint;
+  return recent.index;
+}
+
+uint32_t Recorder::copy_colours(const uint8_t* source) {
+  const size_t slot = reinterpret_cast<uintptr_t>(source) / kColourTableBytes;
+  return copy_table(recent_colours_[slot % recent_colours_.size()], source, kColourTableBytes);
 }
 
 uint32_t Recorder::copy_column(const uint8_t* source, TexelRange range) {
-  uint32_t& hint = column_hints_[hash(source)];
-  uint32_t start = used_bytes_;
-  TextureColumn* column = hint < view_.columns.size() ? &view_.columns[hint] : nullptr;
-  // An equal address is no proof: what lies past a post may be the allocator's own records.
-  if (column &&
-      std::memcmp(&view_.bytes[column->offset - column->first], source, kColumnTexels) == 0) {
-    start = column->offset - column->first;
-    range = {std::min<uint32_t>(range.first, column->first),
-             std::max<uint32_t>(range.end, column->first + column->size)};
+  // Only the place within a page is the same in every run, so only that decides what is shared.
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9, kPageBytes = 4096;
+  const uint32_t place = reinterpret_cast<uintptr_t>(source) % kPageBytes;
+  RecentColumn& recent = recent_columns_[place * kGoldenRatio >> (32 - kHashBits)];
+  // An equal address would be no proof: what lies past a post may be the allocator's own records.
+  if (recent.index != UINT32_MAX && are_equal_columns(&view_.bytes[recent.start], source)) {
+    TextureColumn& column = view_.columns[recent.index];
+    const uint16_t first = std::min<uint32_t>(range.first, column.first);
+    const uint16_t size = std::max<uint32_t>(range.end, column.first + column.size) - first;
+    column = {recent.start + first, first, size};
   } else {
     std::memcpy(room_for(kColumnTexels), source, kColumnTexels);
+    recent = {static_cast<uint32_t>(view_.columns.size()), used_bytes_};
+    view_.columns.emplace_back() = {used_bytes_ + range.first, static_cast<uint16_t>(range.first),
+                                    static_cast<uint16_t>(range.end - range.first)};
     used_bytes_ += kColumnTexels;
-    hint = view_.columns.size();
-    column = &view_.columns.emplace_back();
   }
-  column->offset = start + range.first;
-  column->first = range.first;
-  column->size = range.end - range.first;
-  return hint;
-}
-
-/// Adds a call whose `x` counts samples: twice at low detail.
-void Recorder::add(const DrawCall& call) {
-  const uint32_t shift = view_.window.detail_shift;
-  for (uint32_t half = 0; half <= shift; ++half) {
-    DrawCall& added = view_.calls.emplace_back();
-    added = call;
-    added.x = (call.x << shift) + half;
-  }
+  return recent.index;
 }
 
 /// Returns whether any pixel is left.
@@ -125,15 +128,16 @@ void Recorder::add_column(DrawKind kind, const ColumnCall& call, uint32_t transl
   const uint32_t position = call.fraction << (kTexelShift - kFractionBits);
   const uint32_t step = call.step << (kTexelShift - kFractionBits);
   const uint16_t count = call.bottom - call.top + 1;
-  add({.position = position,
-       .step = step,
-       .source = copy_column(call.source, texels_read(position, step, count)),
-       .light = copy_table(call.light, kColourTableBytes),
-       .translation = static_cast<uint16_t>(translation),
-       .x = static_cast<uint16_t>(call.x),
-       .count = count,
-       .y = static_cast<uint8_t>(call.top),
-       .kind = kind});
+  view_.calls.emplace_back() = {
+      .position = position,
+      .step = step,
+      .source = copy_column(call.source, texels_read(position, step, count)),
+      .light = copy_colours(call.light),
+      .translation = static_cast<uint16_t>(translation),
+      .x = static_cast<uint16_t>(call.x),
+      .count = count,
+      .y = static_cast<uint8_t>(call.top),
+      .kind = kind};
 }
 
 [[gnu::flatten]] void Recorder::column(const ColumnCall& call) {
@@ -145,7 +149,7 @@ void Recorder::add_column(DrawKind kind, const ColumnCall& call, uint32_t transl
 void Recorder::translated_column(const ColumnCall& call, const uint8_t* translation) {
   ColumnCall rest = call;
   if (!clip(rest)) return;
-  const uint32_t table = copy_table(translation, kColourTableBytes);
+  const uint32_t table = copy_colours(translation);
   while (rest.top <= rest.bottom) {
     ColumnCall piece = rest;
     piece.source += static_cast<int32_t>(rest.fraction) >> kFractionBits;
@@ -165,13 +169,13 @@ void Recorder::fuzz_column(const ColumnCall& call) {
   clipped.bottom = std::min<int>(call.bottom, view_.window.height - 2);
   if (!clip(clipped)) return;
   const uint16_t count = clipped.bottom - clipped.top + 1;
-  add({.position = fuzz_position_,
-       .source = copy_table(fuzz_table_.data(), kColourTableBytes),
-       .light = copy_table(call.light, kColourTableBytes),
-       .x = static_cast<uint16_t>(call.x),
-       .count = count,
-       .y = static_cast<uint8_t>(clipped.top),
-       .kind = DrawKind::kFuzzColumn});
+  view_.calls.emplace_back() = {.position = fuzz_position_,
+                                .source = copy_colours(fuzz_table_.data()),
+                                .light = copy_colours(call.light),
+                                .x = static_cast<uint16_t>(call.x),
+                                .count = count,
+                                .y = static_cast<uint8_t>(clipped.top),
+                                .kind = DrawKind::kFuzzColumn};
   fuzz_position_ = (fuzz_position_ + count) % fuzz_period_;
 }
 
@@ -180,14 +184,14 @@ void Recorder::fuzz_column(const ColumnCall& call) {
   const int left = std::max(call.left, 0);
   const int right = std::min<int>(call.right, (window.width >> window.detail_shift) - 1);
   if (left > right || static_cast<uint32_t>(call.y) >= window.height) return;
-  add({.position = call.position + call.step * (left - call.left),
-       .step = call.step,
-       .source = copy_table(call.flat, kFlatBytes),
-       .light = copy_table(call.light, kColourTableBytes),
-       .x = static_cast<uint16_t>(left),
-       .count = static_cast<uint16_t>(right - left + 1),
-       .y = static_cast<uint8_t>(call.y),
-       .kind = DrawKind::kSpan});
+  view_.calls.emplace_back() = {.position = call.position + call.step * (left - call.left),
+                                .step = call.step,
+                                .source = copy_table(recent_flat_, call.flat, kFlatBytes),
+                                .light = copy_colours(call.light),
+                                .x = static_cast<uint16_t>(left),
+                                .count = static_cast<uint16_t>(right - left + 1),
+                                .y = static_cast<uint8_t>(call.y),
+                                .kind = DrawKind::kSpan};
 }
 
 }  // namespace heddle::doom

@@ -56,24 +56,38 @@ class Recorder {
     uint32_t epoch;
   };
 
-  static constexpr unsigned kHashBits = 10;
+  /// A table that has been looked up in this epoch.
+  struct RecentTable {
+    const uint8_t* address = nullptr;
+    uint32_t epoch = 0;
+    uint32_t index = 0;
+  };
+
+  /// A texture column of the view, and where its copy starts.
+  struct RecentColumn {
+    uint32_t index = UINT32_MAX;
+    uint32_t start = 0;
+  };
+
+  static constexpr unsigned kHashBits = 9;
 
   bool clip(ColumnCall& call) const;
   void add_column(DrawKind kind, const ColumnCall& call, uint32_t translation);
-  void add(const DrawCall& call);
-  uint32_t hash(const uint8_t* address);
+  void double_calls();
   uint8_t* room_for(uint32_t size);
   uint32_t copy_column(const uint8_t* source, TexelRange range);
-  uint32_t copy_table(const uint8_t* source, uint32_t size);
+  uint32_t copy_colours(const uint8_t* source);
+  uint32_t copy_table(RecentTable& recent, const uint8_t* source, uint32_t size);
   uint32_t search_or_copy_table(const uint8_t* source, uint32_t size);
 
   View view_;
   uint32_t used_bytes_ = 0;
   std::vector<TableOrigin> table_origins_;
-  /// By a hash of an address, the column or table last copied from there. Only a guess.
-  std::array<uint32_t, 1 << kHashBits> column_hints_{};
-  std::array<uint32_t, 1 << kHashBits> table_hints_{};
-  const uint8_t* first_address_ = nullptr;
+  /// These are found by a hash of the address. Where two collide, the later one stays.
+  std::array<RecentColumn, 1 << kHashBits> recent_columns_;
+  std::array<RecentTable, 64> recent_colours_;
+  RecentTable recent_flat_;
+  /// Goes up whenever an address may have come to mean something else.
   uint32_t epoch_ = 0;
   /// The pattern, repeated so that no column runs off its end.
   std::array<uint8_t, kColourTableBytes> fuzz_table_{};
