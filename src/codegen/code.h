@@ -86,6 +86,7 @@ struct Block {
   float weight = 1;
   /// For a hardware loop: its trips if they are constant, or 0.
   uint32_t trips = 0;
+  bool may_pipeline = true;
   LoopSchedule loop;
   /// In cycles, once scheduled.
   int length = 0;

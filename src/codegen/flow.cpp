@@ -123,45 +123,53 @@ void copy_tails(Function& function) {
   }
 }
 
-/// Ends a block at each call, and gives a jump to a branch that has neither successor next.
-void spell_out_transfers(Function& function) {
+/// The reachable blocks, in the order that they have.
+std::vector<BlockIndex> present_order(const Function& function) {
   std::vector<BlockIndex> order = reverse_postorder(function);
   std::sort(order.begin(), order.end());
+  return order;
+}
+
+/// Makes each branch fall through to its second successor, by way of a jump if neither is next.
+void orient_branches(Function& function) {
+  const std::vector<BlockIndex> order = present_order(function);
   std::vector<BlockIndex> longer_order;
   for (size_t position = 0; position < order.size(); ++position) {
-    const Block whole = std::exchange(function.blocks[order[position]], {});
-    BlockIndex piece = order[position];
-    const auto continue_in_new_block = [&] {
-      longer_order.push_back(piece);
-      const BlockIndex next = function.add_block(whole.depth);
-      function.blocks[piece].successors.push_back(next);
-      piece = next;
-    };
-    function.blocks[piece] = {.depth = whole.depth, .trips = whole.trips, .loop = whole.loop};
-    for (const Instruction& instruction : whole.instructions) {
-      function.blocks[piece].instructions.push_back(instruction);
-      if (instruction.operation == kCall) continue_in_new_block();
-    }
-    auto& successors = function.blocks[piece].successors = whole.successors;
-    Instruction& end = function.blocks[piece].instructions.back();
+    longer_order.push_back(order[position]);
+    Block& block = function.blocks[order[position]];
+    Instruction& end = block.instructions.back();
+    auto& successors = block.successors;
     const BlockIndex next = position + 1 < order.size() ? order[position + 1] : 0;
-    if (end.operation == kBranch && successors[1] != next) {
-      // With neither next, the way back into a loop is the one to reach in a single branch.
-      if (successors[0] == next || successors[1] < successors[0]) {
-        end.operation = kBranchIfZero;
-        std::swap(successors[0], successors[1]);
-      }
-      if (const BlockIndex other = successors[1]; other != next) {
-        const Instruction jump{.operation = kJump, .place = end.place};
-        successors.pop_back();
-        continue_in_new_block();
-        function.blocks[piece].instructions = {jump};
-        function.blocks[piece].successors = {other};
-      }
+    if ((end.operation != kBranch && end.operation != kBranchIfZero) || successors[1] == next)
+      continue;
+    // With neither next, the way back into a loop is the one to reach in a single branch.
+    if (successors[0] == next || successors[1] < successors[0]) {
+      end.operation = end.operation == kBranch ? kBranchIfZero : kBranch;
+      std::swap(successors[0], successors[1]);
     }
-    longer_order.push_back(piece);
+    if (successors[1] == next) continue;
+    longer_order.push_back(function.blocks.size());
+    const BlockIndex target = std::exchange(successors[1], longer_order.back());
+    function.blocks.push_back({{{.operation = kJump, .place = end.place}}, {target}});
   }
   reorder(function, longer_order);
+}
+
+void split_at_calls(Function& function) {
+  std::vector<BlockIndex> order;
+  for (BlockIndex piece : present_order(function)) {
+    const auto successors = function.blocks[piece].successors;
+    for (Instruction& instruction : std::exchange(function.blocks[piece].instructions, {})) {
+      function.blocks[piece].instructions.push_back(std::move(instruction));
+      if (function.blocks[piece].ending() != kCall) continue;
+      order.push_back(piece);
+      piece = function.add_block(function.blocks[piece].depth);
+      function.blocks[order.back()].successors = {piece};
+    }
+    function.blocks[piece].successors = successors;
+    order.push_back(piece);
+  }
+  reorder(function, order);
 }
 
 }  // namespace
@@ -172,8 +180,12 @@ void arrange_blocks(Function& function, bool copies_tails) {
   join_straight_runs(function);
   reorder(function, reverse_postorder(function));
   reorder(function, choose_order(function));
-  if (copies_tails) copy_tails(function);
-  spell_out_transfers(function);
+  orient_branches(function);
+  if (copies_tails) {
+    copy_tails(function);
+    orient_branches(function);
+  }
+  split_at_calls(function);
 }
 
 }  // namespace heddle::codegen

@@ -140,6 +140,11 @@ Status LowIr::verify_instruction(const ir::Function& function, ir::Op op) const 
   if (index == kGlobalAddress && !module_.find_global(data.symbol)) {
     return Error(function.location(op), "'{}' is not a global", module_.text(data.symbol));
   }
+  if (index == kLocalAddress && module_.text(function[function[function.entry()].first].mnemonic) !=
+                                    machine_.operations[kFrame].mnemonic) {
+    return Error(function.location(op), "'{}' needs a '{}' at the start of its function", mnemonic,
+                 machine_.operations[kFrame].mnemonic);
+  }
   if (index == kFrame && (data.immediates[0] < 0 || data.immediates[1] <= 0 ||
                           !std::has_single_bit(static_cast<uint64_t>(data.immediates[1])))) {
     return Error(function.location(op), "'{}' takes a size, and a power of two to align to",

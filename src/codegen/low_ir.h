@@ -6,6 +6,9 @@
 
 namespace heddle::codegen {
 
+/// On a loop, `{pipeline = 0}` asks for small code.
+constexpr std::string_view kPipelineAttribute = "pipeline";
+
 /// Finds the table's rows and classes for one module's names.
 class LowIr {
  public:

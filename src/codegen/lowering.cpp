@@ -145,6 +145,8 @@ class Lowering {
     if (count && *low_.find_operation(source_, count) == kConstant) {
       function_.blocks[loop].trips = source_[count].immediates[0];
     }
+    function_.blocks[loop].may_pipeline =
+        source_.attribute(source_.terminator(block), kPipelineAttribute) != 0;
     current_ = entrances_[block];
     emit({.operation = kSetLoopCount, .operands = {register_of(end.operands[0])}});
     emit({.operation = kJump});

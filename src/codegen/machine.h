@@ -101,6 +101,8 @@ enum CommonOperation : OperationIndex {
   kFrame,          ///< Declares the size and alignment of that memory. It makes no code.
   kCall,           ///< Its first result is the return address.
   kLoop,           ///< Ends a block that the hardware repeats. It makes no code.
+  kAdd,
+  kAddImmediate,
   kLessUnsigned,
   kJump,
   kBranch,  ///< To the first successor unless the operand is zero.

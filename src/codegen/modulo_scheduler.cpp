@@ -64,7 +64,8 @@ ResourceBound find_resource_bound(const Machine& machine, std::span<const Node> 
     }
     if (std::find(sets.begin(), sets.end(), choices) == sets.end()) sets.push_back(choices);
   }
-  for (; used != 0; used &= used - 1) sets.push_back(used & -used);
+  // Of equal bounds, the first is reported: a single slot, if there is one.
+  for (; used != 0; used &= used - 1) sets.insert(sets.begin(), used & -used);
 
   ResourceBound bound;
   for (const ResourceSet set : sets) {

@@ -30,8 +30,10 @@ class Pipeliner {
   void run() {
     const size_t size = std::count_if(original_.instructions.begin(), original_.instructions.end(),
                                       [](const Instruction& each) { return !each.is_idle_copy(); });
-    if (size > kMaxInstructions) {
-      function_.blocks[loop_].loop.limit = "a body too large to pipeline";
+    if (!original_.may_pipeline || size > kMaxInstructions) {
+      function_.blocks[loop_].loop.limit = original_.may_pipeline
+                                               ? "a body too large to pipeline"
+                                               : "the request not to pipeline it";
       return;
     }
     bound_ = find_interval_bound(function_, original_);
@@ -43,15 +45,19 @@ class Pipeliner {
       function_.blocks[loop_].loop.limit = limit_;
       return;
     }
-    while (version && original_.trips == 0 && version->loop.stages > 1) {
+    if (original_.trips != 0 || version->loop.stages == 1) {
+      function_.blocks[loop_] = std::move(*version);
+      return;
+    }
+    while (version && version->loop.stages > 1) {
       const LoopSchedule faster = version->loop;
       add_guarded_version(std::move(*version));
-      version = find_schedule(faster.stages >= kManyStages ? kShortStages : 1, faster.interval + 1);
-      if (version) version->loop.limit = fmt::format("fewer than {} trips", faster.stages);
+      version = faster.stages < kManyStages ? std::nullopt
+                                            : find_schedule(kShortStages, faster.interval + 1);
+      limit_ = fmt::format("fewer than {} trips", faster.stages);
+      if (version) version->loop.limit = limit_;
     }
-    if (!version) return;
-    function_.blocks[loop_].instructions = std::move(version->instructions);
-    function_.blocks[loop_].loop = std::move(version->loop);
+    count_in_software();
   }
 
  private:
@@ -145,6 +151,17 @@ class Pipeliner {
                           {kBranch, {}, {is_short}, 0, setup.place}};
     guard.successors = {slow_entrance, fast_entrance};
     preheader_ = slow_entrance;
+  }
+
+  /// For a few trips, a branch is as fast as the hardware's set-up, and needs no padding.
+  void count_in_software() {
+    Instruction& setup = function_.blocks[preheader_].instructions.front();
+    const Register counter = function_.add_register(0);
+    setup = make_copy(counter, setup.operands[0], setup.place);
+    Block& loop = function_.blocks[loop_];
+    loop.instructions.back() = {kBranch, {}, {counter}, 0, setup.place};
+    loop.insert_before_end({kAddImmediate, {counter}, {counter}, -1, setup.place});
+    loop.loop = {.lower_bound = bound_.cycles, .limit = limit_};
   }
 
   Function& function_;

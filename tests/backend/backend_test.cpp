@@ -1,31 +1,325 @@
 #include <cstdlib>
 
+#include "codegen/checker.h"
+#include "codegen/interference.h"
+#include "codegen/lowering.h"
+#include "common/random_program.h"
 #include "common/testing.h"
 #include "harness.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
-#include "random_program.h"
+#include "machine/core/assembler.h"
+#include "stress_program.h"
 #include "support/text.h"
+#include "target/xdna/core/machine.h"
+#include "transform/pass_manager.h"
 
 namespace heddle::testing {
 namespace {
 
 /// HEDDLE_SEEDS=FIRST,COUNT runs other programs, or more.
-TEST(RandomPrograms, AgreeWithTheInterpreter) {
+std::vector<uint32_t> seeds(uint32_t usual_count) {
   const char* wanted = std::getenv("HEDDLE_SEEDS");
-  const std::vector<std::string_view> range = split(wanted ? wanted : "0,60", ',');
-  const auto first = static_cast<uint32_t>(parse_integer(range.front()).value_or(0));
-  const auto count = static_cast<uint32_t>(parse_integer(range.back()).value_or(1));
-  for (uint32_t seed = first; seed < first + count; ++seed) {
-    const std::unique_ptr<ir::Module> module = make_random_program(seed);
+  const std::vector<std::string_view> range = split(wanted ? wanted : "", ',');
+  std::vector<uint32_t> list(parse_integer(range.back()).value_or(usual_count));
+  auto next = static_cast<uint32_t>(parse_integer(range.front()).value_or(0));
+  for (uint32_t& seed : list) seed = next++;
+  return list;
+}
+
+TEST(RandomPrograms, StressfulOnesAgreeWithTheInterpreter) {
+  uint32_t spills = 0;
+  uint32_t most_stages = 0;
+  for (const uint32_t seed : seeds(50)) {
+    const std::unique_ptr<ir::Module> module = make_stress_program(seed);
     add_start(*module);
     must(ir::verify(*module));
     for (const bool optimize : {false, true}) {
       const Result<KernelRun> run = run_and_compare(*module, optimize, seed);
       ASSERT_TRUE(run.ok()) << "seed " << seed << (optimize ? " -O2: " : " -O0: ")
-                            << run.error().text() << ir::print(*module);
+                            << run.error().text();
+      spills += run->program.spills;
+      for (const auto& loop : run->program.loops) most_stages = std::max(most_stages, loop.stages);
     }
   }
+  EXPECT_GT(spills, 0);
+  EXPECT_GT(most_stages, 3);
+}
+
+TEST(RandomPrograms, OptimizedOnesAgreeWithTheInterpreter) {
+  for (const uint32_t seed : seeds(12)) {
+    const std::unique_ptr<ir::Module> module = random_program(seed, 15);
+    const Bytes expected = must(interpret_random_program(*module, seed));
+    must(run_passes(*module, transform::kOptimize, transform::PassOptions()));
+    add_start(*module, "main");
+    const auto run = run_on_core(*module, true, random_buffer(seed), random_buffer(seed + 1));
+    if (fails_with(run, "but a tile holds")) continue;
+    ASSERT_TRUE(run.ok()) << "seed " << seed << ": " << run.error().text();
+    ASSERT_EQ(run->output, expected) << "seed " << seed;
+  }
+}
+
+TEST(RandomPrograms, LowTextAndAssemblyGiveTheSameBytes) {
+  for (const uint32_t seed : seeds(6)) {
+    const std::unique_ptr<ir::Module> module = make_stress_program(seed);
+    add_start(*module);
+    must(xdna::select_instructions(*module, true));
+    const xdna::CoreProgram direct = must(compile(*module));
+    const auto parsed = must(ir::parse_module(ir::print(*module), "low.loom"));
+    must(ir::verify(*parsed));
+    EXPECT_EQ(must(compile(*parsed)).program, direct.program) << "seed " << seed;
+    EXPECT_EQ(must(machine::assemble(direct.assembly, "a.s")).bytes, direct.program)
+        << "seed " << seed;
+  }
+}
+
+/// A kernel whose loop runs `in[0]` times. `body` makes `%result` from `%from`, `%to` and `%x`.
+std::unique_ptr<ir::Module> loop_kernel(std::string_view body, std::string_view hint = "") {
+  return must(load_kernel(fmt::format(R"(
+func.def public @kernel(%a: buffer, %b: buffer) {{
+  %in, %out = buffer.assume.noalias %a, %b : buffer, buffer
+  %zero = scalar.constant 0 : i32
+  %one = scalar.constant 1 : i32
+  %less = scalar.constant -1 : i32
+  %mask = scalar.constant 63 : i32
+  %shift = scalar.constant 25 : i32
+  %step = scalar.constant 77777777 : i32
+  %trips = buffer.load %in : i32
+  cfg.br ^body(%trips: i32, %in: buffer, %out: buffer, %zero: i32)
+^body(%count: i32, %from: buffer, %to: buffer, %x: i32):
+  {}
+  buffer.store %result, %to : i32
+  %next_from = buffer.advance %from[%one * 4] : i32
+  %next_to = buffer.advance %to[%one * 4] : i32
+  %next_x = scalar.addi %x, %step : i32
+  %left = scalar.addi %count, %less : i32
+  %again = scalar.cmpi ne, %left, %zero : i32
+  cfg.cond_br %again, ^latch, ^exit
+^latch:
+  cfg.br ^body(%left: i32, %next_from: buffer, %next_to: buffer, %next_x: i32) {}
+^exit:
+  func.return
+}})",
+                                      body, hint)));
+}
+
+/// The report of the version for long runs, once every version has been seen to be right.
+xdna::LoopReport check_loop(const ir::Module& module) {
+  for (uint32_t trips = 1; trips <= 12; ++trips) must(run_and_compare(module, true, trips));
+  const KernelRun shorter = must(run_and_compare(module, true, 100));
+  const KernelRun longer = must(run_and_compare(module, true, 200));
+  const auto& loops = longer.program.loops;
+  const xdna::LoopReport fastest = *std::min_element(
+      loops.begin(), loops.end(),
+      [](auto& left, auto& right) { return left.initiation_interval < right.initiation_interval; });
+  EXPECT_EQ(longer.cycles - shorter.cycles, 100 * fastest.initiation_interval);
+  EXPECT_TRUE(fastest.is_hardware_loop);
+  EXPECT_EQ(longer.program.spills, 0);
+  return fastest;
+}
+
+constexpr std::string_view kTwoLookUps = R"(
+  %texel = scalar.shrui %x, %shift : i32
+  %first = buffer.advance %in[%texel * 1] : i32
+  %byte = buffer.load %first : i8
+  %colour = scalar.extui %byte : i8 to i32
+  %second = buffer.advance %in[%colour * 1] : i32
+  %lit = buffer.load %second : i8
+  %result = scalar.extui %lit : i8 to i32)";
+
+TEST(Loops, AChainOfLoadsRunsAtTheRateOfTheLoadSlot) {
+  const xdna::LoopReport loop = check_loop(*loop_kernel(kTwoLookUps));
+  EXPECT_EQ(loop.initiation_interval, 2);
+  EXPECT_EQ(loop.lower_bound, 2);
+  EXPECT_EQ(loop.limit, "slot lda");
+  EXPECT_EQ(loop.location.line, 27);
+}
+
+TEST(Loops, ARunTooShortForThePipelineStillOverlaps) {
+  const auto module = loop_kernel(kTwoLookUps);
+  const uint64_t four = must(run_and_compare(*module, true, 4)).cycles;
+  EXPECT_LE(must(run_and_compare(*module, true, 8)).cycles - four, 4 * 7);
+}
+
+TEST(Loops, PipeliningCanBeDeclined) {
+  const auto module = loop_kernel(kTwoLookUps, "{pipeline = 0}");
+  EXPECT_EQ(check_loop(*module).stages, 1);
+  EXPECT_EQ(must(compile(*module)).loops.size(), 1);
+}
+
+TEST(Loops, AValueThatOutlivesTheIntervalIsCopied) {
+  EXPECT_LE(check_loop(*loop_kernel(R"(
+  %word = buffer.load %from : i32
+  %index = scalar.andi %word, %mask : i32
+  %entry = buffer.advance %in[%index * 4] : i32
+  %found = buffer.load %entry : i32
+  %result = scalar.addi %found, %word : i32)"))
+                .initiation_interval,
+            4);
+}
+
+TEST(Loops, SelectsOnEitherSideOfALoadShareTheirRegister) {
+  const xdna::LoopReport loop = check_loop(*loop_kernel(R"(
+  %word = buffer.load %from : i32
+  %is_small = scalar.cmpi ult, %word, %mask : i32
+  %index = scf.select %is_small, %word, %mask : i32
+  %entry = buffer.advance %in[%index * 4] : i32
+  %found = buffer.load %entry : i32
+  %is_negative = scalar.cmpi slt, %found, %zero : i32
+  %result = scf.select %is_negative, %zero, %found : i32)"));
+  EXPECT_EQ(loop.initiation_interval, 5);
+  EXPECT_EQ(loop.limit, "slot alu");
+}
+
+TEST(Loops, AnUpdateInPlaceIsNoRecurrence) {
+  EXPECT_EQ(check_loop(*loop_kernel(R"(
+  %word = buffer.load %to : i32
+  %result = scalar.xori %word, %mask : i32)"))
+                .initiation_interval,
+            1);
+}
+
+TEST(Loops, AStoreThatALaterTripLoadsIsARecurrence) {
+  const xdna::LoopReport loop = check_loop(*loop_kernel(R"(
+  %word = buffer.load %to : i32
+  %result = scalar.xori %word, %step : i32
+  %ahead = buffer.advance %to[%one * 12] : i32
+  buffer.store %result, %ahead : i32)"));
+  EXPECT_EQ(loop.lower_bound, 3);  // Nine cycles in three trips.
+  EXPECT_TRUE(contains(loop.limit, "recurrence through memory"));
+}
+
+TEST(Programs, GlobalsPointAtEachOther) {
+  const auto module = must(load_kernel(R"(
+global.rodata.def @unused = align(4) bytes("ffffffff")
+global.rodata.def @words = align(16) bytes("0100000002000000")
+global.rodata.def @pointer = align(8) bytes("0400000000000000")
+func.def public @kernel(%in: buffer, %out: buffer) {
+  %slot = global.load @pointer : buffer
+  %second = buffer.load %slot : buffer
+  %word = buffer.load %second : i32
+  buffer.store %word, %out : i32
+  func.return
+})"));
+  module->find_global(module->intern("pointer"))->pointers = {{0, module->intern("words")}};
+  const KernelRun run = must(run_and_compare(*module, true, 0));
+  EXPECT_EQ(run.output[0], 2);
+  EXPECT_EQ(run.program.data.size(), 24);
+}
+
+TEST(Programs, CalleesThatNeverMeetShareTheirLocals) {
+  const auto helper = [](std::string_view name) {
+    return fmt::format(R"(
+func.def @{}(%out: buffer) {{
+  %bytes = scalar.constant 10000 : i32
+  %local = buffer.alloca align(4) %bytes : buffer
+  buffer.store<volatile> %bytes, %local : i32
+  func.return
+}})",
+                       name);
+  };
+  const auto module = must(load_kernel(helper("left") + helper("right") + R"(
+func.def public @kernel(%in: buffer, %out: buffer) {
+  func.call @left(%out) : (buffer)
+  func.call @right(%out) : (buffer)
+  func.return
+})"));
+  EXPECT_EQ(must(run_and_compare(*module, true, 0)).program.stack_bytes, 64 + 10000);
+}
+
+TEST(Programs, AnAddressLeadsBackToItsLine) {
+  const xdna::CoreProgram program = must(compile(*loop_kernel(kTwoLookUps), false));
+  const size_t store = program.assembly.find("st r");
+  const size_t digits = program.assembly.find("// ", store) + 3;
+  const int64_t address = *parse_integer(std::string_view(program.assembly).substr(digits, 6));
+  const auto row =
+      std::find_if(program.source_map.begin(), program.source_map.end(),
+                   [&](const xdna::SourceRow& each) { return each.address == address; });
+  ASSERT_NE(row, program.source_map.end());
+  EXPECT_EQ(row->location.text(), "kernel.loom:21:3");
+}
+
+TEST(Limits, RecursionIsRefusedAtItsCall) {
+  const auto module = must(load_kernel(R"(func.def @back(%in: buffer) {
+  func.call @kernel(%in, %in) : (buffer, buffer)
+  func.return
+}
+func.def public @kernel(%in: buffer, %out: buffer) {
+  func.call @back(%in) : (buffer)
+  func.return
+})"));
+  EXPECT_TRUE(fails_with(compile(*module),
+                         "kernel.loom:2:3: error: 'kernel' calls itself, through 'back'"));
+}
+
+TEST(Limits, LocalsMustFitTheRegion) {
+  const auto module = must(load_kernel(R"(func.def public @kernel(%in: buffer, %out: buffer) {
+  %bytes = scalar.constant 40000 : i32
+  %local = buffer.alloca align(4) %bytes : buffer
+  buffer.store<volatile> %bytes, %local : i32
+  func.return
+})"));
+  EXPECT_TRUE(fails_with(compile(*module), "kernel.loom:1:"));
+  EXPECT_TRUE(fails_with(compile(*module), "stack (40000 bytes) do not fit in the 32768 bytes"));
+}
+
+/// Loads `count` words, and stores each: at once, or after all have been loaded.
+std::unique_ptr<ir::Module> copying_kernel(int count, bool holds_all) {
+  std::string loads;
+  std::string stores;
+  for (int i = 0; i < count; ++i) {
+    loads += fmt::format("%v{} = buffer.load<volatile> %in : i32\n", i);
+    (holds_all ? stores : loads) += fmt::format("buffer.store<volatile> %v{}, %out : i32\n", i);
+  }
+  return must(load_kernel("func.def public @kernel(%in: buffer, %out: buffer) {\n" + loads +
+                          stores + "func.return }"));
+}
+
+TEST(Limits, UnoptimizedCodeIsScheduledIfItWouldNotFit) {
+  const auto module = must(load_kernel(R"(func.def public @kernel(%in: buffer, %out: buffer) {
+  %v0 = buffer.load %in : i32
+)" + [] {
+    std::string chain;
+    for (int i = 1; i <= 900; ++i) {
+      chain += fmt::format(
+          "%w{0} = buffer.load %in : i32\n%v{0} = scalar.addi %v{1}, %w{0} : i32\n", i, i - 1);
+    }
+    return chain;
+  }() + "buffer.store %v900, %out : i32\nfunc.return }"));
+  EXPECT_LT(must(run_and_compare(*module, false, 3)).cycles, 2000);
+}
+
+TEST(Limits, AProgramMustFitTheTile) {
+  EXPECT_TRUE(fails_with(compile(*copying_kernel(1000, false)),
+                         "but a tile holds 16384 bytes; its largest function is 'kernel'"));
+}
+
+TEST(Limits, SpillsMustStayInReach) {
+  EXPECT_GT(must(run_and_compare(*copying_kernel(100, true), true, 3)).program.spills, 60);
+  EXPECT_TRUE(fails_with(compile(*copying_kernel(560, true)), "more than 512 values"));
+}
+
+TEST(Checker, CatchesEveryRegisterSharedByLiveValues) {
+  const auto module = loop_kernel(kTwoLookUps);
+  must(xdna::select_instructions(*module, true));
+  const xdna::CoreMachine machine;
+  codegen::Function function(machine);
+  must(lower({*module, machine}, *module->find_function("kernel"), codegen::Callees(), function));
+  coalesce(function);
+  const codegen::Allocation right = allocate_registers(function);
+  must(check_allocation(function, right));
+
+  const codegen::Interference graph(function, codegen::Liveness(function));
+  int tried = 0;
+  for (codegen::Register reg = 0; reg < graph.neighbours.size(); ++reg) {
+    for (const codegen::Register neighbour : graph.neighbours[reg]) {
+      codegen::Allocation wrong = right;
+      wrong.locations[reg] = right.locations[neighbour];
+      EXPECT_TRUE(fails_with(check_allocation(function, wrong), "may read the wrong value"));
+      ++tried;
+    }
+  }
+  EXPECT_GT(tried, 20);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace heddle::testing {
 
-/// The size of each buffer. Both start with seeded random bytes.
+/// The size of each buffer.
 constexpr uint32_t kBufferBytes = 1024;
 
 struct KernelRun {
@@ -15,14 +15,17 @@ struct KernelRun {
 };
 
 /// Parses and verifies `text`, lowers its structure, and adds `@start`, which calls the kernel.
-Result<std::unique_ptr<ir::Module>> load_kernel(std::string_view text, bool optimize = false);
-void add_start(ir::Module& module);
+Result<std::unique_ptr<ir::Module>> load_kernel(std::string_view text);
+void add_start(ir::Module& module, std::string_view kernel = "kernel");
 
-/// `first_word` goes at the start of the input.
-Result<KernelRun> run_on_core(const ir::Module& module, bool optimize, uint32_t first_word);
-Result<Bytes> interpret(const ir::Module& module, uint32_t first_word);
+/// Compiles `@start` into the memory below the buffers.
+Result<xdna::CoreProgram> compile(const ir::Module& module, bool optimize = true);
 
-/// As `run_on_core`, but an output other than the interpreter's is an error.
+Result<KernelRun> run_on_core(const ir::Module& module, bool optimize, ByteSpan input,
+                              ByteSpan output);
+
+/// On seeded random buffers, with `first_word` at the start of the input. An output other than the
+/// interpreter's is an error.
 Result<KernelRun> run_and_compare(const ir::Module& module, bool optimize, uint32_t first_word);
 
 }  // namespace heddle::testing

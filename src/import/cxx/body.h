@@ -89,7 +89,7 @@ class BodyImporter {
   void scoped_statement(const clang::Stmt* stmt);
   void in_scope(const clang::Stmt* stmt, Action content);
   void if_statement(const clang::IfStmt* stmt);
-  void loop_statement(const clang::Stmt* stmt, std::optional<int64_t> unroll);
+  void loop_statement(const clang::Stmt* stmt, const clang::AttributedStmt* pragmas);
   ir::Op do_loop(const clang::DoStmt* stmt);
   ir::Op top_tested_loop(const clang::Stmt* stmt);
   void switch_statement(const clang::SwitchStmt* stmt);

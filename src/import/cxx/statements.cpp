@@ -21,18 +21,22 @@ bool has_label(const Stmt* tree) {
   return tree && (isa<LabelStmt, SwitchCase>(tree) || llvm::any_of(tree->children(), has_label));
 }
 
-/// `#pragma unroll`: the count, 1 for never, or 0 for completely.
-std::optional<int64_t> unroll_hint(const AttributedStmt* stmt, const ASTContext& ast) {
+/// What the pragmas before a loop ask for, as attributes. `unroll` is the count, 1 for never, or 0
+/// for completely.
+void add_loop_hints(ir::Function& function, ir::Op loop, const AttributedStmt* stmt,
+                    const ASTContext& ast) {
   for (const Attr* attribute : stmt->getAttrs()) {
     const auto* hint = dyn_cast<LoopHintAttr>(attribute);
-    if (hint && hint->getOption() == LoopHintAttr::UnrollCount) {
-      return hint->getValue()->EvaluateKnownConstInt(ast).getExtValue();
-    }
-    if (hint && hint->getOption() == LoopHintAttr::Unroll) {
-      return hint->getState() == LoopHintAttr::Disable ? 1 : 0;
+    if (!hint) continue;
+    if (hint->getOption() == LoopHintAttr::UnrollCount) {
+      function.set_attribute(loop, "unroll",
+                             hint->getValue()->EvaluateKnownConstInt(ast).getExtValue());
+    } else if (hint->getOption() == LoopHintAttr::Unroll) {
+      function.set_attribute(loop, "unroll", hint->getState() == LoopHintAttr::Disable ? 1 : 0);
+    } else if (hint->getOption() == LoopHintAttr::PipelineDisabled) {
+      function.set_attribute(loop, "pipeline", 0);
     }
   }
-  return {};
 }
 
 /// `for`, range-`for` and `while`, in one shape. Any part may be null.
@@ -133,12 +137,12 @@ void BodyImporter::statement(const Stmt* stmt) {
     case Stmt::ForStmtClass:
     case Stmt::CXXForRangeStmtClass:
     case Stmt::WhileStmtClass:
-    case Stmt::DoStmtClass: return loop_statement(stmt, {});
+    case Stmt::DoStmtClass: return loop_statement(stmt, nullptr);
     case Stmt::AttributedStmtClass: {
       const auto* attributed = clang::cast<AttributedStmt>(stmt);
       const Stmt* inner = attributed->getSubStmt();
       if (!isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(inner)) return statement(inner);
-      return loop_statement(inner, unroll_hint(attributed, ast_));
+      return loop_statement(inner, attributed);
     }
     case Stmt::BreakStmtClass: return jump(break_);
     case Stmt::ContinueStmtClass: return jump(continue_);
@@ -229,11 +233,11 @@ void BodyImporter::if_statement(const IfStmt* stmt) {
       [&] { scoped_statement(stmt->getElse()); });
 }
 
-void BodyImporter::loop_statement(const Stmt* stmt, std::optional<int64_t> unroll) {
+void BodyImporter::loop_statement(const Stmt* stmt, const AttributedStmt* pragmas) {
   in_scope(stmt, [&] {
     const auto* bottom_tested = dyn_cast<DoStmt>(stmt);
     const ir::Op loop = bottom_tested ? do_loop(bottom_tested) : top_tested_loop(stmt);
-    if (loop && unroll) function_.set_attribute(loop, "unroll", *unroll);
+    if (loop && pragmas) add_loop_hints(function_, loop, pragmas, ast_);
   });
 }
 

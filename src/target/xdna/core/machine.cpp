@@ -124,6 +124,8 @@ constexpr Row kRows[] = {
     Row("frame",      ":##", {}, kHasEffect),
     Row("call",       ":",   {{{kJl, "#R"}}}, kHasEffect),
     Row("loop",       ":r",  {}, kHasEffect),
+    Row("add",        "*:rr", {{{kAdd, "R01"}, {kAddNc, "R01"}}}),
+    Row("add",        "*:r#", {{{kAddImm, "R0#"}, {kAddNcImm, "R0#"}}}),
     binary("ltu", kLtu),
     Row("", ":",   {{{kJ, "#"}}}, kHasEffect),
     Row("", ":r",  {{{kJnz, "0#"}}}, kHasEffect),
@@ -138,8 +140,6 @@ constexpr Row kRows[] = {
     Row("", ":",   {{{kMovxm, "s#"}}}, kHasEffect),
     Row("", ":",   {{{kMovxm, "e#"}}}, kHasEffect),
 
-    Row("add", "*:rr", {{{kAdd, "R01"}, {kAddNc, "R01"}}}),
-    Row("add", "*:r#", {{{kAddImm, "R0#"}, {kAddNcImm, "R0#"}}}),
     binary("sub", kSub), binary("mul", kMul),
     binary("and", kAnd), binary("or", kOr), binary("xor", kXor),
     binary("lshl", kLshl), binary("ashl", kAshl),
@@ -172,7 +172,7 @@ constexpr Row kRows[] = {
 #undef HEDDLE_LOADS
 #undef HEDDLE_STORES
 // clang-format on
-static_assert(kRows[codegen::kCommonOperations].operation.mnemonic == "add");
+static_assert(kRows[codegen::kCommonOperations].operation.mnemonic == "sub");
 
 constexpr auto kOperations = [] {
   std::array<codegen::Operation, std::size(kRows)> operations;
@@ -357,11 +357,11 @@ bool CoreMachine::allows_immediate(codegen::OperationIndex operation, int64_t va
 
 std::string CoreMachine::describe_immediate(codegen::OperationIndex operation) const {
   // The last form of a row has the widest field.
-  std::string text = "of 32 bits";
+  std::string text = "any of 32 bits";
   for (const Encoding& encoding : kRows[operation].encodings) {
     if (encoding.form != kNop && encoding.form != kMovxm)
       text = describe(*immediate_class(encoding));
-    if (encoding.form == kMovxm) text = "of 32 bits";
+    if (encoding.form == kMovxm) text = "any of 32 bits";
   }
   return text;
 }

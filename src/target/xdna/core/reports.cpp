@@ -58,9 +58,9 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
     for (BlockIndex block = header; block <= last; ++block)
       report.instructions += function.blocks[block].instructions.size();
     report.initiation_interval = longest_trip(function, header, last);
-    if (report.is_hardware_loop) {
-      const codegen::LoopSchedule& schedule = function.blocks[header].loop;
-      --report.instructions;
+    if (report.is_hardware_loop) --report.instructions;
+    if (const codegen::LoopSchedule& schedule = function.blocks[header].loop;
+        !schedule.limit.empty()) {
       report.lower_bound = schedule.lower_bound;
       report.stages = schedule.stages;
       report.limit = schedule.limit;

@@ -3,6 +3,7 @@
 #include "analysis/facts.h"
 #include "analysis/induction.h"
 #include "codegen/access_notes.h"
+#include "codegen/low_ir.h"
 #include "target/xdna/core/addressing.h"
 
 namespace heddle::xdna {
@@ -362,8 +363,11 @@ class Selector {
       const analysis::Loop& loop = *loops_.loop_of(op.block);
       const ir::OpData& entrance = function_[function_.terminator(low_blocks_[loop.preheader])];
       const ir::Value trips = entrance.operands[function_[countdown_->counter.current].index];
-      low_.emit("loop", {trips}, {}).successors = {low_blocks_[loop.latch],
-                                                   low_blocks_[countdown_->test.exit]};
+      ir::OpData& end = low_.emit("loop", {trips}, {});
+      end.successors = {low_blocks_[loop.latch], low_blocks_[countdown_->test.exit]};
+      if (function_.attribute(function_.terminator(loop.latch), codegen::kPipelineAttribute) == 0) {
+        end.attributes = {{function_.module().intern(codegen::kPipelineAttribute), 0}};
+      }
       return;
     }
     const auto [tested, is_inverted] = select_condition(op.operands[0]);

@@ -7,6 +7,6 @@
 namespace heddle::testing {
 
 /// A module with `@kernel(%in, %out)`, in blocks and branches. It always ends, and stays in bounds.
-std::unique_ptr<ir::Module> make_random_program(uint32_t seed);
+std::unique_ptr<ir::Module> make_stress_program(uint32_t seed);
 
 }  // namespace heddle::testing

@@ -1,4 +1,4 @@
-#include "random_program.h"
+#include "stress_program.h"
 
 #include <random>
 
@@ -284,7 +284,7 @@ class FunctionWriter {
 
 }  // namespace
 
-std::unique_ptr<Module> make_random_program(uint32_t seed) {
+std::unique_ptr<Module> make_stress_program(uint32_t seed) {
   Dice dice(seed);
   auto module = std::make_unique<Module>();
   Global& table = module->add_global(module->intern("table"));
