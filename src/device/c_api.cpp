@@ -80,7 +80,7 @@ Result<heddle_device_options> read_options(const heddle_device_options* given) {
 
 template <typename... Pointers>
 Status require_pointers(const char* function, Pointers... pointers) {
-  if (((pointers == nullptr) || ...)) return Error("{} was given a null pointer", function);
+  if ((!pointers || ...)) return Error("{} was given a null pointer", function);
   return {};
 }
 

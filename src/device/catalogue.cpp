@@ -1,7 +1,5 @@
 #include "device/catalogue.h"
 
-#include <algorithm>
-
 #include "device/amdxdna/device.h"
 #include "device/sim/device.h"
 #include "support/text.h"
@@ -29,14 +27,17 @@ OpenDevice open_best(const heddle_device_options& options) {
 
 std::vector<Description> list_devices() {
   std::vector<Description> devices;
+  std::vector<Description> unusable;
   for (const amdxdna::Npu& npu : amdxdna::find_npus()) {
     const auto device = amdxdna::open_npu(npu);
-    devices.push_back(device.ok() ? (*device)->describe() : amdxdna::describe(npu));
-    if (!device.ok()) devices.back().reason = device.error().message();
+    if (device.ok()) {
+      devices.push_back((*device)->describe());
+    } else {
+      unusable.emplace_back(amdxdna::describe(npu)).reason = device.error().message();
+    }
   }
   devices.push_back(open_simulator({})->describe());
-  std::stable_partition(devices.begin(), devices.end(),
-                        [](const Description& device) { return device.usable; });
+  devices.insert(devices.end(), unusable.begin(), unusable.end());
   return devices;
 }
 

@@ -35,7 +35,7 @@ FirmwareContext::FirmwareContext(Npu& npu, AddressSpace& space, int columns,
                                  std::vector<std::shared_ptr<Object>> command_buffers)
     : npu_(npu), space_(space), columns_(columns), command_buffers_(std::move(command_buffers)) {}
 
-uint64_t FirmwareContext::submit(std::shared_ptr<Object> command,
+uint64_t FirmwareContext::submit(const std::shared_ptr<Object>& command,
                                  std::vector<std::shared_ptr<Object>> arguments) {
   if (pending_.size() == kHwctxMaxCmds) finish_oldest();
   if (std::ranges::count(pending_, command, &Job::command) != 0) {

@@ -51,7 +51,8 @@ class FirmwareContext {
                   std::vector<std::shared_ptr<Object>> command_buffers);
 
   /// Returns the command's sequence number. Waits for the oldest if the queue is full.
-  uint64_t submit(std::shared_ptr<Object> command, std::vector<std::shared_ptr<Object>> arguments);
+  uint64_t submit(const std::shared_ptr<Object>& command,
+                  std::vector<std::shared_ptr<Object>> arguments);
 
   enum class Patience : uint8_t { kPoll, kLimited, kUnlimited };
   /// Whether the commands up to `sequence` have ended.
