@@ -173,8 +173,9 @@ class Canonicalizer {
 
   bool simplify_structure(Op op) {
     const OpData& data = function_[op];
-    const auto selector =
-        data.operands.empty() ? std::nullopt : function_.constant_signed(data.operands[0]);
+    if (data.opcode == Opcode::kScope) return simplify_scope(op);
+    if (data.operands.empty()) return false;
+    const auto selector = function_.constant_signed(data.operands[0]);
     switch (data.opcode) {
       case Opcode::kIf:
         return selector ? dissolve(op, data.regions[*selector ? 0 : 1]) : select_instead(op);
@@ -183,7 +184,6 @@ class Canonicalizer {
         const auto* key = std::find(data.immediates.begin(), data.immediates.end(), *selector);
         return dissolve(op, data.regions[key - data.immediates.begin()]);
       }
-      case Opcode::kScope: return simplify_scope(op);
       case Opcode::kFor: {
         const auto upper = function_.constant_signed(data.operands[1]);
         if (!selector || !upper || *selector < *upper) return false;
