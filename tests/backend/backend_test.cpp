@@ -189,6 +189,50 @@ TEST(Loops, AStoreThatALaterTripLoadsIsARecurrence) {
   EXPECT_TRUE(contains(loop.limit, "recurrence through memory"));
 }
 
+TEST(Programs, AStepThatIsWorkedOutLateStillJoinsItsStore) {
+  const auto module = must(load_kernel(R"(
+func.def public @kernel(%in: buffer, %out: buffer) {
+  %mask = buffer.load %out : i32
+  %word = buffer.load %in : i32
+  buffer.store<volatile> %word, %out : i32
+  %some = scalar.andi %word, %mask : i32
+  %rest = scalar.xori %some, %mask : i32
+  %bytes = scalar.addi %rest, %some : i32
+  %next = buffer.advance %out[%bytes * 1] : i32
+  %address = buffer.address %next : buffer to i32
+  buffer.store %address, %in : i32
+  buffer.store %word, %next : i32
+  func.return
+})"));
+  must(xdna::select_instructions(*module, true));
+  must(ir::verify(*module));
+  EXPECT_TRUE(contains(ir::print(*module), "st.post"));
+}
+
+TEST(Programs, EditedLowIrRunsAtBothLevels) {
+  const auto module = must(load_kernel(R"(
+low.func.def public @kernel(%in: reg<aie2p.ep>, %out: reg<aie2p.ep>) asm {
+  %n = lda %in, 0 : reg<aie2p.er>
+  low.br ^idle
+^idle:
+  loop %n, ^idle, ^start
+^start:
+  low.br ^fill(%out: reg<aie2p.ep>, %n: reg<aie2p.er>)
+^fill(%to: reg<aie2p.ep>, %x: reg<aie2p.er>):
+  %next = st.s8.post %x, %to, 1 : reg<aie2p.ep>
+  %more = add %x, 1 : reg<aie2p.er>
+  loop %n, ^again, ^done
+^again:
+  low.br ^fill(%next: reg<aie2p.ep>, %more: reg<aie2p.er>)
+^done:
+  return
+})"));
+  for (const bool optimize : {false, true}) {
+    EXPECT_EQ(must(run_on_core(*module, optimize, Bytes{3, 0, 0, 0}, Bytes(4))).output,
+              (Bytes{3, 4, 5, 0}));
+  }
+}
+
 TEST(Programs, GlobalsPointAtEachOther) {
   const auto module = must(load_kernel(R"(
 global.rodata.def @unused = align(4) bytes("ffffffff")
@@ -276,16 +320,13 @@ std::unique_ptr<ir::Module> copying_kernel(int count, bool holds_all) {
 }
 
 TEST(Limits, UnoptimizedCodeIsScheduledIfItWouldNotFit) {
-  const auto module = must(load_kernel(R"(func.def public @kernel(%in: buffer, %out: buffer) {
-  %v0 = buffer.load %in : i32
-)" + [] {
-    std::string chain;
-    for (int i = 1; i <= 900; ++i) {
-      chain += fmt::format(
-          "%w{0} = buffer.load %in : i32\n%v{0} = scalar.addi %v{1}, %w{0} : i32\n", i, i - 1);
-    }
-    return chain;
-  }() + "buffer.store %v900, %out : i32\nfunc.return }"));
+  std::string text =
+      "func.def public @kernel(%in: buffer, %out: buffer) {\n%v0 = buffer.load %in : i32\n";
+  for (int i = 1; i <= 900; ++i) {
+    text += fmt::format("%w{0} = buffer.load %in : i32\n%v{0} = scalar.addi %v{1}, %w{0} : i32\n",
+                        i, i - 1);
+  }
+  const auto module = must(load_kernel(text + "buffer.store %v900, %out : i32\nfunc.return }"));
   EXPECT_LT(must(run_and_compare(*module, false, 3)).cycles, 2000);
 }
 

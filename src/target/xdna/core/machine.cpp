@@ -357,13 +357,11 @@ bool CoreMachine::allows_immediate(codegen::OperationIndex operation, int64_t va
 
 std::string CoreMachine::describe_immediate(codegen::OperationIndex operation) const {
   // The last form of a row has the widest field.
-  std::string text = "any of 32 bits";
+  const Encoding* widest = nullptr;
   for (const Encoding& encoding : kRows[operation].encodings) {
-    if (encoding.form != kNop && encoding.form != kMovxm)
-      text = describe(*immediate_class(encoding));
-    if (encoding.form == kMovxm) text = "any of 32 bits";
+    if (encoding.form != kNop) widest = &encoding;
   }
-  return text;
+  return !widest || widest->form == kMovxm ? "any of 32 bits" : describe(*immediate_class(*widest));
 }
 
 std::string CoreMachine::describe_resource(unsigned bit) const {

@@ -108,7 +108,7 @@ class Refiner {
     std::vector<ir::Op> steps;
     uint32_t position = 0;
     for (const ir::Op op : function_.ops(block)) {
-      positions_[op] = ++position;
+      positions_[op] = position += 2;
       if (is(op, "padd") || (is(op, "add") && !function_[function_[op].operands[0]].op))
         steps.push_back(op);
     }
@@ -161,7 +161,7 @@ class Refiner {
       if (!define_before(operand, op, depth - 1)) return false;
     }
     function_.move_before(maker, op);
-    positions_[maker] = positions_[op];
+    positions_[maker] = positions_[op] - 1;
     return true;
   }
 
@@ -228,7 +228,8 @@ class Refiner {
   ir::Module& module_;
   const ir::Dominance dominance_;
   const analysis::Loops loops_;
-  /// Never falling, within a block. An instruction that has moved shares its neighbour's.
+  /// Never falling, within a block. An instruction that has moved down shares its neighbour's, and
+  /// those that have moved up share the gap before theirs.
   SideTable<ir::Op, uint32_t> positions_;
 };
 
