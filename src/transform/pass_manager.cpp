@@ -1,5 +1,7 @@
 #include "transform/pass_manager.h"
 
+#include <algorithm>
+
 #include "ir/verifier.h"
 #include "support/text.h"
 #include "transform/passes.h"
@@ -87,11 +89,24 @@ Status blame(const Pass& pass, const Status& verdict) {
                verdict.error().message());
 }
 
-Status run_on(ir::Function& function, const Pass& pass, const PassOptions& options) {
+/// Skips a pass that found nothing to do, for as long as no other finds anything either.
+Status run_on(ir::Function& function, std::span<const Pass* const> passes,
+              const PassOptions& options) {
   if (!is_optimizable(function)) return {};
-  pass.on_function(function, options.preferences);
-  return options.verify_each ? blame(pass, ir::verify(function)) : Status();
+  std::vector<const Pass*> idle;
+  for (const Pass* pass : passes) {
+    if (std::find(idle.begin(), idle.end(), pass) != idle.end()) continue;
+    if (pass->on_function(function, options.preferences)) {
+      idle.clear();
+    } else {
+      idle.push_back(pass);
+    }
+    if (options.verify_each) HEDDLE_TRY(blame(*pass, ir::verify(function)));
+  }
+  return {};
 }
+
+bool needs_module(const Pass* pass) { return pass->on_module != nullptr; }
 
 }  // namespace
 
@@ -107,25 +122,25 @@ const Pass* find_pass(std::string_view name) {
 Status run_passes(ir::Module& module, std::string_view names, const PassOptions& options) {
   std::vector<const Pass*> passes;
   HEDDLE_TRY(expand(names, passes));
-  for (const Pass* pass : passes) {
-    if (pass->on_function) {
-      for (const auto& function : module.functions()) HEDDLE_TRY(run_on(*function, *pass, options));
-    } else {
-      HEDDLE_TRY(pass->on_module(module, options.preferences));
-      if (options.verify_each) HEDDLE_TRY(blame(*pass, ir::verify(module)));
-    }
+  for (auto first = passes.begin();;) {
+    // Each function goes through a whole run of passes while it is in the cache.
+    const auto last = std::find_if(first, passes.end(), needs_module);
+    for (const auto& function : module.functions())
+      HEDDLE_TRY(run_on(*function, {first, last}, options));
+    if (last == passes.end()) return {};
+    HEDDLE_TRY((*last)->on_module(module, options.preferences));
+    if (options.verify_each) HEDDLE_TRY(blame(**last, ir::verify(module)));
+    first = last + 1;
   }
-  return {};
 }
 
 Status run_passes(ir::Function& function, std::string_view names, const PassOptions& options) {
   std::vector<const Pass*> passes;
   HEDDLE_TRY(expand(names, passes));
   for (const Pass* pass : passes) {
-    if (!pass->on_function) return Error("the pass '{}' needs a whole module", pass->name);
+    if (needs_module(pass)) return Error("the pass '{}' needs a whole module", pass->name);
   }
-  for (const Pass* pass : passes) HEDDLE_TRY(run_on(function, *pass, options));
-  return {};
+  return run_on(function, passes, options);
 }
 
 }  // namespace heddle::transform
