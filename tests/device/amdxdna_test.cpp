@@ -131,6 +131,7 @@ TEST(Npu, SaysWhenItsHeapIsFull) {
 TEST(Npu, ExplainsEachWayThatACommandFailsAndGoesOn) {
   const std::pair<Trouble, const char*> cases[] = {
       {Trouble::kWatchdog, "no progress at operation 7"},
+      {Trouble::kTerseWatchdog, "no progress, so"},
       {Trouble::kFirmwareError, "firmware reported an error"},
       {Trouble::kReset, "abandoned the submission"},
       {Trouble::kNotSent, "did not pass the submission on"}};

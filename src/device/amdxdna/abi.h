@@ -211,13 +211,18 @@ struct Command {
 static_assert(sizeof(Command) == 4 + 4 * Command::kWordsAfterHeader &&
               offsetof(Command, stream_bytes) == 32 && Command().header == 0x3B00B001);
 
-/// What replaces a command that timed out. The version is all ones if the firmware gave no report.
+/// What may replace a command that timed out.
 struct TimeoutReport {
   static constexpr uint32_t kVersion = 1;
+  static constexpr uint32_t kAie2 = 0;
   uint32_t header;
   uint32_t version;
   uint32_t generation;
   uint32_t operation_index;
+
+  /// Without a report, newer drivers leave all ones. Older ones leave the command, whose mask looks
+  /// like the version, but whose stream address is never 0.
+  bool is_present() const { return version == kVersion && generation == kAie2; }
 };
 
 // ---- Queries ----

@@ -17,9 +17,8 @@ constexpr const char* kTrySimulator =
 
 Error explain_timeout(const abi::TimeoutReport& report) {
   const std::string place =
-      report.version == abi::TimeoutReport::kVersion
-          ? fmt::format(" at operation {} of the stream", report.operation_index)
-          : "";
+      report.is_present() ? fmt::format(" at operation {} of the stream", report.operation_index)
+                          : "";
   return Error("the NPU made no progress{}, so the driver stopped it", place).hint(kTrySimulator);
 }
 

@@ -8,11 +8,14 @@ namespace {
 /// From libamdf, which has met the firmware: a shim's DMA finds host memory this far up.
 constexpr uint64_t kShimOffset = 0x8000'0000;
 
-/// What amdxdna_cmd_set_error() leaves in a command.
 void set_state(Object& command, CmdState state) {
-  const auto header = load_bytes<uint32_t>(command.pages.data());
-  if (state != kCompleted && state != kNew) std::ranges::fill(command.pages, 0xFF);
-  store_bytes(command.pages.data(), (header & ~0xFU) | state);
+  store_bytes(command.pages.data(), (load_bytes<uint32_t>(command.pages.data()) & ~0xFU) | state);
+}
+
+/// What amdxdna_cmd_set_error() leaves after a command's header.
+void describe_error(Object& command, CmdState state) {
+  if (state == kCompleted || state == kNew) return;
+  std::ranges::fill(command.pages.subspan(4), 0xFF);
   if (state != kTimeout) return;
   const uint32_t health[] = {/*version*/ 1,
                              /*npu_gen*/ 0,
@@ -75,7 +78,10 @@ void FirmwareContext::stop() {
 }
 
 void FirmwareContext::finish_oldest() {
-  set_state(*pending_.front().command, run(pending_.front()));
+  const Job& job = pending_.front();
+  const CmdState state = run(job);
+  set_state(*job.command, state);
+  if (job.trouble != Trouble::kTerseWatchdog) describe_error(*job.command, state);
   pending_.pop_front();
   ++finished_;
 }
@@ -84,7 +90,8 @@ CmdState FirmwareContext::run(const Job& job) {
   switch (job.trouble) {
     case Trouble::kNone: break;
     case Trouble::kHang:
-    case Trouble::kWatchdog: return kTimeout;
+    case Trouble::kWatchdog:
+    case Trouble::kTerseWatchdog: return kTimeout;
     case Trouble::kFirmwareError: return kError;
     case Trouble::kReset: return kAbort;
     case Trouble::kNotSent: return kNew;

@@ -25,6 +25,8 @@ enum class Trouble : uint8_t {
   kHang,
   /// The watchdog stops the command.
   kWatchdog,
+  /// So does that of early drivers with interface 0.6, which change only the command's state.
+  kTerseWatchdog,
   kFirmwareError,
   /// The context is reset under the command, as at a suspend.
   kReset,
