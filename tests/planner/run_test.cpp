@@ -1,9 +1,13 @@
 // Planned pipelines give, on the simulator, the bytes that the interpreter gives.
 #include <random>
+#include <set>
 
+#include "image/image.h"
 #include "interp/interpreter.h"
 #include "ir/text.h"
 #include "loader/simulated_kernel.h"
+#include "machine/array/registers.h"
+#include "machine/array/transaction.h"
 #include "pipeline_text.h"
 
 namespace heddle::testing {
@@ -47,6 +51,25 @@ void expect_agreement(const PipelineText& pipeline, const Bytes& image) {
 
 void expect_agreement(const PipelineText& pipeline) {
   expect_agreement(pipeline, must(compile_image(pipeline.text())));
+}
+
+/// The simulator starts each submission from a reset, but an NPU keeps what the last one left. So
+/// does the second half of this image's transaction.
+Bytes twice_in_one_submission(const Bytes& image) {
+  constexpr uint32_t kOperationCountAt = 8;
+  constexpr uint32_t kSizeAt = 12;
+  constexpr uint32_t kHeaderBytes = 16;
+  const Executable once = must(image::read_image(image));
+  Executable twice = once;
+  Bytes& stream = twice.transaction;
+  stream.insert(stream.end(), once.transaction.begin() + kHeaderBytes, once.transaction.end());
+  store_bytes(&stream[kOperationCountAt], 2 * load_bytes<uint32_t>(&stream[kOperationCountAt]));
+  store_bytes(&stream[kSizeAt], static_cast<uint32_t>(stream.size()));
+  for (Executable::Patch patch : once.patches) {
+    patch.position += static_cast<uint32_t>(once.transaction.size()) - kHeaderBytes;
+    twice.patches.push_back(patch);
+  }
+  return image::write_image(twice);
 }
 
 TEST(Run, TenWorkersWithNearlyAllOfTheirMemory) {
@@ -120,10 +143,48 @@ TEST(Run, TheDeepestRing) {
   expect_agreement(text);
 }
 
+TEST(Run, ACoreThatOnlyLendsItsMemoryIsStopped) {
+  const Bytes image = must(compile_image("func.def public @f(%data: buffer) {\n  func.return\n}"));
+  const Executable executable = must(image::read_image(image));
+  const machine::Transaction transaction = must(machine::read_transaction(executable.transaction));
+  std::set<machine::Tile> stopped;
+  std::set<machine::Tile> used;
+  for (const machine::Operation& operation : transaction.operations) {
+    const machine::Tile tile = machine::tile_of_address(operation.address);
+    if (tile.kind() != machine::TileKind::kCompute) continue;
+    if (operation.address == register_address(tile, machine::RegisterRole::kLockValue)) {
+      used.insert(tile);
+    }
+    if (operation.address == register_address(tile, machine::RegisterRole::kCoreControl) &&
+        operation.value == machine::kCoreReset.mask()) {
+      stopped.insert(tile);
+    }
+  }
+  EXPECT_EQ(used.size(), 3U);
+  for (const machine::Tile tile : used) EXPECT_TRUE(stopped.contains(tile)) << tile.text();
+}
+
 /// Set HEDDLE_PIPELINE_SEEDS to try more.
-TEST(Run, RandomPipelines) {
+int seed_count(int usual) {
   const char* wanted = std::getenv("HEDDLE_PIPELINE_SEEDS");
-  const int seeds = wanted != nullptr ? std::atoi(wanted) : 30;
+  return wanted != nullptr ? std::atoi(wanted) : usual;
+}
+
+TEST(Run, RandomPipelinesOnWhatTheirLastRunLeft) {
+  int compiled = 0;
+  for (int seed = 0; seed < seed_count(12); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const PipelineText pipeline = random_pipeline(seed);
+    const Result<Bytes> image = compile_image(pipeline.text());
+    if (!image.ok()) continue;
+    ++compiled;
+    expect_agreement(pipeline, twice_in_one_submission(*image));
+  }
+  EXPECT_GT(compiled, 0);
+}
+
+TEST(Run, RandomPipelines) {
+  const int seeds = seed_count(30);
   int refused = 0;
   for (int seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));

@@ -123,8 +123,15 @@ class Emitter {
         .hint("use fewer lanes, or put several flows into one record");
   }
 
+  /// As in Loom, the core of a tile that only lends its memory is stopped too: nothing promises
+  /// that it is idle.
   void reset() {
-    for (const Worker& worker : design_.workers) configuration_.reset_core(worker.tile);
+    std::set<Tile> cores;
+    for (const Worker& worker : design_.workers) cores.insert(worker.tile);
+    for (const PlacedRing& placed : design_.rings) {
+      if (placed.tile.kind() == TileKind::kCompute) cores.insert(placed.tile);
+    }
+    for (const Tile tile : cores) configuration_.reset_core(tile);
     for (const ChannelState& state : channels_) {
       if (!state.is_shim()) configuration_.control_channel(state.channel(), {.reset = true});
     }
