@@ -56,17 +56,38 @@ func.def @sum(%in: buffer, %out: buffer) {{
       fmt::arg("flow", fmt::format("pipeline.flow<tile<{}xi32>>", kRecordWords)));
 }
 
-Words running_sums(const Words& input) {
+/// A plain function's buffers lie in the memories of its core's neighbours, 64 KiB in each.
+constexpr uint32_t kNeighbourWords = 33 * 1024;
+constexpr std::string_view kSumInPlace = R"(
+func.def public @sum(%words: buffer, %length: i32) {
+  %first = index.constant 0 : index
+  %one = index.constant 1 : index
+  %count = index.cast %length : i32 to index
+  %zero = scalar.constant 0 : i32
+  %three = scalar.constant 3 : i32
+  %total = scf.for %i = [%first to %count step %one](%sum = %zero : i32) -> (i32) {
+    %place = buffer.advance %words[%i * 4] : index
+    %word = buffer.load %place : i32
+    %next = scalar.addi %sum, %word : i32
+    %scaled = scalar.muli %next, %three : i32
+    buffer.store %scaled, %place : i32
+    scf.yield %next : i32
+  }
+  func.return
+}
+)";
+
+Words running_sums(const Words& input, size_t record_words) {
   Words sums;
   uint32_t sum = 0;
   for (const uint32_t word : input) {
-    sum = sums.size() % kRecordWords == 0 ? word : sum + word;
+    sum = sums.size() % record_words == 0 ? word : sum + word;
     sums.push_back(3 * sum);
   }
   return sums;
 }
 
-Result<OwnedKernel> load(heddle_device* device, const std::string& source) {
+Result<OwnedKernel> load(heddle_device* device, std::string_view source) {
   const auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
   HEDDLE_TRY(from_c_error(
       heddle_program_add_text(program.get(), "selftest.loom", source.data(), source.size())));
@@ -121,7 +142,30 @@ Rung workers_rung(std::string_view name, std::string_view claim, uint32_t worker
   const Words input =
       test_pattern(size_t{kRounds} * kInvocations * workers * kRecords * kRecordWords, name);
   const auto run = [=](heddle_device* device) { return run_workers(device, workers, input); };
-  return {name, claim, run, running_sums(input)};
+  return {name, claim, run, running_sums(input, kRecordWords)};
+}
+
+Result<Words> run_in_place(heddle_device* device, Words words) {
+  const OwnedKernel kernel = HEDDLE_TRY(load(device, kSumInPlace));
+  const uint64_t bytes = 4 * words.size();
+  const auto buffer = HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device, bytes));
+  const heddle_argument arguments[] = {{.buffer = buffer.get(), .bytes = bytes},
+                                       {.value = words.size()}};
+  const auto invocation = HEDDLE_TRY(
+      create_owned<OwnedInvocation>(heddle_invocation_create, kernel.get(), arguments, 2));
+  std::memcpy(heddle_buffer_data(buffer.get()), words.data(), bytes);
+  HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation.get())));
+  HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), kRungTimeoutMilliseconds)));
+  std::memcpy(words.data(), heddle_buffer_data(buffer.get()), bytes);
+  return words;
+}
+
+Rung neighbours_rung() {
+  constexpr std::string_view kName = "core-neighbours";
+  const Words input = test_pattern(kNeighbourWords, kName);
+  return {kName, "a plain function works in the memories and locks of three neighbours",
+          [=](heddle_device* device) { return run_in_place(device, input); },
+          running_sums(input, kNeighbourWords)};
 }
 
 }  // namespace
@@ -129,6 +173,7 @@ Rung workers_rung(std::string_view name, std::string_view claim, uint32_t worker
 std::vector<Rung> compiled_rungs() {
   return {
       workers_rung("compiled", "a compiled worker runs, twice in flight and then again", 1),
+      neighbours_rung(),
       workers_rung("ten-tiles", "ten workers run at once", 10),
       workers_rung("all-tiles", "all 32 tiles run, with flows split and joined on the way", 32),
   };
