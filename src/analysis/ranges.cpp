@@ -37,9 +37,9 @@ Ranges::Ranges(const Function& function, const Dominance& dominance)
       record(block, branch.operands[0], branch.successors[0] == block, kMostConditionDepth);
     }
   }
-  unsigned sweeps = 0;
-  while (sweep(sweeps < kMostSweeps ? Phase::kWiden : Phase::kGiveUp)) ++sweeps;
-  if (sweeps > 0) sweep(Phase::kNarrow);
+  bool changed = true;
+  while (changed) changed = sweep(sweeps_ < kMostSweeps ? Phase::kWiden : Phase::kGiveUp);
+  if (sweeps_ > 1) sweep(Phase::kNarrow);
 }
 
 void Ranges::record(Block block, Value condition, bool holds, unsigned depth) {
@@ -103,6 +103,7 @@ std::optional<bool> Ranges::decide(Predicate predicate, Value left, Value right,
 
 /// Returns whether the argument of some loop changed.
 bool Ranges::sweep(Phase phase) {
+  ++sweeps_;
   bool changed = false;
   for (const Block block : dominance_.order()) {
     bool is_header = false;
@@ -138,7 +139,7 @@ bool Ranges::update_argument(Value argument, bool is_header, Phase phase) {
       if (after != before) after = widen(argument, before, after);
     }
   }
-  facts_[argument] = after;
+  set(argument, after);
   return is_header && after != before;
 }
 
@@ -178,16 +179,28 @@ Facts Ranges::widen(Value argument, const Facts& before, Facts after) const {
   return after.sharpened();
 }
 
+void Ranges::set(Value value, const Facts& facts) {
+  if (std::exchange(facts_[value], facts) != facts) changed_in_[value] = sweeps_;
+}
+
+/// Relations and selections draw on more than the operands, so they are always looked at again.
+bool Ranges::is_up_to_date(const OpData& op) const {
+  if (sweeps_ == 1 || op.opcode == Opcode::kSelect) return false;
+  return std::all_of(op.operands.begin(), op.operands.end(), [&](Value operand) {
+    return changed_in_[operand] != sweeps_ && relations_[operand].empty();
+  });
+}
+
 void Ranges::update_results(Op op) {
   const OpData& data = function_[op];
   if (data.opcode == Opcode::kAssumeNoAlias) {
     for (size_t i = 0; i < data.results.size(); ++i) {
-      const Facts facts = of(data.operands[i]);
-      facts_[data.results[i]] = facts;
+      set(data.results[i], of(data.operands[i]));
     }
     return;
   }
   if (!passes_facts_on(data) || !has_facts(function_.type(data.result()))) return;
+  if (is_up_to_date(data)) return;
   SmallVector<Facts, 3> operands;
   for (const Value operand : data.operands) operands.push_back(at(operand, data.block));
 
@@ -203,7 +216,7 @@ void Ranges::update_results(Op op) {
                                 at(compare->operands[1 - i], data.block));
     }
   }
-  facts_[data.result()] = result_facts(function_, op, operands);
+  set(data.result(), result_facts(function_, op, operands));
 }
 
 }  // namespace heddle::analysis

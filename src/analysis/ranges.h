@@ -39,7 +39,9 @@ class Ranges {
   bool sweep(Phase phase);
   bool update_argument(ir::Value argument, bool is_header, Phase phase);
   Facts widen(ir::Value argument, const Facts& before, Facts after) const;
+  bool is_up_to_date(const ir::OpData& op) const;
   void update_results(ir::Op op);
+  void set(ir::Value value, const Facts& facts);
 
   const ir::Function& function_;
   const ir::Dominance& dominance_;
@@ -48,6 +50,9 @@ class Ranges {
   /// In the order of their blocks.
   SideTable<ir::Value, SmallVector<Relation, 1>> relations_;
   SideTable<ir::Block, bool> is_visited_;
+  /// The sweep in which the facts of each value last changed.
+  SideTable<ir::Value, unsigned> changed_in_;
+  unsigned sweeps_ = 0;
 };
 
 }  // namespace heddle::analysis
