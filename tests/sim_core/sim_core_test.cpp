@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <random>
+#include <set>
 #include <thread>
 
 #include "common/process.h"
@@ -106,6 +107,7 @@ TEST(Programs, GiveTheirStatedResults) {
 TEST(Programs, TheVendorsGiveTheirStatedResults) {
   SKIP_WITHOUT_SHARED_DATA();
   check_folder(testing::shared_path("hardware/aie2p/conformance"));
+  check_folder(testing::shared_path("hardware/aie2p/conformance-vector"));
 }
 
 TEST(Strictness, CatchesAResultReadTooEarly) {
@@ -165,7 +167,8 @@ TEST(Strictness, CatchesWhatSiliconLeavesUndefined) {
       {"movx lc, #0\n" + loop + long_nops(7) + ".p2align 4\n end: nop", "lc at 0"},
       {loop + long_nops(7) + "nop\n end: nop", "misaligned loop end"},
       {loop + long_nops(7) + "end:", "a hardware loop ends on a branch"},
-      {"vadd.8 x0, x1, x2", "'vadd.8' is not simulated"},
+      {"vtanh wl0, bmll0", "'vtanh' is not simulated"},
+      {"vmov x0, scd", "'vmov' is not simulated"},
   };
   for (const auto& [body, message] : cases) EXPECT_TRUE(fails_with(run(body), message)) << body;
   EXPECT_TRUE(fails_with(LoneCore(Bytes(4)).run(10), "at 0x0004: the core ran past the end"));
@@ -270,10 +273,11 @@ TEST(Sharing, ResultsAndCyclesDependOnNeitherLimitsNorThreads) {
   EXPECT_GT(std::get<2>(own), 0U);
 }
 
-TEST(Coverage, EveryScalarFormHasAMeaning) {
+TEST(Coverage, EveryTabledFormHasAMeaningOrIsRefused) {
+  std::set<std::string_view> refused;
   for (unsigned index = 0; index < machine::kFormCount; ++index) {
     const machine::FormInfo& form = info(static_cast<machine::Form>(index));
-    if (form.syntax.starts_with('v')) continue;
+    if (form.itinerary == machine::Itinerary::kUntabled) continue;
     machine::Instruction instruction{static_cast<machine::Form>(index)};
     for (unsigned operand = 0; operand < form.shown_count; ++operand) {
       std::optional<machine::Operand> value;
@@ -285,15 +289,24 @@ TEST(Coverage, EveryScalarFormHasAMeaning) {
     Bytes bytes;
     must(machine::encode_bundle({{instruction}}, bytes));
     const LoweredBundle bundle = lower_bundle(bytes, 0);
-    EXPECT_EQ(bundle.fault, "") << form.syntax;
+    if (!bundle.fault.empty()) {
+      refused.insert(form.mnemonic());
+      continue;
+    }
     for (unsigned operand = 0; operand < form.operand_count; ++operand) {
       if (!form.operands[operand].is_written) continue;
-      const Cell cell = cells_of(operand_of(instruction, operand).reg()).front();
-      EXPECT_TRUE(std::ranges::any_of(bundle.steps, [&](const Step& step) {
-        return step.operation.result == cell;
-      })) << form.syntax;
+      for (const Cell cell : cells_of(operand_of(instruction, operand).reg())) {
+        EXPECT_TRUE(std::ranges::any_of(bundle.steps, [&](const Step& step) {
+          return step.operation.output().overlaps({cell});
+        })) << form.syntax;
+      }
     }
   }
+  // Some for all their forms, some only for ey or ex operands, or for an accumulator's halves.
+  EXPECT_EQ(refused, (std::set<std::string_view>{
+                         "vaddmac.f", "vaddmsc.f", "vconv.bfp16ebs16.ebs8", "vconv.bfp16ebs16.fp32",
+                         "vexp2", "vfloor.s32.bf16", "vmac.f", "vmsc.f", "vmul.f", "vnegmul.f",
+                         "vshift.align", "vshuffle", "vtanh"}));
 }
 
 TEST(Commands, AssembleDisassembleAndSimulate) {

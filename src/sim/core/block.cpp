@@ -1,44 +1,45 @@
 #include "sim/core/block.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/core/hazards.h"
-#include "sim/core/operations.h"
+#include "sim/core/vector_operations.h"
 
 namespace heddle::sim {
 namespace {
 
 using machine::Register;
-using Stage = Step::Stage;
+using Access = Step::Access;
 
 /// Bounds how far a core overshoots a cycle limit, and the stack where tail calls are not made.
 constexpr int kLongBlockCycles = 64;
 
-bool touches(const Step& step, Cell cell) {
-  return step.operation.result == cell || step.operation.reads(cell);
+bool touches(const Step& step, CellRun cells) {
+  return step.operation.output().overlaps(cells) || step.operation.reads(cells);
 }
 
 /// Lets an operation write its register itself, if no one could tell that from a later landing.
 void fold_landings(std::vector<Step>& steps) {
   for (auto landing = steps.begin(); landing != steps.end(); ++landing) {
-    if (landing->stage != Stage::kLand) continue;
-    const Cell reg = landing->operation.result;
-    const Cell temporary = landing->operation.a;
+    if (!landing->lands()) continue;
+    const CellRun reg = landing->operation.output();
+    const CellRun temporary = landing->operation.inputs()[0];
     const auto last_use = std::find_if(
         std::reverse_iterator(landing), steps.rend(),
         [&](const Step& step) { return touches(step, reg) || touches(step, temporary); });
-    if (last_use == steps.rend() || last_use->operation.result != temporary) continue;
-    last_use->operation.result = reg;
+    if (last_use == steps.rend() || last_use->operation.output() != temporary) continue;
+    last_use->operation.result = reg.first;
     landing->operation = {};
   }
   std::erase_if(steps, [](const Step& step) { return step.operation.run == nullptr; });
 }
 
-/// Nearly every carry is overwritten unread.
+/// Nearly every carry and status flag is overwritten unread.
 void drop_unread_results(std::vector<Step>& steps) {
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (!step->is_optional) continue;
-    const Cell result = step->operation.result;
+    const CellRun result = step->operation.output();
     const auto next_use = std::find_if(step + 1, steps.end(),
                                        [&](const Step& later) { return touches(later, result); });
     if (next_use != steps.end() && !next_use->operation.reads(result)) step->operation = {};
@@ -130,22 +131,18 @@ class Translator {
         due.push_back(step);
       }
     }
-    for (const Stage stage : {Stage::kRead, Stage::kLand, Stage::kAfterLanding}) {
-      for (Step& step : due) {
-        if (step.stage != stage) continue;
-        if (stage == Stage::kRead) take_bypass(step, due);
-        steps_.push_back(step);
+    std::ranges::stable_sort(due, {}, &Step::stage);
+    const bool shares_banks =
+        std::ranges::count(due, Access::kVector, &Step::access) != 0 &&
+        std::ssize(due) - std::ranges::count(due, Access::kNone, &Step::access) > 1;
+    Handler take_bank = operations::take_first_bank;
+    for (const Step& step : due) {
+      if (shares_banks && step.access != Access::kNone) {
+        const Operation& access = step.operation;
+        append({std::exchange(take_bank, operations::take_bank), kNoCell, access.a, access.b,
+                kZeroCell, access.immediate});
       }
-    }
-  }
-
-  static void take_bypass(Step& reader, const std::vector<Step>& due) {
-    if (reader.bypass == machine::Bypass::kNone) return;
-    for (const Step& writer : due) {
-      if (writer.stage == Stage::kLand && writer.bypass == reader.bypass &&
-          writer.operation.result == reader.operation.a) {
-        reader.operation.a = writer.operation.a;
-      }
+      steps_.push_back(step);
     }
   }
 

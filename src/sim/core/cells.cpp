@@ -1,8 +1,6 @@
 #include "sim/core/cells.h"
 
 #include <algorithm>
-#include <numeric>
-#include <optional>
 
 #include "support/bits.h"
 #include "support/error.h"
@@ -13,7 +11,7 @@ namespace {
 using machine::Register;
 using enum Register;
 
-/// Where a family of wide registers lies among the wide cells.
+/// Where a family of wide registers without parts lies among the wide cells.
 struct Layout {
   Register family;
   unsigned first;
@@ -28,30 +26,31 @@ static_assert(kFifos + 7 * 16 == kWideCells);
 // clang-format off
 constexpr Layout kLayouts[] = {
     {kQ0, 0, 4},
-    {kWl0, kVectors, 16}, {kWh0, kVectors + 8, 16}, {kX0, kVectors, 16}, {kY0, kVectors, 32},
+    {kWl0, kVectors, 16}, {kWh0, kVectors + 8, 16},
     {kBmll0, kAccumulators, 64},      {kBmlh0, kAccumulators + 16, 64},
     {kBmhl0, kAccumulators + 32, 64}, {kBmhh0, kAccumulators + 48, 64},
-    {kCml0, kAccumulators, 64}, {kCmh0, kAccumulators + 32, 64}, {kDm0, kAccumulators, 64},
-    {kLfl0, kFifos, 32}, {kLfh0, kFifos + 16, 32}, {kLf0, kFifos, 32}, {kLfe, kFifos + 64, 0},
-    {kSfl, kFifos + 80, 0}, {kSfh, kFifos + 96, 0}, {kSf, kFifos + 80, 0},
+    {kLfl0, kFifos, 32}, {kLfh0, kFifos + 16, 32}, {kLfe, kFifos + 64, 0},
+    {kSfl, kFifos + 80, 0}, {kSfh, kFifos + 96, 0},
 };
 // clang-format on
 
-std::optional<Cell> first_cell(Register reg) {
-  if (cell_of(reg) < kFirstWideCell) return cell_of(reg);
-  if (family_of(reg) == kPair0) return cell_of(kR0 + 2 * number_of(reg));
-  const Layout* layout = std::ranges::find(kLayouts, family_of(reg), &Layout::family);
-  if (layout == std::end(kLayouts)) return std::nullopt;
-  return kFirstWideCell + layout->first + layout->stride * number_of(reg);
+Cell first_cell(Register unit) {
+  if (cell_of(unit) < kFirstWideCell) return cell_of(unit);
+  const Layout* layout = std::ranges::find(kLayouts, family_of(unit), &Layout::family);
+  return kFirstWideCell + layout->first + layout->stride * number_of(unit);
 }
 
 }  // namespace
 
 std::vector<Cell> cells_of(Register reg) {
-  const auto first = first_cell(reg);
-  if (!first) return {};
-  std::vector<Cell> cells(divide_up(width_in_bits(reg), 32));
-  std::iota(cells.begin(), cells.end(), *first);
+  std::vector<Cell> cells;
+  if (family_of(reg) == kD0) return cells;
+  for (const Register unit : units_of(reg)) {
+    const Cell first = first_cell(unit);
+    for (unsigned word = 0; word < divide_up(width_in_bits(unit), 32); ++word) {
+      cells.push_back(first + word);
+    }
+  }
   return cells;
 }
 

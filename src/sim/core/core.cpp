@@ -125,6 +125,10 @@ class Core::Pipeline {
     }
     state.cells[cell_of(Register::kCoreId)] = id_;
     state.cells[kOneCell] = 1;
+    for (Cell cell = kUndefinedCell; cell < kUndefinedCell + kVectorCells; ++cell) {
+      state.cells[cell] = make_content(0, UINT32_MAX);
+      state.origins[cell] = {Origin::Kind::kUndefined};
+    }
   }
 
   void note_traffic() {
@@ -174,7 +178,8 @@ class Core::Pipeline {
     for (const Issue& issue : block_->issues) {
       for (const Step& step : issue.bundle->steps) {
         const int early = issue.cycle + step.cycle - stopped_->cycle;
-        if (issue.cycle < stopped_->cycle && early > 0 && step.operation.result == cell) {
+        if (issue.cycle < stopped_->cycle && early > 0 &&
+            step.operation.output().overlaps({cell})) {
           return fmt::format("{} is read {} cycle{} too early: until the result of {} lands, it {}",
                              name, early, early == 1 ? "" : "s",
                              program_->describe(issue.bundle->address), explain_garbage(cell));

@@ -67,11 +67,12 @@ std::optional<std::string> find_hazard(const LoweredBundle& earlier, const Lower
   }
   for (const Step& first : earlier.steps) {
     for (const Step& second : later.steps) {
-      if (first.stage == Step::Stage::kLand && second.stage == Step::Stage::kLand &&
-          &first != &second && first.cycle == second.cycle + distance &&
-          first.operation.result == second.operation.result) {
+      if (first.lands() && second.lands() && &first != &second &&
+          first.cycle == second.cycle + distance &&
+          first.operation.output().overlaps(second.operation.output())) {
+        const Cell cell = std::max(first.operation.result, second.operation.result);
         return fmt::format("write conflict: its result and one from {:#06x} land in {} together",
-                           earlier.address, name_of(register_of(first.operation.result)));
+                           earlier.address, name_of(register_of(cell)));
       }
     }
   }

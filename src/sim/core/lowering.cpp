@@ -3,6 +3,7 @@
 #include "sim/core/arithmetic.h"
 #include "sim/core/memory_lowering.h"
 #include "sim/core/operations.h"
+#include "sim/core/vector_lowering.h"
 
 namespace heddle::sim {
 namespace {
@@ -71,10 +72,7 @@ void lower_float(StepBuilder& steps, Handler function) {
     value = steps.add(compute<float_to_fix>, {value, steps.read(*point)});
   }
   steps.write(0, value);
-  for (unsigned index = steps.form().shown_count; index < steps.form().operand_count; ++index) {
-    if (!steps.form().operands[index].is_written) continue;
-    steps.write(index, steps.add(undefined, {.immediate = steps.mask(index)}));
-  }
+  steps.write_flags();
 }
 
 /// Returns whether the form is one of these.
@@ -208,7 +206,10 @@ void lower_stream(StepBuilder& steps) {
 
 void lower_instruction(StepBuilder& steps, Form form, uint32_t return_address, bool beside_load) {
   const machine::FormInfo& own = steps.form();
-  if (own.addressing != machine::Addressing::kNone) return lower_addressed(steps, beside_load);
+  if (own.addressing != machine::Addressing::kNone) {
+    if (own.has(kLoads | kStores)) lower_scalar_access(steps, beside_load);
+    return lower_pointer_step(steps);
+  }
   if (own.has(kBranches)) return lower_branch(steps, form, return_address);
   if (own.has(kAcquires | kReleases)) return lower_lock(steps);
   if (steps.find_implied(Register::kSrSs0) || steps.find_implied(Register::kSrMs0)) {
@@ -244,23 +245,31 @@ LoweredBundle lower_bundle(ByteSpan program, uint32_t address) {
   LoweredBundle lowered{address, machine::bundle_length(program[address])};
   const auto bundle = machine::decode_bundle(program.subspan(address));
   if (!bundle.ok()) return {.address = address, .fault = bundle.error().message()};
+  const auto not_simulated = [&](Form form) -> LoweredBundle {
+    return {.address = address,
+            .fault = fmt::format("'{}' is not simulated", info(form).mnemonic())};
+  };
   for (const machine::Instruction& instruction : *bundle) {
     if (info(instruction.form).has(kDoesNothing)) continue;
     const auto timing = timing_of(instruction);
-    if (!timing || info(instruction.form).syntax.starts_with('v')) {
-      return {.address = address,
-              .fault = fmt::format("'{}' is not simulated", info(instruction.form).mnemonic())};
-    }
+    if (!timing) return not_simulated(instruction.form);
     lowered.instructions.push_back({instruction, *timing});
   }
 
   StepBuilder steps(lowered);
   const uint32_t return_address = address_after_delay_slots(program, address);
-  bool has_load = false;
+  // Where there is a vector access, the block sees to the banks.
+  bool has_only_scalar_load = false;
   for (const TimedInstruction& timed : lowered.instructions) {
     steps.begin(timed);
-    lower_instruction(steps, timed.instruction.form, return_address, has_load);
-    has_load |= timed.form().has(kLoads) && !timed.form().has(kTileAccess);
+    const bool is_vector = is_vector_instruction(steps);
+    if (!is_vector) {
+      lower_instruction(steps, timed.instruction.form, return_address, has_only_scalar_load);
+    } else if (!lower_vector(steps)) {
+      return not_simulated(timed.instruction.form);
+    }
+    if (timed.form().has(kLoads) && !timed.form().has(kTileAccess))
+      has_only_scalar_load = !is_vector;
     lowered.branches |= timed.form().has(kBranches);
     lowered.is_done |= timed.instruction.form == Form::kDone;
   }

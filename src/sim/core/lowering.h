@@ -3,8 +3,8 @@
 // `lda r0, [p0], #4` becomes a load and an addition into two temporaries in cycle 1, a landing in
 // p0 at the end of cycle 1, and a landing in r0 at the end of cycle 7.
 //
-// Every access reaches memory four cycles after the cycle in which it has all its operands. Here it
-// does so at once, which keeps their order; hazards.h checks the distances to locks.
+// Every access is made four cycles before it would reach memory, when it has all its operands. That
+// keeps their order; hazards.h checks the distances to locks.
 #pragma once
 
 #include <string>
@@ -16,17 +16,23 @@
 
 namespace heddle::sim {
 
+/// By how many cycles an access is made early.
+constexpr unsigned kAccessLead = 4;
+
 struct Step {
-  /// The order within a cycle.
-  enum class Stage : uint8_t { kRead, kLand, kAfterLanding };
+  /// The order within a cycle. A bypass is an early landing, which only its readers wait for.
+  enum class Stage : uint8_t { kRead, kEarlyLand, kLateRead, kLand, kAfterLanding };
+  /// Of data memory, at a + b + immediate.
+  enum class Access : uint8_t { kNone, kScalar, kVector };
+
+  bool lands() const { return stage == Stage::kEarlyLand || stage == Stage::kLand; }
 
   /// Its temporaries are those of the first frame.
   Operation operation;
   Stage stage = Stage::kRead;
   /// From 1.
   uint8_t cycle = 1;
-  /// The bypass on which it lands, or on which it reads `a`.
-  machine::Bypass bypass = machine::Bypass::kNone;
+  Access access = Access::kNone;
   /// It checks nothing that another step does not, so it can go if nothing reads its result.
   bool is_optional = false;
 };

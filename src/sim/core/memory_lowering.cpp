@@ -11,8 +11,6 @@ using machine::Register;
 using enum machine::Trait;
 using namespace operations;
 
-constexpr unsigned kMaskRegisterBytes = 16;
-
 /// Every mode shows its offset or step last, and before that its pointer, unless that is sp.
 unsigned step_index(const StepBuilder& steps) { return steps.form().shown_count - 1; }
 
@@ -70,54 +68,44 @@ Handler load_handler(const StepBuilder& steps) {
                                        : access<Load<uint32_t>>;
 }
 
-/// A q register goes word by word, and its first word answers for all four.
-void transfer_mask_register(StepBuilder& steps, Inputs address, bool beside_load) {
-  for (unsigned word = 0; word < kMaskRegisterBytes / 4; ++word, address.immediate += 4) {
-    if (steps.form().has(kLoads)) {
-      const Handler first = access<Load<uint32_t, UINT32_MAX, kMaskRegisterBytes>>;
-      steps.write(0, steps.add(word == 0 ? first : access<Load<uint32_t>>, address), word);
-    } else {
-      const Handler first = beside_load ? access<Store<uint32_t, true, kMaskRegisterBytes>>
-                                        : access<Store<uint32_t, false, kMaskRegisterBytes>>;
-      address.c = steps.read(0);
-      address.c.cell += word;
-      steps.add(word == 0 ? first : access<Store<uint32_t>>, address);
-    }
-  }
+bool steps_pointer(const StepBuilder& steps) {
+  const Addressing mode = steps.form().addressing;
+  return mode != Addressing::kIndexed && mode != Addressing::kOffset && mode != Addressing::kStack;
 }
 
-void transfer(StepBuilder& steps, Inputs address, bool beside_load) {
+}  // namespace
+
+Inputs address_of(const StepBuilder& steps) {
+  return steps_pointer(steps) ? Inputs{steps.read(pointer_index(steps))} : pointer_plus_step(steps);
+}
+
+void lower_scalar_access(StepBuilder& steps, bool beside_load) {
   const machine::FormInfo& form = steps.form();
-  if (family_of(steps.reg(0)) == Register::kQ0) {
-    transfer_mask_register(steps, address, beside_load);
-  } else if (form.has(kTileAccess) && form.has(kLoads)) {
+  Inputs address = address_of(steps);
+  if (form.has(kTileAccess) && form.has(kLoads)) {
     steps.add(read_tile, {steps.add(add<kAddressMask>, address)});
     steps.write_copy(0, {kAnswerCell});
   } else if (form.has(kTileAccess)) {
     steps.add(write_tile, {steps.add(add<kAddressMask>, address), steps.read(0)});
   } else if (!form.has(kStores)) {
-    steps.write(0, steps.add(load_handler(steps), address));
+    steps.write(0, steps.add_access(Step::Access::kScalar, load_handler(steps), address));
   } else if (form.has(kByte | kHalfWord)) {
     // No other access comes between its read and its write, so writing the part alone is the same.
     steps.add(form.has(kByte) ? access<Store<uint8_t>> : access<Store<uint16_t>>,
               {.a = steps.add(add<kAddressMask>, address), .c = steps.read(0)});
   } else {
     address.c = steps.read(0);
-    steps.add(beside_load ? access<Store<uint32_t, true>> : access<Store<uint32_t>>, address);
+    steps.add_access(Step::Access::kScalar,
+                     beside_load ? access<Store<uint32_t, true>> : access<Store<uint32_t>>,
+                     address);
   }
 }
 
-}  // namespace
-
-void lower_addressed(StepBuilder& steps, bool beside_load) {
+void lower_pointer_step(StepBuilder& steps) {
+  if (!steps_pointer(steps)) return;
   const Addressing mode = steps.form().addressing;
-  if (mode == Addressing::kIndexed || mode == Addressing::kOffset || mode == Addressing::kStack) {
-    return transfer(steps, pointer_plus_step(steps), beside_load);
-  }
-  const unsigned pointer = pointer_index(steps);
-  if (steps.form().has(kLoads | kStores)) transfer(steps, {steps.read(pointer)}, beside_load);
   if (mode == Addressing::kWalk2d || mode == Addressing::kWalk3d) return walk(steps);
-  steps.write(pointer, steps.add(add<kAddressMask>, pointer_plus_step(steps)));
+  steps.write(pointer_index(steps), steps.add(add<kAddressMask>, pointer_plus_step(steps)));
 }
 
 }  // namespace heddle::sim

@@ -1,11 +1,17 @@
-// The meaning of loads, stores and pointer steps, in all their addressing modes.
+// The meaning of the addressing modes, and of scalar loads and stores.
 #pragma once
 
 #include "sim/core/step_builder.h"
 
 namespace heddle::sim {
 
-/// For a form with an addressing mode. `beside_load` says that a load came earlier in the bundle.
-void lower_addressed(StepBuilder& steps, bool beside_load);
+/// An access's address, as a + b + immediate.
+Inputs address_of(const StepBuilder& steps);
+
+/// `beside_load` says that the bundle's only other access is a scalar load.
+void lower_scalar_access(StepBuilder& steps, bool beside_load);
+
+/// What the addressing mode does to the pointer and the counters, if anything.
+void lower_pointer_step(StepBuilder& steps);
 
 }  // namespace heddle::sim

@@ -61,10 +61,17 @@ Next branch(const Operation* operation, CoreState& state, bool if_zero) {
 
 }  // namespace
 
-Next stop_on_garbage(const Operation* operation, CoreState& state) {
-  for (const Cell cell : {operation->c, operation->b, operation->a}) {
-    if (garbage_of(state.cells[cell]) != 0) state.garbage = cell;
+Cell first_garbage(std::span<const CellRun> operands, const CoreState& state) {
+  for (const auto& [first, count] : operands) {
+    for (Cell cell = first; cell < first + count; ++cell) {
+      if (garbage_of(state.cells[cell]) != 0) return cell;
+    }
   }
+  return kNoCell;
+}
+
+Next stop_on_garbage(const Operation* operation, CoreState& state) {
+  state.garbage = first_garbage(operation->inputs(), state);
   return operation;
 }
 
@@ -74,11 +81,6 @@ Next fail(const Operation* operation, CoreState& /*state*/) { return operation; 
 
 Next constant(const Operation* operation, CoreState& state) {
   return give(operation, state, operation->immediate);
-}
-
-Next undefined(const Operation* operation, CoreState& state) {
-  state.origins[operation->result] = {Origin::Kind::kUndefined};
-  return give(operation, state, make_content(0, operation->immediate));
 }
 
 Next read_clock(const Operation* operation, CoreState& state) {

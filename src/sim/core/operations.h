@@ -30,7 +30,10 @@ inline Next pass_on(const Operation* operation, CoreState& state, Content result
   return give(operation, state, result);
 }
 
-/// Blames the first of a, b and c that has garbage.
+/// kNoCell if they have none.
+Cell first_garbage(std::span<const CellRun> operands, const CoreState& state);
+
+/// Blames the first cell of a, b and c that has garbage.
 [[gnu::cold]] Next stop_on_garbage(const Operation* operation, CoreState& state);
 
 Next end_block(const Operation* operation, CoreState& state);
@@ -38,8 +41,6 @@ Next end_block(const Operation* operation, CoreState& state);
 Next fail(const Operation* operation, CoreState& state);
 
 Next constant(const Operation* operation, CoreState& state);
-/// Garbage, for a result that no source defines. The immediate is the register's mask.
-Next undefined(const Operation* operation, CoreState& state);
 /// The clock, shifted right by the immediate.
 Next read_clock(const Operation* operation, CoreState& state);
 Next copy(const Operation* operation, CoreState& state);
@@ -101,10 +102,10 @@ Next shift(const Operation* operation, CoreState& state) {
 }
 
 /// A `Narrow`, into a register with the bits `kMask`.
-template <typename Narrow, uint32_t kMask = UINT32_MAX, unsigned kBytes = sizeof(Narrow)>
+template <typename Narrow, uint32_t kMask = UINT32_MAX>
 struct Load {
   static constexpr const char* kName = "load";
-  static constexpr unsigned kAlignment = kBytes;
+  static constexpr unsigned kAlignment = sizeof(Narrow);
 
   static Next run(const Operation* operation, CoreState& state, DataMemory& memory,
                   uint32_t address) {
@@ -121,10 +122,10 @@ struct Load {
 };
 
 /// Of c. A bank serves one access a cycle, so a store beside a load may have to wait.
-template <typename Narrow, bool kBesideLoad = false, unsigned kBytes = sizeof(Narrow)>
+template <typename Narrow, bool kBesideLoad = false>
 struct Store {
   static constexpr const char* kName = "store";
-  static constexpr unsigned kAlignment = kBytes;
+  static constexpr unsigned kAlignment = sizeof(Narrow);
 
   static Next run(const Operation* operation, CoreState& state, DataMemory& memory,
                   uint32_t address) {

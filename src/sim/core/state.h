@@ -41,6 +41,8 @@ struct CoreState {
   /// The last bundle that wrote ls, le or lc.
   uint32_t loop_setup = kNowhere;
   uint32_t last_load = 0;
+  /// One bit for each bank that an access has taken in this cycle. Only vector code keeps it.
+  uint64_t taken_banks = 0;
   std::array<Bank, kNowhere / DataMemory::kBankBytes> banks;
   /// Valid for the cells that have garbage.
   std::array<Origin, kCellCount> origins;
@@ -56,8 +58,16 @@ struct Operation;
 /// Does an operation and goes on to the next. Returns the one that stopped, or null at the end.
 using Handler = const Operation* (*)(const Operation* operation, CoreState& state);
 
-/// A piece of an instruction that has no delay: it reads up to three cells, then writes one.
+/// A piece of an instruction that has no delay: it reads up to three operands, then writes one.
 struct Operation {
+  /// The base-2 logarithm of each operand's number of cells. Scalar handlers never look at it.
+  struct Widths {
+    uint8_t result : 4 = 0;
+    uint8_t a : 4 = 0;
+    uint8_t b : 4 = 0;
+    uint8_t c : 4 = 0;
+  };
+
   Handler run = nullptr;
   Cell result = kNoCell;
   Cell a = kZeroCell;
@@ -65,11 +75,19 @@ struct Operation {
   Cell c = kZeroCell;
   uint32_t immediate = 0;
   /// Counted from the start of the block.
-  uint16_t cycle = 0;
+  uint8_t cycle = 0;
   /// Which of the block's issues it belongs to.
-  uint16_t issue = 0;
+  uint8_t issue = 0;
+  Widths widths;
 
-  bool reads(Cell cell) const { return a == cell || b == cell || c == cell; }
+  CellRun output() const { return {result, 1U << widths.result}; }
+  std::array<CellRun, 3> inputs() const {
+    return {{{a, 1U << widths.a}, {b, 1U << widths.b}, {c, 1U << widths.c}}};
+  }
+  bool reads(CellRun cells) const {
+    const auto runs = inputs();
+    return runs[0].overlaps(cells) || runs[1].overlaps(cells) || runs[2].overlaps(cells);
+  }
 };
 
 }  // namespace heddle::sim

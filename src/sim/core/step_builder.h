@@ -6,15 +6,24 @@
 
 namespace heddle::sim {
 
-/// A cell, and the first cycle in which the instruction may read it.
+/// Cells, and the first cycle in which the instruction may read them.
 struct Source {
   Cell cell = kZeroCell;
   uint8_t cycle = 1;
-  machine::Bypass bypass = machine::Bypass::kNone;
+  uint8_t cells = 1;
+  /// Within that cycle, they are to be read after the early landings.
+  bool is_late = false;
+
+  /// `count` of the cells, from the one numbered `first`.
+  Source part(unsigned first, unsigned count) const {
+    return {static_cast<Cell>(cell + first), cycle, static_cast<uint8_t>(count), is_late};
+  }
 };
 
 constexpr Source kZero{kZeroCell};
 constexpr Source kOne{kOneCell};
+/// For a result that no source defines. Like kZero, it has a `part` as wide as a vector.
+constexpr Source kUndefined{kUndefinedCell};
 
 /// An operation's inputs.
 struct Inputs {
@@ -38,23 +47,34 @@ class StepBuilder {
   /// The index of the implied operand that is this register.
   std::optional<unsigned> find_implied(machine::Register implied) const;
 
-  Source read(unsigned index) const;
-  Source read(machine::Register implied) const { return read(*find_implied(implied)); }
+  const machine::Timing& timing() const { return timed_->timing; }
+  /// How many cells an operand's register has.
+  unsigned cells(unsigned index) const { return cells_of(reg(index)).size(); }
 
-  /// Adds an operation in the cycle of its latest input, and returns its result.
-  Source add(Handler handler, const Inputs& inputs);
+  Source read(unsigned index) const { return read_part(index, 0, cells(index)); }
+  Source read(machine::Register implied) const { return read(*find_implied(implied)); }
+  Source read_part(unsigned index, unsigned word, unsigned count) const;
+
+  /// Adds an operation in the cycle of its latest input, and returns its result of `count` cells.
+  Source add(Handler handler, const Inputs& inputs, unsigned count = 1);
   Source add_optional(Handler handler, const Inputs& inputs);
+  Source add_access(Step::Access access, Handler handler, const Inputs& inputs, unsigned count = 1);
+  Source copy(Source value);
   Source constant(uint32_t value);
 
   /// The bits that an operand's register has.
   uint32_t mask(unsigned index) const;
-  /// Lands a value that has no bits outside `mask(index)`, in a register or one word of it.
+  /// Lands a value that has no bits outside `mask(index)`, in a register from that word on.
   void write(unsigned index, Source value, unsigned word = 0);
   void write(machine::Register implied, Source value) { write(*find_implied(implied), value); }
   /// Reads `value` and lands as much of it as the register holds.
   void write_copy(unsigned index, Source value);
+  /// Lands garbage in the status registers that the instruction writes: no source defines them.
+  void write_flags();
 
  private:
+  Cell allocate(unsigned count, unsigned cycle);
+
   LoweredBundle& bundle_;
   const TimedInstruction* timed_ = nullptr;
   Cell next_temporary_ = kFirstTemporary;

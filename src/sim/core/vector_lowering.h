@@ -1,0 +1,17 @@
+// The meaning of the vector instructions, in terms of vector_functions.h.
+//
+// The forms of one mnemonic differ only in their registers, lanes and addressing. So a meaning is
+// chosen by the mnemonic, and takes its sizes from the operands.
+#pragma once
+
+#include "sim/core/step_builder.h"
+
+namespace heddle::sim {
+
+/// That includes the loads and stores of q registers.
+bool is_vector_instruction(const StepBuilder& steps);
+
+/// Returns false for an instruction whose result no source defines.
+bool lower_vector(StepBuilder& steps);
+
+}  // namespace heddle::sim
