@@ -22,8 +22,9 @@ struct Sum {
 Sum split(const ir::Function& function, ir::Value address) {
   const analysis::Address outer = analysis::split_address(function, address);
   const ir::OpData* advance = function.defined_by(outer.base, Opcode::kAdvance);
-  if (!advance || !fits_signed(advance->immediates[0], 24))
+  if (!advance || !fits_signed(advance->immediates[0], 24)) {
     return {outer.base, {}, 0, outer.offset};
+  }
   const analysis::Address inner = analysis::split_address(function, advance->operands[0]);
   Sum sum{inner.base, advance->operands[1], advance->immediates[0], outer.offset + inner.offset};
   if (const ir::OpData* add = function.defined_by(sum.index, Opcode::kAddI)) {
@@ -88,8 +89,9 @@ class BlockNotes {
   void find_overlaps() {
     for (size_t one = 0; one < objects_.size(); ++one) {
       for (size_t other = 0; other < one; ++other) {
-        if (aliasing_.are_separate(objects_[one].sample, objects_[other].sample, &loops_, loop_))
+        if (aliasing_.are_separate(objects_[one].sample, objects_[other].sample, &loops_, loop_)) {
           continue;
+        }
         objects_[one].overlaps |= int64_t{1} << other;
         objects_[other].overlaps |= int64_t{1} << one;
       }
@@ -98,8 +100,9 @@ class BlockNotes {
 
   std::optional<int64_t> step_of(ir::Value value) const {
     if (loops_.is_invariant(*loop_, value)) return 0;
-    if (function_[value].block != loop_->header || !loop_->preheader || !loop_->latch)
+    if (function_[value].block != loop_->header || !loop_->preheader || !loop_->latch) {
       return std::nullopt;
+    }
     const auto induction = analysis::find_induction(function_, loops_, *loop_, value);
     if (!induction || induction->amount || !fits_signed(induction->scale, 24)) return std::nullopt;
     return induction->scale;
@@ -126,8 +129,9 @@ void note_accesses(ir::Function& function, const analysis::Loops& loops) {
       if (opcode == Opcode::kLoad || opcode == Opcode::kStore) accesses.push_back(op);
       has_store |= opcode == Opcode::kStore;
     }
-    if (has_store && accesses.size() > 1)
+    if (has_store && accesses.size() > 1) {
       BlockNotes(function, loops, aliasing, block).note(accesses);
+    }
   }
 }
 

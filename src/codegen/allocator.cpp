@@ -153,8 +153,9 @@ class Colouring {
   Register choose_register(Register reg, bool spreads) {
     RegisterSet taken = graph_.forbidden[reg];
     for (const Register neighbour : graph_.neighbours[reg]) {
-      if (is_physical(allocation_.locations[neighbour]))
+      if (is_physical(allocation_.locations[neighbour])) {
         taken.set(allocation_.locations[neighbour]);
+      }
     }
     prices_.fill(0);
     for (const auto& [partner, weight] : usage_[reg].partners) {

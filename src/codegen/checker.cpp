@@ -96,8 +96,9 @@ class Checker {
       if (is_physical(wanted.name) && wanted.location != wanted.name) {
         return "has lost a fixed register";
       }
-      if (instruction.operation != kCopy && !holds(state, wanted))
+      if (instruction.operation != kCopy && !holds(state, wanted)) {
         return "may read the wrong value";
+      }
     }
     return nullptr;
   }

@@ -52,8 +52,9 @@ Dependence memory_edge(std::span<const Node> nodes, uint32_t from, uint32_t to, 
 template <typename Visit>
 void for_each_held(const Variant& variant, Visit&& visit) {
   for (int cycle = 0; cycle < variant.held_cycles; ++cycle) {
-    for (ResourceSet set = variant.held[cycle]; set != 0; set &= set - 1)
+    for (ResourceSet set = variant.held[cycle]; set != 0; set &= set - 1) {
       visit(std::countr_zero(set));
+    }
   }
 }
 
@@ -123,8 +124,9 @@ bool DependenceGraph::pin_fixed_register(std::span<const Node> nodes) {
     }
     ++readers[edge.from];
   }
-  if (std::count_if(readers.begin(), readers.end(), [](int count) { return count != 0; }) < 2)
+  if (std::count_if(readers.begin(), readers.end(), [](int count) { return count != 0; }) < 2) {
     return false;
+  }
 
   into_.assign(nodes.size(), {});
   out_of_.assign(nodes.size(), {});

@@ -140,8 +140,9 @@ void orient_branches(Function& function) {
     Instruction& end = block.instructions.back();
     auto& successors = block.successors;
     const BlockIndex next = position + 1 < order.size() ? order[position + 1] : 0;
-    if ((end.operation != kBranch && end.operation != kBranchIfZero) || successors[1] == next)
+    if ((end.operation != kBranch && end.operation != kBranchIfZero) || successors[1] == next) {
       continue;
+    }
     // With neither next, the way back into a loop is the one to reach in a single branch.
     if (successors[0] == next || successors[1] < successors[0]) {
       end.operation = end.operation == kBranch ? kBranchIfZero : kBranch;

@@ -61,8 +61,9 @@ class Lowering {
     if (block == target || dominance_.predecessors(block).size() != 1) return false;
     for (const ir::Op op : source_.ops(block)) {
       const ir::OpData& data = source_[op];
-      if (data.is_terminator())
+      if (data.is_terminator()) {
         return data.opcode == Opcode::kBranch && data.successors[0] == target;
+      }
       if (low_.operation(source_, op).is(kLoads | kStores | kHasEffect)) return false;
     }
     return false;
@@ -182,8 +183,9 @@ class Lowering {
       move_operand(tie->operand, instruction.results[tie->result]);
     }
     emit(instruction);
-    if (overwrites_fixed)
+    if (overwrites_fixed) {
       emit(make_copy(register_of(data.results[tie->result]), fixed->reg, place_));
+    }
   }
 
   /// The instruction without its registers.

@@ -30,8 +30,9 @@ int count_demand(std::span<const Node> nodes, ResourceSet resources) {
   int demand = 0;
   for (const Node& node : nodes) {
     int least = INT_MAX;
-    for (const Variant* variant : node.variants)
+    for (const Variant* variant : node.variants) {
       least = std::min(least, count_held(*variant, resources));
+    }
     demand += least;
   }
   return demand;
@@ -287,8 +288,9 @@ bool try_schedule(Function& function, Block& loop, int interval, int max_stages,
   const size_t max_size = 2 * loop.instructions.size() + 8;
   while (loop.instructions.size() <= max_size) {
     const std::vector<Node> nodes = nodes_of(function, loop);
-    if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval)
+    if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval) {
       return false;
+    }
     DependenceGraph graph(nodes, /*is_loop=*/true);
     if (pins && !graph.pin_fixed_register(nodes)) return false;
     const Paths paths = find_paths(graph.edges(), nodes.size(), interval);

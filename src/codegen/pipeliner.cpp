@@ -115,8 +115,9 @@ class Pipeliner {
          find_occupancy(version, [&](Register reg) { return is_shared(reg); })) {
       const ClassIndex index = function_.classes[held.reg];
       for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
-        if (++taken[index * interval + cycle % interval] > classes[index].members.size())
+        if (++taken[index * interval + cycle % interval] > classes[index].members.size()) {
           return false;
+        }
       }
     }
     return true;
@@ -139,8 +140,9 @@ class Pipeliner {
     function_.blocks.push_back(Block(function_.blocks[exit]));
     function_.blocks.push_back(entrance);
     function_.blocks[fast_entrance].successors = {fast_loop};
-    for (const BlockIndex slow : {slow_entrance, loop_, exit})
+    for (const BlockIndex slow : {slow_entrance, loop_, exit}) {
       function_.blocks[slow].weight *= kFallbackWeight;
+    }
 
     const Instruction& setup = entrance.instructions.front();
     const Register least = function_.add_register(0);

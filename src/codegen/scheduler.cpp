@@ -73,15 +73,16 @@ class Scheduler {
     if (index > 0 && function_.blocks[index - 1].is_hardware_loop()) {
       const Block& loop = function_.blocks[index - 1];
       epilogue = leave_loop(loop, state);
-      for (const Instruction& each : epilogue)
+      for (const Instruction& each : epilogue) {
         request.least_length = std::max(request.least_length, each.cycle + 1);
+      }
     }
 
     const Instruction end = block.instructions.back();
     const bool falls_through = end.operation == kJump && block.successors[0] == index + 1;
     request.ends_in_branch = !falls_through && end.operation != kHalt;
-    request.must_settle = end.operation == kCall || block.successors.empty() ||
-                          (!block.successors.empty() && block.successors[0] <= index);
+    request.must_settle =
+        end.operation == kCall || block.successors.empty() || block.successors[0] <= index;
     if (!request.ends_in_branch) block.instructions.pop_back();
     block.length = schedule_list(function_, block.instructions, request, state);
 
@@ -148,8 +149,9 @@ class Scheduler {
     std::vector<Instruction> setup = {{.operation = kSetLoopStart, .place = count.place},
                                       {.operation = kSetLoopEnd, .place = count.place}};
     while (count.cycle > setup_deadline() ||
-           !fit_loop(instances, start, state, setup, setup_deadline()))
+           !fit_loop(instances, start, state, setup, setup_deadline())) {
       ++start;
+    }
 
     block.length = start + prologue_cycles;
     block.instructions.insert(block.instructions.end(), setup.begin(), setup.end());
@@ -167,13 +169,15 @@ class Scheduler {
       if (!state.reservations().fits(*instance.variant, start + instance.cycle)) return false;
     }
     Reservations table = state.reservations();
-    for (const Instruction& instance : instances)
+    for (const Instruction& instance : instances) {
       table.add(*instance.variant, start + instance.cycle);
+    }
     for (Instruction& instruction : setup) {
       const Variants variants = machine_.variants(function_, instruction);
       instruction.cycle = 0;
-      while (!(instruction.variant = table.choose(variants, instruction.cycle)))
+      while (!(instruction.variant = table.choose(variants, instruction.cycle))) {
         ++instruction.cycle;
+      }
       if (instruction.cycle > deadline) return false;
       table.add(*instruction.variant, instruction.cycle);
     }

@@ -118,8 +118,9 @@ void Spiller::rewrite(Instruction instruction, std::vector<Instruction>& output)
     const bool is_between_slots = is_copy && !instruction.is_idle_copy() &&
                                   function_.classes[operand] == kStackClass &&
                                   function_.classes[instruction.results[0]] == kStackClass;
-    if (!is_between_slots && (!is_spilled(operand) || (is_copy && !info_[operand].constant)))
+    if (!is_between_slots && (!is_spilled(operand) || (is_copy && !info_[operand].constant))) {
       continue;
+    }
     const size_t known = replaced.size();
     const Register temporary =
         temporary_for(operand, is_between_slots ? 0 : *spilled_from_[operand]);

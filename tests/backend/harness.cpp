@@ -62,8 +62,9 @@ Result<KernelRun> run_on_core(const ir::Module& module, bool optimize, ByteSpan 
   const Bytes fence = random_bytes(3, 0);
   const uint32_t stack_end = run.program.stack_address + run.program.stack_bytes;
   HEDDLE_TRY(core.poke(stack_end, fence));
-  if (Status ran = core.run(kMaxCycles); !ran.ok())
+  if (Status ran = core.run(kMaxCycles); !ran.ok()) {
     return ran.take_error().hint(run.program.assembly);
+  }
   if (HEDDLE_TRY(core.peek(stack_end, fence.size())) != fence) return Error("the stack overflowed");
   run.output = HEDDLE_TRY(core.peek(kOutputAddress, output.size()));
   run.cycles = core.core().busy_cycles();

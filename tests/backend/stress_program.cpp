@@ -39,11 +39,13 @@ class FunctionWriter {
   void write(bool is_kernel) {
     Values parameters = function_.parameters();
     if (is_kernel && !dice_.one_in(3)) parameters = build_.assume_no_alias(parameters);
-    for (const Value value : parameters)
+    for (const Value value : parameters) {
       (function_.type(value) == kBuffer ? pointers_ : numbers_).push_back(value);
+    }
     const size_t numbers = is_kernel ? dice_.pick({2, 6, 14, 40}) : dice_.pick({1, 3, 20});
-    for (size_t i = 0; i < numbers; ++i)
+    for (size_t i = 0; i < numbers; ++i) {
       numbers_.push_back(build_.load(kI32, build_.advance(parameters[0], 4 * i)));
+    }
     add_pointers(is_kernel);
 
     if (is_kernel && dice_.one_in(2)) {
@@ -55,8 +57,9 @@ class FunctionWriter {
       build_.store(numbers_[i], build_.advance(parameters[1], kBufferBytes - 4 - 4 * i));
     }
     Values results;
-    for (const Type type : function_.result_types)
+    for (const Type type : function_.result_types) {
       results.push_back(type == kBuffer ? parameters[0] : number());
+    }
     build_.return_values(results);
   }
 
@@ -97,9 +100,10 @@ class FunctionWriter {
       return build_.advance(stepper, dice_.one_in(2) ? 0 : bytes * dice_.below(12));
     }
     Value address = pointer();
-    if (dice_.one_in(2))
+    if (dice_.one_in(2)) {
       address = build_.advance(address, build_.binary(Opcode::kAndI, number(), 31),
                                bytes * (1 + dice_.below(3)));
+    }
     return build_.advance(address, bytes * dice_.below(dice_.pick({1, 8, 30})));
   }
 
@@ -173,8 +177,9 @@ class FunctionWriter {
     }
     const Function& callee = *callees_[dice_.below(callees_.size())];
     Values arguments;
-    for (const Type type : callee.types(callee.parameters()))
+    for (const Type type : callee.types(callee.parameters())) {
       arguments.push_back(type == kBuffer ? pointer() : number());
+    }
     for (const Value result :
          function_[build_.call(callee.name, arguments, callee.result_types)].results) {
       (function_.type(result) == kBuffer ? pointers_[dice_.below(pointers_.size())] : variable()) =
@@ -205,15 +210,17 @@ class FunctionWriter {
     const Block exit = function_.add_block();
     build_.branch(header, initial);
     Values current;
-    for (const Value value : initial)
+    for (const Value value : initial) {
       current.push_back(function_.add_argument(header, function_.type(value)));
+    }
     steppers_.assign(current.begin() + 1, current.end() - carried);
     std::copy(current.end() - carried, current.end(), numbers_.begin());
 
     build_.move_to_end(header);
     Values next = {build_.binary(Opcode::kAddI, current[0], -1)};
-    for (size_t i = 0; i < steps.size(); ++i)
+    for (size_t i = 0; i < steps.size(); ++i) {
       next.push_back(build_.advance(steppers_[i], steps[i].first, steps[i].second));
+    }
     write_statements(dice_.pick({2, 5, 8, 12, 24}), /*in_loop=*/true);
     for (size_t i = 0; i < carried; ++i) next.push_back(dice_.one_in(4) ? variable() : numbers_[i]);
     build_.cond_branch(build_.compare(Predicate::kNe, next[0], constant(0)), latch, exit);
@@ -256,10 +263,12 @@ class FunctionWriter {
       numbers_ = first_numbers;
       pointers_ = first_pointers;
       const Value had = function_.add_argument(blocks[index], kI32);
-      for (size_t i = 0; i < passed_numbers; ++i)
+      for (size_t i = 0; i < passed_numbers; ++i) {
         numbers_[i] = function_.add_argument(blocks[index], kI32);
-      for (size_t i = 0; i < passed_pointers; ++i)
+      }
+      for (size_t i = 0; i < passed_pointers; ++i) {
         pointers_[i] = function_.add_argument(blocks[index], kBuffer);
+      }
       if (index == count) return;
       write_statements(dice_.below(8), /*in_loop=*/false);
       const Value fuel = build_.binary(Opcode::kSubI, had, 1);
@@ -296,10 +305,12 @@ std::unique_ptr<Module> make_stress_program(uint32_t seed) {
   for (size_t count = dice.below(3); helpers.size() < count;) {
     Function& helper = module->add_function(module->unique_symbol("helper"));
     helper.add_argument(helper.entry(), kBuffer);
-    for (size_t i = dice.pick({1, 4, 22}); i > 0; --i)
+    for (size_t i = dice.pick({1, 4, 22}); i > 0; --i) {
       helper.add_argument(helper.entry(), dice.pick({kI32, kI32, kBuffer}));
-    for (size_t i = dice.below(5); i > 0; --i)
+    }
+    for (size_t i = dice.below(5); i > 0; --i) {
       helper.result_types.push_back(dice.pick({kI32, kI32, kBuffer}));
+    }
     FunctionWriter(helper, dice, helpers).write(/*is_kernel=*/false);
     helpers.push_back(&helper);
   }

@@ -88,8 +88,9 @@ Addressing::Displaced Addressing::absorb_offsets(const ir::OpData& access, unsig
     const int64_t offset = sign_extend(address.offset + times_stride(*count, *advance), 32);
     // If a loop's accesses all use its pointer's old value, the new one can take the same register.
     const bool steps_argument = function_[advance->operands[0]].block == access.block;
-    if (!is_only_address(address.pointer) && !(steps_argument && is_short_offset(offset, bytes)))
+    if (!is_only_address(address.pointer) && !(steps_argument && is_short_offset(offset, bytes))) {
       break;
+    }
     address = {advance->operands[0], offset};
   }
   return address;
@@ -102,8 +103,9 @@ void Addressing::start_block(ir::Block block) {
     if (access.opcode != Opcode::kLoad && access.opcode != Opcode::kStore) continue;
     const unsigned bytes = access_bytes(function_, access);
     const Displaced address = absorb_offsets(access, bytes);
-    if (!is_short_offset(address.offset, bytes))
+    if (!is_short_offset(address.offset, bytes)) {
       ++walks_[{address.pointer, access.opcode}].accesses;
+    }
   }
 }
 

@@ -116,8 +116,9 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                       .source_map = map_sources(module, layout)};
   for (const codegen::Function* function : code.functions) {
     program.spills += function->spills;
-    for (LoopReport& loop : report_loops(module, *function, layout))
+    for (LoopReport& loop : report_loops(module, *function, layout)) {
       program.loops.push_back(std::move(loop));
+    }
   }
   if (options.wants_assembly) program.assembly = write_assembly(module, layout, program.program);
   return program;

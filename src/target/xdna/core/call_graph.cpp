@@ -41,8 +41,9 @@ Result<CallGraph> find_call_graph(const ir::Module& module, ir::Name entry) {
   SideTable<ir::Name, Mark> marks;
   const auto add_global = [&](ir::Name name) {
     const ir::Global* global = module.find_global(name);
-    if (global && std::exchange(marks[name], Mark::kDone) == Mark::kUnseen)
+    if (global && std::exchange(marks[name], Mark::kDone) == Mark::kUnseen) {
       graph.globals.push_back(global);
+    }
   };
 
   std::vector<Visit> path = {start_visit(*first)};
@@ -67,8 +68,9 @@ Result<CallGraph> find_call_graph(const ir::Module& module, ir::Name entry) {
   std::reverse(graph.functions.begin(), graph.functions.end());
 
   for (size_t index = 0; index < graph.globals.size(); ++index) {
-    for (const ir::Global::Pointer& pointer : graph.globals[index]->pointers)
+    for (const ir::Global::Pointer& pointer : graph.globals[index]->pointers) {
       add_global(pointer.symbol);
+    }
   }
   return graph;
 }

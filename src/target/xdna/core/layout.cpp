@@ -65,8 +65,9 @@ void Layout::add_block(const codegen::Function& function, codegen::BlockIndex bl
     bundle.instructions.push_back(&instruction);
     bundle.slots |= machine::slot_bit(info(to_machine(instruction, 0).form).slot);
   }
-  for (Bundle& bundle : std::span(bundles_).subspan(first))
+  for (Bundle& bundle : std::span(bundles_).subspan(first)) {
     bundle.length = machine::shortest_length(bundle.slots);
+  }
 }
 
 /// The scheduler has left enough bundles that full-length ones would do.
@@ -131,8 +132,9 @@ uint32_t Layout::function_bytes(const codegen::Function& function) const {
 int64_t Layout::resolve(const Bundle& bundle, const codegen::Instruction& instruction,
                         const MemoryPlan& memory) const {
   const codegen::Function& function = *bundle.function;
-  if (is_jump(instruction.operation))
+  if (is_jump(instruction.operation)) {
     return block_address(function, function.blocks[bundle.block].successors[0]);
+  }
   switch (instruction.operation) {
     case codegen::kGlobalAddress:
       return instruction.immediate + memory.addresses[instruction.symbol];

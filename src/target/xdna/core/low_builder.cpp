@@ -21,8 +21,9 @@ void LowBuilder::define(ir::Value high, ir::Value low) {
 }
 
 void LowBuilder::define_same(ir::Value high, ir::Value original) {
-  if (const std::optional<Constant> constant = constant_of(original))
+  if (const std::optional<Constant> constant = constant_of(original)) {
     return define(high, *constant);
+  }
   define(high, home_of(original));
 }
 
@@ -33,8 +34,9 @@ std::optional<int32_t> LowBuilder::number_of(ir::Value high) const {
 }
 
 ir::Value LowBuilder::use(ir::Value high, RegisterClass register_class) {
-  if (const std::optional<Constant>& constant = constant_of(high))
+  if (const std::optional<Constant>& constant = constant_of(high)) {
     return make(*constant, register_class);
+  }
   return convert(home_of(high), register_class);
 }
 

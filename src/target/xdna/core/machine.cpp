@@ -118,7 +118,8 @@ constexpr uint8_t kFence = kLoads | kStores | kHasEffect;
 constexpr Row kRows[] = {
     // In the order of codegen::CommonOperation.
     Row("mov",        "*:*", {{{kMov, "R0"}, {kMovs, "R0"}, {kOr, "R00"}}}),
-    Row("mov",        "*:#", {{{kMovImm, "R#"}, {kMova, "R#"}, {kMovx, "R#"}, {kMovxm, "R#"}}}, kRematerializes),
+    Row("mov",        "*:#", {{{kMovImm, "R#"}, {kMova, "R#"}, {kMovx, "R#"}, {kMovxm, "R#"}}},
+        kRematerializes),
     Row("mov.global", "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
     Row("mov.local",  "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
     Row("frame",      ":##", {}, kHasEffect),
@@ -153,8 +154,10 @@ constexpr Row kRows[] = {
     Row("sel.eqz", "r:rrr",  {{{kSelEqz, "R012"}}}).fixed(2, 27),
     Row("divs",    "rr:rrr", {{{kDivs, "R120"}}}).tied(1, 0).fixed(0, 31),
 
-    Row("padd", "p:pm", {{{kPaddbPostModify, "01"}, {kPaddsPostModify, "01"}, {kPaddaPostModify, "01"}}}).tied(0, 0),
-    Row("padd", "p:p#", {{{kPaddbPostIncrement, "0#"}, {kPaddsPostIncrement, "0#"}, {kPaddaPostIncrement, "0#"}}}).tied(0, 0),
+    Row("padd", "p:pm", {{{kPaddbPostModify, "01"}, {kPaddsPostModify, "01"},
+                          {kPaddaPostModify, "01"}}}).tied(0, 0),
+    Row("padd", "p:p#", {{{kPaddbPostIncrement, "0#"}, {kPaddsPostIncrement, "0#"},
+                          {kPaddaPostIncrement, "0#"}}}).tied(0, 0),
     HEDDLE_LOADS("lda", kLda, "*", 4),
     HEDDLE_LOADS("lda.u8", kLdaU8, "r", 1),
     HEDDLE_LOADS("lda.s8", kLdaS8, "r", 1),
@@ -256,8 +259,9 @@ codegen::Variant make_variant(const Row& row, size_t encoding,
   for (size_t index = 0; index < roles.size(); ++index) {
     const auto [read_cycle, write_cycle, read_bypass, write_bypass] = timing.operands[index];
     settle(std::max(read_cycle, write_cycle));
-    if (roles[index] == 'R' || roles[index] == 'S')
+    if (roles[index] == 'R' || roles[index] == 'S') {
       variant.write_cycles[roles[index] - 'R'] = write_cycle;
+    }
     if (roles[index] < '0' || roles[index] > '9') continue;
     variant.read_cycles[roles[index] - '0'] = read_cycle;
     if (write_cycle != 0) variant.write_cycles[row.operation.tie->result] = write_cycle;
@@ -336,11 +340,13 @@ codegen::Variants CoreMachine::variants(const codegen::Function& function,
   if (!found.empty()) return found;
   for (size_t index = 0; index < kMaxEncodings; ++index) {
     // The long form takes two slots, so it is the last resort.
-    if ((usable >> index & 1) == 0 || (row.encodings[index].form == kMovxm && !found.empty()))
+    if ((usable >> index & 1) == 0 || (row.encodings[index].form == kMovxm && !found.empty())) {
       continue;
+    }
     const machine::Instruction filled = fill(row.encodings[index], results, operands, immediate);
-    if (has_registers(filled))
+    if (has_registers(filled)) {
       found.push_back(&variants_.emplace_back(make_variant(row, index, filled)));
+    }
   }
   assert(!found.empty());
   return found;

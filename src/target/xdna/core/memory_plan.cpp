@@ -34,8 +34,9 @@ Error too_large(const ir::Module& module, std::span<const codegen::Function* con
     largest = name;
     most = bytes;
   };
-  for (const codegen::Function* each : functions)
+  for (const codegen::Function* each : functions) {
     consider(each->name, each->local_bytes + each->stack_bytes);
+  }
   for (const ir::Global* each : globals) consider(each->name, each->bytes.size());
   return Error(module.location(*module.find_symbol(largest)),
                "static data ({} bytes) and stack ({} bytes) do not fit in the {} bytes of tile "

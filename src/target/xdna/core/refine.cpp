@@ -27,8 +27,9 @@ class Refiner {
   void run() {
     function_.walk([&](ir::Op op) { skip_move(op); });
     for (const analysis::Loop& loop : loops_.all()) {
-      if (is_tight(loop) && is(function_.terminator(loop.header), "loop"))
+      if (is_tight(loop) && is(function_.terminator(loop.header), "loop")) {
         separate_store_pointers(loop);
+      }
     }
     for (const ir::Block block : function_.blocks) join_increments(block);
     remove_dead_code(low_, function_);
@@ -109,8 +110,9 @@ class Refiner {
     uint32_t position = 0;
     for (const ir::Op op : function_.ops(block)) {
       positions_[op] = position += 2;
-      if (is(op, "padd") || (is(op, "add") && !function_[function_[op].operands[0]].op))
+      if (is(op, "padd") || (is(op, "add") && !function_[function_[op].operands[0]].op)) {
         steps.push_back(op);
+      }
     }
     for (const ir::Op step : steps) {
       const std::optional<ir::Use> last = last_other_use(step);

@@ -20,8 +20,9 @@ int longest_trip(const codegen::Function& function, BlockIndex header, BlockInde
     const int end = starts[block - header] + function.blocks[block].length;
     for (const BlockIndex successor : function.blocks[block].successors) {
       if (successor == header) longest = std::max(longest, end);
-      if (successor > block && successor <= last)
+      if (successor > block && successor <= last) {
         starts[successor - header] = std::max(starts[successor - header], end);
+      }
     }
   }
   return longest;
@@ -55,8 +56,9 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
                       .location = module.location(function.blocks[last].instructions.back().place),
                       .address = layout.block_address(function, header),
                       .is_hardware_loop = function.blocks[header].is_hardware_loop()};
-    for (BlockIndex block = header; block <= last; ++block)
+    for (BlockIndex block = header; block <= last; ++block) {
       report.instructions += function.blocks[block].instructions.size();
+    }
     report.initiation_interval = longest_trip(function, header, last);
     if (report.is_hardware_loop) --report.instructions;
     if (const codegen::LoopSchedule& schedule = function.blocks[header].loop;
@@ -77,8 +79,9 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
 std::vector<InstructionCount> count_instructions(const Layout& layout) {
   std::map<std::string_view, uint32_t> counts;
   for (const Layout::Bundle& bundle : layout.bundles()) {
-    for (const codegen::Instruction* each : bundle.instructions)
+    for (const codegen::Instruction* each : bundle.instructions) {
       ++counts[info(to_machine(*each, 0).form).mnemonic()];
+    }
   }
   std::vector<InstructionCount> mix;
   for (const auto& [mnemonic, count] : counts) mix.push_back({std::string(mnemonic), count});
@@ -94,8 +97,9 @@ std::vector<SourceRow> map_sources(const ir::Module& module, const Layout& layou
     if (!principal(bundle)) continue;
     const ir::Place place = principal(bundle)->place;
     if (!rows.empty() && place.file == last.file && place.line == last.line &&
-        place.column == last.column)
+        place.column == last.column) {
       continue;
+    }
     rows.push_back({bundle.address, module.location(place)});
     last = place;
   }

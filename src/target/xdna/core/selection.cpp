@@ -79,8 +79,9 @@ class Selector {
       case Opcode::kFromAddress:
       case Opcode::kAssumeAlignment:
       case Opcode::kAssumeNoAlias:
-        for (size_t i = 0; i < op.results.size(); ++i)
+        for (size_t i = 0; i < op.results.size(); ++i) {
           low_.define_same(op.results[i], op.operands[i]);
+        }
         break;
       case Opcode::kExtSI:
       case Opcode::kExtUI: select_extension(op); break;
@@ -191,8 +192,9 @@ class Selector {
   bool take_spare_product(const ir::OpData& product) {
     const auto factor = low_.number_of(product.operands[1]);
     if (spare_products_ <= 0 || !factor || *factor < 3 ||
-        !std::has_single_bit<uint32_t>(*factor - 1))
+        !std::has_single_bit<uint32_t>(*factor - 1)) {
       return false;
+    }
     --spare_products_;
     return is_shifted_[product.result()] = true;
   }
@@ -293,12 +295,14 @@ class Selector {
     const ir::Value value = is_load ? op.result() : op.operands[0];
     const unsigned bytes = access_bytes(function_, op);
     std::string mnemonic = is_load ? "lda" : "st";
-    if (bytes < 4)
+    if (bytes < 4) {
       mnemonic += fmt::format(".{}{}", !is_load || loads_signed(value) ? 's' : 'u', 8 * bytes);
+    }
 
     ir::Values operands;
-    if (!is_load)
+    if (!is_load) {
       operands = {bytes == 4 && low_.home_of(value) ? low_.home_of(value) : low_.use(value)};
+    }
     const AddressOperands address = addressing_.select_address(op);
     operands.append(address.registers);
     ir::OpData& access = low_.emit(
@@ -343,15 +347,17 @@ class Selector {
 
   std::optional<analysis::Countdown> find_hardware_loop(ir::Block block) const {
     const analysis::Loop* loop = loops_.loop_of(block);
-    if (!optimize_ || !loop || loop->header != block || loop->blocks.size() != 2)
+    if (!optimize_ || !loop || loop->header != block || loop->blocks.size() != 2) {
       return std::nullopt;
+    }
     const auto countdown = analysis::find_countdown(function_, loops_, *loop);
     if (!countdown || function_[countdown->test.branch].block != block) return std::nullopt;
     for (const ir::Block part : loop->blocks) {
       for (const ir::Op op : function_.ops(part)) {
         const Opcode opcode = function_[op].opcode;
-        if (opcode == Opcode::kCall || opcode == Opcode::kAcquire || opcode == Opcode::kRelease)
+        if (opcode == Opcode::kCall || opcode == Opcode::kAcquire || opcode == Opcode::kRelease) {
           return std::nullopt;
+        }
         if (part != block && function_[op].is(ir::kReads | ir::kWrites)) return std::nullopt;
       }
     }
@@ -381,8 +387,9 @@ class Selector {
 
   ir::Values pass(const ir::Values& values) {
     ir::Values passed;
-    for (const ir::Value value : values)
+    for (const ir::Value value : values) {
       passed.push_back(low_.use(value, LowBuilder::class_for(function_.type(value))));
+    }
     return passed;
   }
 
