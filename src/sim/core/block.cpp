@@ -11,6 +11,7 @@ namespace {
 
 using machine::Register;
 using Access = Step::Access;
+using Stage = Step::Stage;
 
 /// Bounds how far a core overshoots a cycle limit, and the stack where tail calls are not made.
 constexpr int kLongBlockCycles = 64;
@@ -131,18 +132,21 @@ class Translator {
         due.push_back(step);
       }
     }
-    std::ranges::stable_sort(due, {}, &Step::stage);
+    const auto accesses = std::ssize(due) - std::ranges::count(due, Access::kNone, &Step::access);
     const bool shares_banks =
-        std::ranges::count(due, Access::kVector, &Step::access) != 0 &&
-        std::ssize(due) - std::ranges::count(due, Access::kNone, &Step::access) > 1;
+        accesses > 1 && std::ranges::count(due, Access::kVector, &Step::access) != 0;
     Handler take_bank = operations::take_first_bank;
-    for (const Step& step : due) {
-      if (shares_banks && step.access != Access::kNone) {
-        const Operation& access = step.operation;
-        append({std::exchange(take_bank, operations::take_bank), kNoCell, access.a, access.b,
-                kZeroCell, access.immediate});
+    for (const Stage stage :
+         {Stage::kRead, Stage::kEarlyLand, Stage::kLateRead, Stage::kLand, Stage::kAfterLanding}) {
+      for (const Step& step : due) {
+        if (step.stage != stage) continue;
+        if (shares_banks && step.access != Access::kNone) {
+          const Operation& access = step.operation;
+          append({std::exchange(take_bank, operations::take_bank), kNoCell, access.a, access.b,
+                  kZeroCell, access.immediate});
+        }
+        steps_.push_back(step);
       }
-      steps_.push_back(step);
     }
   }
 
