@@ -15,6 +15,7 @@ heddle_library(doom_render ALWAYS_OPTIMIZE
     render/strips.cpp worker/worker.cpp
   USES heddle_support PNG::PNG ZLIB::ZLIB)
 target_include_directories(heddle_doom_render PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+set_source_files_properties(worker/worker.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
 # Gathering a command's narrow fields into a vector costs more than storing them.
 target_compile_options(heddle_doom_render PRIVATE -fno-tree-slp-vectorize)
 

@@ -1,5 +1,8 @@
 // Draws the commands of one job. The arithmetic gives exactly the pixels of the engine's own
 // rasterizer, which `heddle-doom check` confirms.
+//
+// Every submission loads the program into every tile, so the loops that seldom run are kept small
+// rather than fast.
 #pragma once
 
 #include "records.h"
@@ -23,7 +26,7 @@ struct Inputs {
 };
 
 /// Draws a column or a span: they differ in how they sample, and in the distance between pixels.
-template <typename Sampler, bool kTranslated, typename Pixel>
+template <typename Sampler, typename Pixel>
 inline void draw_textured(const Command& command, Inputs inputs, Pixel* __restrict canvas,
                           uint32_t stride) {
   uint32_t remaining = command.count;
@@ -33,11 +36,20 @@ inline void draw_textured(const Command& command, Inputs inputs, Pixel* __restri
   const uint8_t* light = inputs.tables + command.light;
   Pixel* pixel = canvas + command.pixel;
   do {
-    const uint8_t colour = source[Sampler::texel(position)];
-    *pixel = light[kTranslated ? inputs.translation[colour] : colour];
+    *pixel = light[source[Sampler::texel(position)]];
     pixel += stride;
     position += step;
   } while (--remaining != 0);
+}
+
+template <typename Pixel>
+inline void draw_translated(Command command, Inputs inputs, Pixel* canvas, uint32_t width) {
+  uint32_t position = command.position;
+#pragma clang loop pipeline(disable)
+  for (uint32_t row = 0; row < command.count; ++row, position += command.step) {
+    const uint8_t colour = inputs.sources[command.source + ColumnSampler::texel(position)];
+    canvas[command.pixel + row * width] = inputs.tables[command.light + inputs.translation[colour]];
+  }
 }
 
 /// The source holds, for each pixel, 1 to take the pixel below or 0 to take the one above.
@@ -48,6 +60,7 @@ inline void draw_fuzz(const Command& command, Inputs inputs, Pixel* canvas, uint
   Pixel* pixel = canvas + command.pixel;
   uint32_t above = *(pixel - width);
   uint32_t remaining = command.count;
+#pragma clang loop pipeline(disable)
   do {
     const uint32_t below = pixel[width];
     above = light[*takes_below++ ? below : above];
@@ -77,12 +90,12 @@ inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas)
     switch (batch->kind) {
       case DrawKind::kColumn:
         for_each_command(*batch, [&](const Command& command) {
-          draw_textured<ColumnSampler, false>(command, inputs, canvas, width);
+          draw_textured<ColumnSampler>(command, inputs, canvas, width);
         });
         break;
       case DrawKind::kTranslatedColumn:
         for_each_command(*batch, [&](const Command& command) {
-          draw_textured<ColumnSampler, true>(command, inputs, canvas, width);
+          draw_translated(command, inputs, canvas, width);
         });
         break;
       case DrawKind::kFuzzColumn:
@@ -91,7 +104,7 @@ inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas)
         break;
       case DrawKind::kSpan:
         for_each_command(*batch, [&](const Command& command) {
-          draw_textured<FlatSampler, false>(command, inputs, canvas, span_stride);
+          draw_textured<FlatSampler>(command, inputs, canvas, span_stride);
         });
         break;
     }

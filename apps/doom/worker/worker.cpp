@@ -13,8 +13,12 @@ namespace {
 void start_canvas(const JobHeader& job, uint32_t* __restrict canvas) {
   const uint32_t pixel_count = job.pixel_count;
   if (job.start == Start::kImage) {
-    const uint8_t* image = reinterpret_cast<const uint8_t*>(&job) + job.image;
-    for (uint32_t i = 0; i < pixel_count; ++i) canvas[i] = image[i];
+    const uint32_t* image = reinterpret_cast<const uint32_t*>(&job) + job.image / 4;
+#pragma clang loop pipeline(disable)
+    for (uint32_t i = 0; i < pixel_count / 4; ++i, canvas += 4) {
+      const uint32_t pixels = image[i];
+      for (uint32_t byte = 0; byte < 4; ++byte) canvas[byte] = (pixels >> 8 * byte) & 0xff;
+    }
   } else if (job.start == Start::kBlank) {
     for (uint32_t i = 0; i < pixel_count; ++i) canvas[i] = 0;
   }
