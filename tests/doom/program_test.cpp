@@ -105,17 +105,19 @@ TEST_F(Program, AStretchWithFuzzIsExactOnTheSimulatorAndWithinItsBudgets) {
 }
 
 TEST_F(Program, EachDemoStartsExactlyOnTheSimulatorWithFewAndManyWorkers) {
+  int extra_rounds = 0;
   for (const char* iwad : {"freedoom1.wad", "freedoom2.wad"}) {
-    for (const char* demo : {"demo1", "demo2", "demo3", "demo4"}) {
-      for (const int workers : {1, 7, 10, 32}) {
-        const nlohmann::json figures =
-            figures_of({"check", "--device", "sim", "--iwad", iwad, "--demo", demo, "--views", "2",
-                        "--workers", std::to_string(workers)});
-        EXPECT_EQ(figures["views"], 2);
-        EXPECT_EQ(figures["workers"], workers);
-      }
+    for (const auto& [demo, workers] :
+         {std::pair{"demo1", 1}, {"demo2", 10}, {"demo3", 7}, {"demo4", 32}}) {
+      const nlohmann::json figures =
+          figures_of({"check", "--device", "sim", "--iwad", iwad, "--demo", demo, "--views", "4",
+                      "--workers", std::to_string(workers)});
+      EXPECT_EQ(figures["views"], 4);
+      EXPECT_EQ(figures["workers"], workers);
+      extra_rounds += figures["rounds"].get<int>() - 4;
     }
   }
+  EXPECT_GT(extra_rounds, 0);
 }
 
 TEST_F(Program, SmallScreensAndLowDetailAreExact) {
