@@ -203,6 +203,22 @@ TEST(Render, BusyPartsOfTheViewGetNarrowerStrips) {
   EXPECT_GE(report.strips[report.strips.size() - 2].width, 12u);
 }
 
+TEST(Render, AColumnIsSentOnceAJobThoughOtherStripsUseItInBetween) {
+  const Bytes memory(kFlatBytes, 7);
+  Renderer renderer = open_renderer("host", 20);
+  const auto input_bytes = [&](int passes) {
+    Recorder recorder(fuzzoffset);
+    recorder.begin({});
+    for (int call = 0; call < 20 * passes; ++call) {
+      recorder.column({call % 20 * 16, 0, 127, 0, 1 << 16, &memory[0], &memory[1]});
+    }
+    recorder.finish();
+    Screen screen{};
+    return must(renderer.draw(recorder.view(), screen.data())).device.input_bytes;
+  };
+  EXPECT_EQ(input_bytes(2) - input_bytes(1), 20 * sizeof(Command));
+}
+
 TEST(Render, CallsThatReadTheSameBytesShareOneCopy) {
   const Bytes memory(kFlatBytes, 7);
   Recorder recorder(fuzzoffset);

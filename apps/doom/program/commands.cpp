@@ -122,7 +122,7 @@ Status make_folder(const std::string& path) {
 
 }  // namespace
 
-Status play(Settings settings) {
+Status play(Settings& settings) {
   EngineOptions& engine = settings.engine;
   if (has_display() && engine.demo.empty() && settings.png.empty()) return play_in_window(settings);
   if (engine.demo.empty()) engine.demo = kShowDemo;
@@ -135,7 +135,7 @@ Status play(Settings settings) {
   return play_headless(settings);
 }
 
-Status check(Settings settings) {
+Status check(Settings& settings) {
   settings.engine.rasterizer = Rasterizer::kReference;
   Run run = HEDDLE_TRY(Run::start(settings));
   std::string hashes;
@@ -158,7 +158,7 @@ Status check(Settings settings) {
   return {};
 }
 
-Status capture(Settings settings) {
+Status capture(Settings& settings) {
   Run run = HEDDLE_TRY(Run::start(settings));
   std::optional<CaptureWriter> writer;
   CapturedView captured;
@@ -174,7 +174,7 @@ Status capture(Settings settings) {
   return write_file(settings.capture, writer->bytes());
 }
 
-Status replay(Settings settings) {
+Status replay(Settings& settings) {
   Bytes file = HEDDLE_TRY(read_file(settings.capture));
   CaptureReader reader = HEDDLE_TRY(CaptureReader::open(std::move(file), settings.capture));
   Run run = HEDDLE_TRY(Run::start(settings));
@@ -196,7 +196,7 @@ Status replay(Settings settings) {
   return {};
 }
 
-Status bench(Settings settings) {
+Status bench(Settings& settings) {
   if (settings.time_rasterizer) settings.engine.rasterizer = Rasterizer::kTimed;
   Run run = HEDDLE_TRY(Run::start(settings));
   HEDDLE_TRY(run_engine(settings.engine, [&](const Frame& frame) -> Status {

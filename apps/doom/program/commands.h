@@ -6,7 +6,7 @@
 
 namespace heddle::doom {
 
-/// Each command reads the fields that it has options for.
+/// Each command reads the fields that it has options for, and fills in its own defaults.
 struct Settings {
   EngineOptions engine;
   CrewOptions crew;
@@ -18,10 +18,10 @@ struct Settings {
   std::string stats;
 };
 
-Status play(Settings settings);
-Status check(Settings settings);
-Status capture(Settings settings);
-Status replay(Settings settings);
-Status bench(Settings settings);
+Status play(Settings& settings);
+Status check(Settings& settings);
+Status capture(Settings& settings);
+Status replay(Settings& settings);
+Status bench(Settings& settings);
 
 }  // namespace heddle::doom

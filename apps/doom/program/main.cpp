@@ -63,7 +63,7 @@ Options game_options(EngineOptions& engine, bool needs_demo) {
 
 Command describe_program(Arguments& arguments) {
   Settings& settings = arguments.settings;
-  const auto running = [&](Status (*command)(Settings)) {
+  const auto running = [&](Status (*command)(Settings&)) {
     return [&, command] {
       settings.crew.workers = arguments.workers;
       return command(settings);

@@ -57,10 +57,9 @@ void Packer::open_records(const RoundBuffers& buffers) {
     job.is_idle = job.first_call == kFinished;
     job.has_image =
         !job.is_idle && (round_ > 0 || always_send_image_ || strips_[strip].needs_image);
-    job.writer.open(job_record(shape_, buffers, strip),
+    job.writer.open(job_record(shape_, buffers, strip), *view_,
                     job.has_image ? job.width * view_->window.height : 0);
   }
-  placements_.assign(view_->columns.size(), {});
 }
 
 void Packer::close_records() {
@@ -87,20 +86,8 @@ void Packer::Job::postpone(uint32_t call) {
   next_round_call = call;
 }
 
-/// Returns the column's offset among the job's texels. Whether it is there already is hard to
-/// predict, so this has no branch.
-uint16_t Packer::place_column(uint32_t strip, uint32_t column) {
-  const TextureColumn& texels = view_->columns[column];
-  Placement& last = placements_[column];
-  const bool is_new = last.strip != strip;
-  const uint16_t added = jobs_[strip].writer.add_texels(texels.offset, texels.size * is_new);
-  last.strip = strip;
-  return last.offset += (added - last.offset) * is_new;
-}
-
 /// Returns whether there was room.
-bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
-  Job& job = jobs_[strip];
+bool Packer::pack_column(Job& job, const DrawCall& call) {
   if (!job.writer.has_room()) return false;
   const uint16_t light = job.tables->place(call.light);
   const uint16_t translation =
@@ -111,8 +98,9 @@ bool Packer::pack_column(uint32_t strip, const DrawCall& call) {
   Command command = {call.position, call.step, pixel, call.count, 0, light};
   SourceRecord sources = SourceRecord::kJob;
   if (call.reads_column()) {
-    command.source = place_column(strip, call.source);
-    command.position -= uint32_t{view_->columns[call.source].first} << kTexelShift;
+    const TextureColumn& column = view_->columns[call.source];
+    command.source = job.writer.place_column(call.source, column);
+    command.position -= uint32_t{column.first} << kTexelShift;
   } else {
     sources = SourceRecord::kTables;
     command.source = job.tables->place(call.source);
@@ -180,9 +168,8 @@ template <uint32_t kDetailShift>
   for (uint32_t index = first_call; index < calls.size(); ++index) {
     const DrawCall& call = calls[index];
     if (call.kind != DrawKind::kSpan) {
-      const uint32_t strip = strip_at_[call.x];
-      Job& job = jobs_[strip];
-      if (index >= job.first_call && !pack_column(strip, call)) job.postpone(index);
+      Job& job = jobs_[strip_at_[call.x]];
+      if (index >= job.first_call && !pack_column(job, call)) job.postpone(index);
     } else if (low_detail) {
       pack_span<1>(index, call);
     } else {

@@ -50,17 +50,9 @@ class Packer {
     void postpone(uint32_t call);
   };
 
-  /// Where a texture column was last put. Walls and sprites go from left to right, so the calls of
-  /// a strip that share a column come together.
-  struct Placement {
-    uint16_t strip = UINT16_MAX;
-    uint16_t offset = 0;
-  };
-
   void open_records(const RoundBuffers& buffers);
   void close_records();
-  uint16_t place_column(uint32_t strip, uint32_t column);
-  bool pack_column(uint32_t strip, const DrawCall& call);
+  bool pack_column(Job& job, const DrawCall& call);
   bool admit_span(Job& job, const DrawCall& call, Command& command);
   template <uint32_t kDetailShift>
   void pack_span(uint32_t index, const DrawCall& call);
@@ -74,7 +66,6 @@ class Packer {
   std::array<uint16_t, kScreenWidth> strip_at_{};
   std::vector<TablesWriter> tables_;
   std::vector<Job> jobs_;
-  std::vector<Placement> placements_;  // By the view's column.
 };
 
 }  // namespace heddle::doom

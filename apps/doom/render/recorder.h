@@ -69,7 +69,7 @@ class Recorder {
     uint32_t start = 0;
   };
 
-  static constexpr unsigned kHashBits = 9;
+  static constexpr unsigned kHashBits = 11;
 
   bool clip(ColumnCall& call) const;
   void add_column(DrawKind kind, const ColumnCall& call, uint32_t translation);
