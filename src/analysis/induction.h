@@ -1,4 +1,4 @@
-// Values that move by a fixed step in each trip round a loop, and the number of trips.
+// Values that move by a fixed step in each trip round a loop, and the tests that end a loop.
 #pragma once
 
 #include <optional>

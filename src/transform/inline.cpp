@@ -226,8 +226,9 @@ class Inliner {
   void choose(const Function& caller, std::vector<Site>& sites) {
     std::vector<Site*> by_depth;
     for (Site& site : sites) by_depth.push_back(&site);
-    std::stable_sort(by_depth.begin(), by_depth.end(),
-                     [](const Site* a, const Site* b) { return a->loop_depth > b->loop_depth; });
+    std::sort(by_depth.begin(), by_depth.end(), [](const Site* a, const Site* b) {
+      return a->loop_depth != b->loop_depth ? a->loop_depth > b->loop_depth : a < b;
+    });
     unsigned size = size_of(caller, caller.blocks);
     int64_t program_size = program_size_;
     bool has_large_frame = false;

@@ -245,8 +245,8 @@ struct Slot {
 };
 
 std::vector<Slot> find_slots(Local& local) {
-  std::stable_sort(local.touches.begin(), local.touches.end(),
-                   [](const Touch& a, const Touch& b) { return a.offset < b.offset; });
+  std::sort(local.touches.begin(), local.touches.end(),
+            [](const Touch& a, const Touch& b) { return a.offset < b.offset; });
   std::vector<Slot> slots;
   for (const Touch& touch : local.touches) {
     if (slots.empty() ||

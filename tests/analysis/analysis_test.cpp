@@ -26,7 +26,8 @@ Sample draw_sample(std::mt19937_64& random, unsigned bits) {
   const uint64_t power = uint64_t{1} << random() % bits;
   const uint64_t centres[] = {0, 1, power, -power, uint64_t{1} << (bits - 1), random()};
   const uint64_t centre = centres[random() % std::size(centres)];
-  const uint64_t spreads[] = {0, 3, 15, power, random() & random()};
+  const uint64_t half_the_bits = random();
+  const uint64_t spreads[] = {0, 3, 15, power, half_the_bits & random()};
   const uint64_t spread = spreads[random() % std::size(spreads)];
   const uint64_t shift = random() % 2 * spread / 2;
   Sample sample;
