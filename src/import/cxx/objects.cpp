@@ -25,6 +25,31 @@ uint64_t length_of(const ASTContext& ast, QualType array) {
   return type ? type->getZExtSize() : 0;
 }
 
+/// Whether some bits of such an object belong to no member, or share a byte with another member.
+bool has_gaps(const ASTContext& ast, QualType type) {
+  const RecordDecl* record = ast.getBaseElementType(type)->getAsRecordDecl();
+  if (!record) return false;
+  const auto* derived = dyn_cast<CXXRecordDecl>(record);
+  if (derived && (derived->isLambda() || derived->isEmpty())) return false;
+
+  llvm::SmallVector<QualType> parts;
+  for (const FieldDecl* field : record->fields()) {
+    if (field->isBitField()) return true;
+    parts.push_back(field->getType());
+  }
+  if (derived) {
+    for (const CXXBaseSpecifier& base : derived->bases()) {
+      if (!base.getType()->getAsCXXRecordDecl()->isEmpty()) parts.push_back(base.getType());
+    }
+  }
+  CharUnits covered;
+  for (const QualType part : parts) {
+    if (has_gaps(ast, part)) return true;
+    covered += ast.getTypeSizeInChars(part);
+  }
+  return covered != ast.getASTRecordLayout(record).getSize();
+}
+
 }  // namespace
 
 LValue BodyImporter::allocate(QualType type, std::string_view name, uint32_t alignment) {
@@ -35,7 +60,10 @@ LValue BodyImporter::allocate(QualType type, std::string_view name, uint32_t ali
   builder.move_to_start(statement_block_);
   const Value address = builder.local_buffer(bytes, alignment);
   if (!name.empty()) builder.named(address, name);
-  return {address, type, alignment};
+  const LValue object{address, type, alignment};
+  // Gaps travel with each copy of the object, and the tile's old content must not.
+  if (has_gaps(ast_, type)) clear_bytes(object, bytes);
+  return object;
 }
 
 void BodyImporter::declare(const VarDecl* decl) {
