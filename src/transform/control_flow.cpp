@@ -46,9 +46,8 @@ bool prepare_flat(Function& function) {
 
 bool is_cycle_header(const Dominance& dominance, Block block) {
   const auto sources = dominance.predecessors(block);
-  return std::any_of(sources.begin(), sources.end(), [&](Block source) {
-    return dominance.position(source) >= dominance.position(block);
-  });
+  // They are listed by rising position.
+  return !sources.empty() && dominance.position(sources.back()) >= dominance.position(block);
 }
 
 bool only_branches(const Function& function, Block block) {
