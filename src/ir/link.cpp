@@ -1,9 +1,21 @@
 #include "ir/link.h"
 
 #include "ir/clone.h"
+#include "ir/text.h"
 
 namespace heddle::ir {
 namespace {
+
+std::string signature_text(const Function& function) {
+  const auto list = [&](const auto& types) {
+    std::string text;
+    for (const Type type : types)
+      text += (text.empty() ? "" : ", ") + print(function.module(), type);
+    return text;
+  };
+  return fmt::format("({}) -> ({})", list(function.types(function.parameters())),
+                     list(function.result_types));
+}
 
 class Linker {
  public:
@@ -142,9 +154,14 @@ class Linker {
       const Function* function = linked_->find_function(name);
       if (!earlier) {
         clone_function(*declared, *linked_, name);
-      } else if (!function || !has_signature(*function, *declared)) {
+      } else if (!function) {
         return conflict(source, declared->name, declared->place, *earlier,
-                        "has other parameters or results in another source");
+                        "is not a function in another source");
+      } else if (!has_signature(*function, *declared)) {
+        return conflict(source, declared->name, declared->place, *earlier,
+                        "has other parameters or results in another source")
+            .hint(fmt::format("here it is {}, and there {}", signature_text(*declared),
+                              signature_text(*function)));
       }
     }
     return {};

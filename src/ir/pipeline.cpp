@@ -284,7 +284,8 @@ class PipelineReader {
     }
     if (input.records != first.records) {
       return Error(location_, "'%{}' brings {} record(s) to each lane, but '%{}' brings {}",
-                   input.name, input.records, first.name, first.records);
+                   input.name, input.records, first.name, first.records)
+          .hint("to bring one record again and again, give its view a sequence with a stride of 0");
     }
     return {};
   }

@@ -107,6 +107,8 @@ TEST(Link, ConflictsNameBothPlaces) {
   EXPECT_TRUE(fails_with(link_texts(definition, definition),
                          "b.loom:1:1: error: '@f' is defined twice\na.loom:1:1: note:"));
   EXPECT_TRUE(fails_with(link_texts(definition, "func.decl @f(%x: i8)"), "other parameters"));
+  EXPECT_TRUE(fails_with(link_texts(definition, "func.decl @f(%x: i8, %n: index) -> (i1)"),
+                         "here it is (i8, index) -> (i1), and there () -> ()"));
 }
 
 TEST(Interpreter, FaultsHaveAPlaceAndACause) {

@@ -127,6 +127,8 @@ TEST(Strictness, CatchesTheUseOfGarbage) {
         "mov r27, r0\n sel.eqz r2, r1, r1, r27", "and r2, r0, r1\n nez r2, r2"}) {
     EXPECT_TRUE(fails_with(run(load + use), "unset memory at 0x72004")) << use;
   }
+  EXPECT_TRUE(
+      fails_with(run(load + "lda r0, [p0, #0]\n add r2, r0, r1"), "`: r0 comes from a read"));
   EXPECT_TRUE(fails_with(run("add r0, r5, r1"), "r5 is unset"));
   EXPECT_TRUE(fails_with(run("adc r0, r1, r1"), "srcarry is unset"));
   EXPECT_TRUE(fails_with(run("mov p1, r5\n st r1, [p1, #0]"), "p1 comes from r5"));

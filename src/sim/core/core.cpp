@@ -180,9 +180,16 @@ class Core::Pipeline {
         const int early = issue.cycle + step.cycle - stopped_->cycle;
         if (issue.cycle < stopped_->cycle && early > 0 &&
             step.operation.output().overlaps({cell})) {
-          return fmt::format("{} is read {} cycle{} too early: until the result of {} lands, it {}",
-                             name, early, early == 1 ? "" : "s",
-                             program_->describe(issue.bundle->address), explain_garbage(cell));
+          const std::string writer = program_->describe(issue.bundle->address);
+          const std::string cycles = fmt::format("{} cycle{}", early, early == 1 ? "" : "s");
+          // What was loaded may well be the value meant: a pipelined loop reads each register while
+          // its next value is on the way.
+          if (state.origins[cell].kind == Origin::Kind::kMemory) {
+            return fmt::format("{} {}; the result of {} lands {} later", name,
+                               explain_garbage(cell), writer, cycles);
+          }
+          return fmt::format("{} is read {} too early: until the result of {} lands, it {}", name,
+                             cycles, writer, explain_garbage(cell));
         }
       }
     }
