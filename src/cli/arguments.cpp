@@ -75,7 +75,10 @@ Option value_option(std::vector<OptionUse>& uses) {
 
 Result<std::vector<Argument>> read_arguments(std::span<const OptionUse> uses) {
   std::vector<Argument> arguments;
-  for (const OptionUse& use : uses) arguments.push_back(HEDDLE_TRY(read_argument(use)));
+  for (const OptionUse& use : uses) {
+    const Argument& argument = arguments.emplace_back(HEDDLE_TRY(read_argument(use)));
+    if (argument.is_written()) HEDDLE_TRY(check_writable(argument.path));
+  }
   return arguments;
 }
 

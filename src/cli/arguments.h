@@ -30,7 +30,7 @@ struct Argument {
 std::vector<Option> buffer_options(std::vector<OptionUse>& uses);
 Option value_option(std::vector<OptionUse>& uses);
 
-/// Reads the input files.
+/// Reads the input files, and checks that the output files can be written.
 Result<std::vector<Argument>> read_arguments(std::span<const OptionUse> uses);
 /// Writes the output files.
 Status write_arguments(std::span<const Argument> arguments);

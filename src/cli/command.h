@@ -44,6 +44,9 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+/// `--device`, for the devices of device.h and one `other` that the command itself provides.
+Option device_option(std::string& device, const std::string& other, const std::string& meaning);
+
 /// Parses the arguments, runs the chosen command and prints its error. Returns the exit status:
 /// 0 for success, 1 for an error in the user's input or program, 2 for wrong usage.
 int run_command_line(const Command& program, int argc, char** argv);

@@ -1,6 +1,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <csignal>
 #include <cstdio>
 
 #include "cli/command.h"
@@ -61,7 +62,25 @@ void describe(CLI::App& app, const Command& command, const Command*& chosen) {
 
 }  // namespace
 
+Option device_option(std::string& device, const std::string& other, const std::string& meaning) {
+  const std::string choices = "auto, npu, npu:N, sim or " + other;
+  return {.names = "--device",
+          .target = &device,
+          .value_name = "DEVICE",
+          .help = fmt::format("{} ({}). The default, auto, is an NPU if one is usable, else sim",
+                              choices, meaning),
+          .check = [=](const std::string& name) {
+            const bool is_known = name == "auto" || name == "npu" || name.starts_with("npu:") ||
+                                  name == "sim" || name == other;
+            return is_known ? "" : fmt::format("'{}' is not {}", name, choices);
+          }};
+}
+
 int run_command_line(const Command& program, int argc, char** argv) {
+  // A closed pipe or a file-size limit must be an error message, not a signal.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
   CLI::App app(program.summary, program.name);
   app.set_version_flag("--version", program.name + " " HEDDLE_VERSION);
   const Command* chosen = nullptr;
@@ -69,6 +88,11 @@ int run_command_line(const Command& program, int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
+    // A mistyped word is the cause of whatever then seems to be missing.
+    if (problem.get_name() == "RequiredError" && app.remaining_size(true) > 0) {
+      app.exit(CLI::ExtrasError(app.remaining(true)));
+      return kExitUsage;
+    }
     return app.exit(problem) == 0 ? 0 : kExitUsage;
   }
 

@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include "cli/commands.h"
 #include "cli/sources.h"
 #include "loader/handles.h"
@@ -7,12 +5,6 @@
 
 namespace heddle::cli {
 namespace {
-
-bool is_same_file(const std::string& left, const std::string& right) {
-  struct stat a, b;
-  return ::stat(left.c_str(), &a) == 0 && ::stat(right.c_str(), &b) == 0 && a.st_dev == b.st_dev &&
-         a.st_ino == b.st_ino;
-}
 
 struct Compile {
   Sources sources;
@@ -37,10 +29,9 @@ struct Compile {
 
   Status run() const {
     if (report.ends_with(".html")) return Error(Location{report}, "a report can only be JSON");
-    for (const std::string& path : sources.paths) {
-      if (is_same_file(path, output) || is_same_file(path, report)) {
-        return Error(Location{path}, "the output would overwrite this source");
-      }
+    for (const std::string& path : {output, report}) {
+      HEDDLE_TRY(sources.check_not_replaced_by(path));
+      HEDDLE_TRY(check_writable(path));
     }
     const auto program = HEDDLE_TRY(sources.read());
     const auto made = HEDDLE_TRY(make(program, emit));
@@ -62,7 +53,12 @@ Command compile_command() {
       .example = "heddle compile mix.cpp mix.loom -o mix.xdna --report mix.json",
       .options = compile->sources.options({
           {"-o,--output", &compile->output, "FILE", "Where to write; - is standard output", true},
-          {"--target", &compile->target, "TARGET", "The machine to compile for; npu2 by default"},
+          {"--target",
+           &compile->target,
+           "TARGET",
+           "The machine to compile for; npu2 by default",
+           false,
+           {"npu2"}},
           {"--emit",
            &compile->emit,
            "FORM",

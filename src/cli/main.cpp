@@ -1,13 +1,7 @@
-#include <csignal>
-
 #include "cli/commands.h"
 
 int main(int argc, char** argv) {
   using namespace heddle::cli;
-
-  // A closed pipe or a file-size limit must be an error message, not a signal.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 
   const Command program{
       .name = "heddle",

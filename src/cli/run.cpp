@@ -82,6 +82,11 @@ class Run {
 
   Status run() const {
     std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(argument_uses));
+    HEDDLE_TRY(check_writable(stats));
+    for (const Argument& argument : arguments) {
+      if (argument.is_written()) HEDDLE_TRY(sources.check_not_replaced_by(argument.path));
+    }
+    HEDDLE_TRY(sources.check_not_replaced_by(stats));
     const Outcome outcome =
         HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
     HEDDLE_TRY(write_arguments(arguments));
@@ -197,8 +202,7 @@ Command run_command() {
   options.insert(
       options.end(),
       {value_option(run->argument_uses),
-       {"--device", &run->device, "DEVICE",
-        "auto (an NPU if one is usable, else sim), npu, sim or interp"},
+       device_option(run->device, "interp", "the reference interpreter"),
        run->sources.entry_option(),
        run->sources.level_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},

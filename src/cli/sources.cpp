@@ -1,10 +1,18 @@
 #include "cli/sources.h"
 
+#include <sys/stat.h>
+
 namespace heddle::cli {
 namespace {
 
 std::string check_setting(const std::string& text) {
   return text.find('=') == std::string::npos ? "'" + text + "' is not NAME=VALUE" : "";
+}
+
+bool is_same_file(const std::string& left, const std::string& right) {
+  struct stat a, b;
+  return ::stat(left.c_str(), &a) == 0 && ::stat(right.c_str(), &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
 }
 
 }  // namespace
@@ -30,6 +38,15 @@ Option Sources::entry_option() {
 
 Option Sources::level_option() {
   return {"-O", &level, "LEVEL", "-O0 for plain, slow code; -O2 is the default", false, {"0", "2"}};
+}
+
+Status Sources::check_not_replaced_by(const std::string& output) const {
+  for (const std::string& path : paths) {
+    if (is_same_file(path, output)) {
+      return Error(Location{path}, "the output would overwrite this source");
+    }
+  }
+  return {};
 }
 
 Result<OwnedProgram> Sources::read() const {

@@ -19,6 +19,9 @@ struct Sources {
   Option entry_option();
   Option level_option();
 
+  /// Fails if `output` is one of the sources.
+  Status check_not_replaced_by(const std::string& output) const;
+
   Result<OwnedProgram> read() const;
   /// The compiler's options so far, with further names and values.
   Result<OwnedOptions> compiler_options(

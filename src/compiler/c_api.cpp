@@ -46,7 +46,8 @@ Result<std::vector<interp::Argument>> bind(const ir::Function& entry,
   for (const auto& [data, size, value] : given) {
     const size_t index = arguments.size();
     arguments.push_back({{static_cast<uint8_t*>(data), data ? size : 0}, value});
-    if (given.size() != entry.parameters().size()) continue;
+    // The interpreter itself refuses these two.
+    if (given.size() != entry.parameters().size() || entry.kind == ir::FunctionKind::kLow) continue;
     const ir::ValueData& parameter = entry[entry.parameters()[index]];
     if (parameter.type.is_number() == !data) continue;
     return Error(entry.location(), "argument {} ('{}') must be a {}", index + 1,

@@ -110,4 +110,17 @@ Status write_file(const std::string& path, ByteSpan bytes) {
   return {};
 }
 
+Status check_writable(const std::string& path) {
+  if (path.empty() || path == "-") return {};
+  struct stat earlier;
+  if (::stat(path.c_str(), &earlier) == 0 && !S_ISREG(earlier.st_mode)) {
+    if (!S_ISDIR(earlier.st_mode)) return {};
+    errno = EISDIR;
+    return system_error(path, "write");
+  }
+  const std::string target = follow_links(path);
+  const std::string folder = target.substr(0, target.rfind('/') + 1) + ".";
+  return ::access(folder.c_str(), W_OK | X_OK) == 0 ? Status() : system_error(path, "write");
+}
+
 }  // namespace heddle

@@ -19,4 +19,9 @@ Result<std::string> read_text_file(const std::string& path);
 /// Replaces `path` in one step, so a failure leaves any earlier file whole. "-" is standard output.
 Status write_file(const std::string& path, ByteSpan bytes);
 
+/// Fails as write_file would where that can be told beforehand, and changes nothing. A command asks
+/// first, so that a mistyped path costs neither a long run nor its other outputs. An empty path
+/// stands for an output that is not wanted.
+Status check_writable(const std::string& path);
+
 }  // namespace heddle

@@ -89,6 +89,15 @@ TEST_F(CommandLine, AFunctionTakesValuesAndPrintsItsResult) {
   }
 }
 
+TEST_F(CommandLine, AStructIsSentWithZerosForItsPadding) {
+  const std::string source = scratch.write("f.cpp", R"(struct Pair { char tag; int value; };
+    void f(Pair* out) { Pair pair; pair.tag = 1; pair.value = -1; *out = pair; })");
+  for (const char* level : {"-O0", "-O2"}) {
+    succeed({"run", source, level, "--inout", scratch.write("pair", "12345678")});
+    EXPECT_EQ(must(read_file(scratch.path("pair"))), (Bytes{1, 0, 0, 0, 255, 255, 255, 255}));
+  }
+}
+
 TEST_F(CommandLine, AConfigurationValueComesFromTheCommandLine) {
   const std::string source = scratch.write("f.loom", R"(config.decl @n : i32
     func.def public @f() -> (i32) { %n = config.get @n : i32  func.return %n : i32 })");
@@ -115,6 +124,30 @@ TEST_F(CommandLine, BadSourcesGetTheirPlaceAndCause) {
 TEST_F(CommandLine, AnOutputNeverReplacesItsSource) {
   const std::string source = scratch.write("f.loom", "func.def @f() { func.return }");
   EXPECT_TRUE(contains(fail({"compile", source, "-o", source}), "overwrite"));
+  EXPECT_TRUE(contains(fail({"run", source, "--stats", source}), "overwrite"));
+  EXPECT_TRUE(contains(fail({"run", source, "--out", source + ":4"}), "overwrite"));
+}
+
+TEST_F(CommandLine, OneUnwritableOutputKeepsTheOthersAsTheyWere) {
+  const std::string source =
+      scratch.write("f.loom", "func.def @f(%a: buffer, %b: buffer) { func.return }");
+  const std::string kept = scratch.write("kept", "earlier");
+  for (const std::string& bad : {scratch.path("no/folder"), scratch.path(""), kept + "/below"}) {
+    for (const std::vector<std::string>& command : {
+             std::vector<std::string>{"compile", source, "--report", kept, "-o", bad},
+             {"run", source, "--out", kept + ":4", "--out", bad + ":4"},
+             {"run", source, "--out", kept + ":4", "--in", source, "--stats", bad},
+         }) {
+      EXPECT_TRUE(contains(fail(command), bad + ": error: cannot write"));
+      EXPECT_EQ(must(read_text_file(kept)), "earlier");
+    }
+  }
+}
+
+TEST_F(CommandLine, TheInterpreterSaysThatItCannotRunLowIr) {
+  const std::string source =
+      scratch.write("f.loom", "low.func.def @f(%n: reg<aie2p.er>) asm {\n return\n}");
+  EXPECT_TRUE(contains(fail({"run", source, "--device", "interp", "--value", "1"}), "is Low IR"));
 }
 
 TEST_F(CommandLine, ArgumentsMustFitTheParameters) {
@@ -137,6 +170,9 @@ TEST_F(CommandLine, WrongUsageExitsWithTwo) {
   fail({"compile", mix_worker}, 2);
   fail({"compile", mix_worker, "-o", "-", "--emit", "everything"}, 2);
   fail({"run", mix_worker, "--out", "no-size"}, 2);
+  fail({"compile", mix_worker, "-o", "-", "--target", "toaster"}, 2);
+  EXPECT_TRUE(contains(fail({"run", mix_worker, "--device", "toaster"}, 2), "sim or interp"));
+  EXPECT_TRUE(contains(fail({"complie", mix_worker}, 2), "complie"));
 }
 
 }  // namespace

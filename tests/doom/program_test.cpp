@@ -219,6 +219,7 @@ TEST_F(Program, BadInputGetsOneMessageAndLeavesTheOutputWhole) {
   capture({"--demo", "demo1", "--image", "text.wad"}, "text.wad: error: ");
   capture({"--demo", "demo1", "--", "-file", "text.wad"}, "error: the Doom engine stopped: Wad");
   expect_error({"replay", "text.wad"}, "text.wad: error: this is not a capture");
+  capture({"--demo", "demo1", "--stats", "no/folder"}, "no/folder: error: cannot write");
 }
 
 TEST_F(Program, WrongUsageHasStatus2) {
@@ -226,6 +227,7 @@ TEST_F(Program, WrongUsageHasStatus2) {
   EXPECT_EQ(run({"check", "--demo", "demo1", "--workers", "0"}).status, 2);
   EXPECT_EQ(run({"check", "--demo", "demo1", "--workers", "33"}).status, 2);
   EXPECT_EQ(run({"check", "--demo", "demo1", "--views", "0"}).status, 2);
+  EXPECT_EQ(run({"check", "--demo", "demo1", "--device", "toaster"}).status, 2);
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ Result<Renderer> open_renderer(const Settings& settings) {
 class Run {
  public:
   static Result<Run> start(const Settings& settings) {
+    HEDDLE_TRY(check_writable(settings.stats));
     return Run(settings, HEDDLE_TRY(open_renderer(settings)));
   }
 
@@ -88,6 +89,7 @@ Status play_in_window(const Settings& settings) {
 }
 
 Status play_headless(const Settings& settings) {
+  HEDDLE_TRY(check_writable(settings.png));
   Run run = HEDDLE_TRY(Run::start(settings));
   Screen screen{};
   Palette palette{};
@@ -136,6 +138,7 @@ Status play(Settings& settings) {
 }
 
 Status check(Settings& settings) {
+  HEDDLE_TRY(check_writable(settings.hashes));
   settings.engine.rasterizer = Rasterizer::kReference;
   Run run = HEDDLE_TRY(Run::start(settings));
   std::string hashes;
@@ -159,6 +162,7 @@ Status check(Settings& settings) {
 }
 
 Status capture(Settings& settings) {
+  HEDDLE_TRY(check_writable(settings.capture));
   Run run = HEDDLE_TRY(Run::start(settings));
   std::optional<CaptureWriter> writer;
   CapturedView captured;

@@ -34,8 +34,8 @@ struct Arguments {
 
 Options crew_options(Arguments& arguments) {
   Settings& settings = arguments.settings;
-  return {{"--device", &settings.crew.device, "NAME",
-           "auto (the default), npu, sim, or host for the worker built by the host's compiler"},
+  return {cli::device_option(settings.crew.device, "host",
+                             "the worker as the host's compiler built it"),
           {.names = "--workers",
            .target = &arguments.workers,
            .value_name = "N",
