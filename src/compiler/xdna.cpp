@@ -48,9 +48,8 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   };
 
   const bool is_low = entry.kind == ir::FunctionKind::kLow;
-  Executable executable =
+  const Executable executable =
       HEDDLE_TRY(xdna::plan(module, is_low ? add_high_caller(module, entry) : entry, compile_core));
-  executable.entry = entry.name_text();
   if (!wants_assembly) return std::string(text_of(image::write_image(executable)));
 
   // The planner may have tried layouts that it did not keep.

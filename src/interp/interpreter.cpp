@@ -17,6 +17,11 @@ Result<std::vector<uint64_t>> run(const ir::Function& entry, std::span<const Arg
     return std::vector<uint64_t>();
   }
 
+  if (std::ranges::any_of(entry.types(parameters), &ir::Type::is_vector) ||
+      std::ranges::any_of(entry.result_types, &ir::Type::is_vector)) {
+    return Error(entry.location(), "an entry takes and gives vectors only through buffers");
+  }
+
   uint64_t steps = 0;
   Worker worker(entry.module(), limits, steps);
   HEDDLE_TRY(worker.load_globals());

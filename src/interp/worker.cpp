@@ -1,5 +1,6 @@
 #include "interp/worker.h"
 
+#include "interp/vector.h"
 #include "ir/evaluate.h"
 
 namespace heddle::interp {
@@ -13,8 +14,13 @@ class Worker::Frame {
       : worker_(worker),
         memory_(worker.memory_),
         function_(function),
-        values_(function.value_count()),
-        outer_objects_(memory_.object_count()) {}
+        first_lane_(function.value_count() + 1),
+        outer_objects_(memory_.object_count()) {
+    for (uint32_t i = 0; i < function.value_count(); ++i) {
+      first_lane_[i + 1] = first_lane_[i] + function.type(Value{i}).lanes();
+    }
+    lanes_.resize(first_lane_.back());
+  }
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   ~Frame() { memory_.release_after(outer_objects_); }
@@ -31,19 +37,25 @@ class Worker::Frame {
   }
 
  private:
-  uint64_t get(Value value) const { return values_[value.index]; }
+  uint64_t get(Value value) const { return lanes_[first_lane_[value.index]]; }
   int64_t get_signed(Value value) const {
     return sign_extend(get(value), function_.type(value).bits());
   }
-  void set(Value value, uint64_t bits) { values_[value.index] = bits; }
+  void set(Value value, uint64_t bits) { lanes_[first_lane_[value.index]] = bits; }
+  std::span<uint64_t> lanes(Value value) {
+    return {&lanes_[first_lane_[value.index]], function_.type(value).lanes()};
+  }
 
   void pass(std::span<const Value> values) {
     passed_.clear();
-    for (const Value value : values) passed_.push_back(get(value));
+    for (const Value value : values) passed_.append(lanes(value));
   }
 
   void receive(std::span<const Value> values) {
-    for (size_t i = 0; i < values.size(); ++i) set(values[i], passed_[i]);
+    size_t next = 0;
+    for (const Value value : values) {
+      for (uint64_t& lane : lanes(value)) lane = passed_[next++];
+    }
   }
 
   /// Takes the block's arguments from `passed_`. Returns the terminator that ended it, which may
@@ -135,7 +147,8 @@ class Worker::Frame {
     switch (op.opcode) {
       case Opcode::kConstant: set(op.result(), op.immediates[0]); return {};
       case Opcode::kSelect:
-        set(op.result(), get(op.operands[get(op.operands[0]) ? 1 : 2]));
+        pass(op.operands.from(get(op.operands[0]) ? 1 : 2));
+        receive(op.results);
         return {};
       case Opcode::kConfig: return get_config(op);
       case Opcode::kCall: return call(op);
@@ -144,10 +157,18 @@ class Worker::Frame {
         if (get_signed(op.operands[2]) <= 0) return Error("the loop's step is not above zero");
         return {};
       default:
+        if (is_vector_form(op.form())) return execute_vector(op);
         if (!op.is(kTerminator | kHasRegions)) return execute_memory_operation(op);
         pass(op.operands);
         return {};
     }
+  }
+
+  Status execute_vector(const OpData& op) {
+    pass(op.operands);
+    passed_ = HEDDLE_TRY(evaluate_vector(function_, op, passed_));
+    receive(op.results);
+    return {};
   }
 
   Status get_config(const OpData& op) {
@@ -245,21 +266,30 @@ class Worker::Frame {
     return bytes;
   }
 
+  /// Where a value lies that is loaded or stored.
+  Result<uint8_t*> access(const OpData& op, uint64_t address, Type type) {
+    const unsigned alignment = op.has_flag(kUnaligned) ? 1 : type.element().bytes();
+    return access(address, type.bytes(), alignment, op.is(kWrites));
+  }
+
   Status load(const OpData& op, uint64_t address) {
-    const unsigned size = function_.type(op.result()).bytes();
-    const uint8_t* from =
-        HEDDLE_TRY(access(address, size, op.has_flag(kUnaligned) ? 1 : size, false));
-    uint64_t bits = 0;
-    std::memcpy(&bits, from, size);
-    set(op.result(), bits);
+    const Type type = function_.type(op.result());
+    const uint8_t* from = HEDDLE_TRY(access(op, address, type));
+    for (uint64_t& lane : lanes(op.result())) {
+      lane = 0;
+      std::memcpy(&lane, from, type.element().bytes());
+      from += type.element().bytes();
+    }
     return {};
   }
 
   Status store(const OpData& op, uint64_t address) {
-    const unsigned size = function_.type(op.operands[0]).bytes();
-    uint8_t* to = HEDDLE_TRY(access(address, size, op.has_flag(kUnaligned) ? 1 : size, true));
-    const uint64_t bits = get(op.operands[0]);
-    std::memcpy(to, &bits, size);
+    const Type type = function_.type(op.operands[0]);
+    uint8_t* to = HEDDLE_TRY(access(op, address, type));
+    for (const uint64_t lane : lanes(op.operands[0])) {
+      std::memcpy(to, &lane, type.element().bytes());
+      to += type.element().bytes();
+    }
     return {};
   }
 
@@ -277,7 +307,9 @@ class Worker::Frame {
   Worker& worker_;
   Memory& memory_;
   const Function& function_;
-  std::vector<uint64_t> values_;
+  /// Each value has a run of `lanes_`: one word, unless it is a vector.
+  std::vector<uint32_t> first_lane_;
+  std::vector<uint64_t> lanes_;
   size_t outer_objects_;
   /// The values on their way into a block or out of one.
   Words passed_;

@@ -7,7 +7,7 @@
 
 namespace heddle::interp {
 
-/// Numbers and addresses, as bits.
+/// Numbers, addresses and the lanes of vectors, as bits.
 using Words = SmallVector<uint64_t, 4>;
 
 class Worker {

@@ -30,6 +30,13 @@ OpData& Builder::emit(Opcode opcode, const Values& operands, const Types& result
   return function_[create(opcode, operands, results)];
 }
 
+OpData& Builder::emit_arithmetic(Opcode opcode, const Values& operands, Type result) {
+  if (!result.is_vector()) return emit(opcode, operands, {result});
+  OpData& op = emit(lanes_opcode(opcode), operands, {result});
+  op.immediates = {static_cast<int64_t>(opcode)};
+  return op;
+}
+
 Op Builder::with_immediate(Op op, int64_t immediate) {
   function_[op].immediates.push_back(immediate);
   return op;
@@ -41,8 +48,8 @@ Value Builder::named(Value value, std::string_view name) {
 }
 
 Value Builder::constant(Type type, uint64_t bits) {
-  const Op op = create(Opcode::kConstant, {}, {type});
-  return function_[with_immediate(op, bits & low_mask(type.bits()))].result();
+  const Op op = create(type.is_vector() ? Opcode::kVectorConstant : Opcode::kConstant, {}, {type});
+  return function_[with_immediate(op, bits & low_mask(type.element().bits()))].result();
 }
 
 Value Builder::unary(Opcode opcode, Value operand) {
@@ -50,7 +57,7 @@ Value Builder::unary(Opcode opcode, Value operand) {
 }
 
 Value Builder::binary(Opcode opcode, Value left, Value right, uint8_t flags) {
-  OpData& op = emit(opcode, {left, right}, {function_.type(left)});
+  OpData& op = emit_arithmetic(opcode, {left, right}, function_.type(left));
   op.flags = flags;
   return op.result();
 }
@@ -60,14 +67,16 @@ Value Builder::binary(Opcode opcode, Value left, uint64_t right, uint8_t flags) 
 }
 
 Value Builder::compare(Predicate predicate, Value left, Value right) {
-  const Opcode opcode = function_.type(left).is_float() ? Opcode::kCmpF : Opcode::kCmpI;
-  OpData& op = emit(opcode, {left, right}, {kI1});
+  const Type type = function_.type(left);
+  OpData& op =
+      emit_arithmetic(type.element().is_float() ? Opcode::kCmpF : Opcode::kCmpI, {left, right},
+                      type.is_vector() ? vector_type(kI1, type.lanes()) : kI1);
   op.predicate = predicate;
   return op.result();
 }
 
 Value Builder::cast(Opcode opcode, Value operand, Type to) {
-  return emit(opcode, {operand}, {to}).result();
+  return emit_arithmetic(opcode, {operand}, to).result();
 }
 
 Value Builder::resize(Value operand, Type to, bool is_signed) {
@@ -78,12 +87,55 @@ Value Builder::resize(Value operand, Type to, bool is_signed) {
     return cast(Opcode::kIndexCast,
                 cast_extends_rightly ? operand : resize(operand, kI64, is_signed), to);
   }
-  if (to.bits() < from.bits()) return cast(Opcode::kTruncI, operand, to);
+  if (to.element().bits() < from.element().bits()) return cast(Opcode::kTruncI, operand, to);
   return cast(is_signed ? Opcode::kExtSI : Opcode::kExtUI, operand, to);
 }
 
 Value Builder::select(Value condition, Value if_true, Value if_false) {
-  return emit(Opcode::kSelect, {condition, if_true, if_false}, {function_.type(if_true)}).result();
+  const Opcode opcode = function_.type(condition) == kI1 ? Opcode::kSelect : Opcode::kLaneSelect;
+  return emit(opcode, {condition, if_true, if_false}, {function_.type(if_true)}).result();
+}
+
+Value Builder::splat(Value element, size_t lanes) {
+  return emit(Opcode::kSplat, {element}, {vector_type(function_.type(element), lanes)}).result();
+}
+
+Value Builder::shuffle(const Values& vectors, std::span<const int64_t> lanes) {
+  const Type type = vector_type(function_.type(vectors[0]).element(), lanes.size());
+  OpData& op = emit(Opcode::kShuffle, vectors, {type});
+  op.immediates = lanes;
+  return op.result();
+}
+
+Value Builder::extract(Value vector, int64_t lane) {
+  const Op op = create(Opcode::kExtract, {vector}, {function_.type(vector).element()});
+  return function_[with_immediate(op, lane)].result();
+}
+
+Value Builder::extract(Value vector, Value lane) {
+  const Value element = extract(vector, kDynamic);
+  function_.add_operand(function_[element].op, lane);
+  return element;
+}
+
+Value Builder::insert(Value element, Value vector, int64_t lane) {
+  const Op op = create(Opcode::kInsert, {element, vector}, {function_.type(vector)});
+  return function_[with_immediate(op, lane)].result();
+}
+
+Value Builder::insert(Value element, Value vector, Value lane) {
+  const Value changed = insert(element, vector, kDynamic);
+  function_.add_operand(function_[changed].op, lane);
+  return changed;
+}
+
+Value Builder::reduce(Opcode combiner, Value vector, Value start) {
+  const Op op = create(Opcode::kReduceLanes, {vector, start}, {function_.type(start)});
+  return function_[with_immediate(op, static_cast<int64_t>(combiner))].result();
+}
+
+Value Builder::matrix_product(Value left, Value right, Value sums) {
+  return emit(Opcode::kMatrixProduct, {left, right, sums}, {function_.type(sums)}).result();
 }
 
 Value Builder::local_buffer(uint64_t bytes, uint32_t alignment) {

@@ -40,6 +40,17 @@ class Builder {
   Value resize(Value operand, Type to, bool is_signed);
   Value select(Value condition, Value if_true, Value if_false);
 
+  // With vectors, `constant`, `unary`, `binary`, `compare`, `cast` and `select` work lane by lane.
+  Value splat(Value element, size_t lanes);
+  /// `vectors` are one or two of a type.
+  Value shuffle(const Values& vectors, std::span<const int64_t> lanes);
+  Value extract(Value vector, int64_t lane);
+  Value extract(Value vector, Value lane);
+  Value insert(Value element, Value vector, int64_t lane);
+  Value insert(Value element, Value vector, Value lane);
+  Value reduce(Opcode combiner, Value vector, Value start);
+  Value matrix_product(Value left, Value right, Value sums);
+
   Value local_buffer(uint64_t bytes, uint32_t alignment);
   Value advance(Value buffer, Value count, int64_t stride);
   /// By a constant number of bytes. Makes nothing for 0.
@@ -70,6 +81,7 @@ class Builder {
 
  private:
   OpData& emit(Opcode opcode, const Values& operands, const Types& results);
+  OpData& emit_arithmetic(Opcode opcode, const Values& operands, Type result);
   Op with_immediate(Op op, int64_t immediate);
 
   Function& function_;

@@ -214,6 +214,15 @@ bool compare_integers(Predicate predicate, unsigned bits, uint64_t left, uint64_
   }
 }
 
+std::optional<MatrixShape> matrix_shape(Type left, Type right, Type sums) {
+  for (unsigned rows = 1; rows <= sums.lanes(); ++rows) {
+    if (left.lanes() % rows != 0 || sums.lanes() % rows != 0) continue;
+    const MatrixShape shape{rows, left.lanes() / rows, sums.lanes() / rows};
+    if (shape.depth * shape.columns == right.lanes()) return shape;
+  }
+  return std::nullopt;
+}
+
 double to_double(Type type, uint64_t bits) {
   if (type == kF64) return std::bit_cast<double>(bits);
   if (type == kF32) return std::bit_cast<float>(static_cast<uint32_t>(bits));

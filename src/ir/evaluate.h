@@ -26,6 +26,16 @@ std::optional<uint64_t> evaluate(const Arithmetic& operation, uint64_t left, uin
 
 bool compare_integers(Predicate predicate, unsigned bits, uint64_t left, uint64_t right);
 
+/// A product of `rows` x `depth` and `depth` x `columns`.
+struct MatrixShape {
+  unsigned rows;
+  unsigned depth;
+  unsigned columns;
+};
+
+/// The three numbers of lanes allow at most one shape.
+std::optional<MatrixShape> matrix_shape(Type left, Type right, Type sums);
+
 /// Exact.
 double to_double(Type type, uint64_t bits);
 /// Rounds to nearest, ties to even.

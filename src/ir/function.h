@@ -96,6 +96,8 @@ struct OpData {
   bool is(unsigned traits) const { return (info(opcode).traits & traits) != 0; }
   bool has_flag(Flag flag) const { return (flags & flag) != 0; }
   bool is_terminator() const { return is(kTerminator) || !successors.empty(); }
+  /// What a lane-wise operation, a reduction or a fold applies.
+  Opcode scalar_opcode() const { return static_cast<Opcode>(immediates[0]); }
   Value result() const { return results[0]; }
 };
 

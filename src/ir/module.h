@@ -70,7 +70,7 @@ class Module {
   std::string_view text(Name name) const { return name ? names_[name.index] : std::string_view(); }
   Location location(Place place) const;
 
-  /// A view, vector or flow type.
+  /// A view or flow type.
   Type shaped_type(TypeKind kind, const Shape& shape);
   const Shape& shape(Type type) const { return shapes_[type.detail()]; }
   Type register_type(std::string_view register_class);

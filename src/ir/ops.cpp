@@ -86,6 +86,7 @@ uint8_t allowed_flags(Opcode opcode) {
     case Opcode::kSubI:
     case Opcode::kMulI:
     case Opcode::kShlI:
+    case Opcode::kLanes:
     case Opcode::kNegI: return kNoSignedWrap | kNoUnsignedWrap;
     case Opcode::kLoad:
     case Opcode::kStore:

@@ -43,7 +43,7 @@ enum class Form : uint8_t {
 
   kAlloca,   ///< `align(#0) %bytes`. One slot for each run of the function; the size is constant.
   kAdvance,  ///< `%buffer[%count * #0] : T`, #0 in bytes. The count is any integer, read as signed.
-  kLoad,     ///< `%buffer : T`. Aligned to the size of T, unless flagged `unaligned`.
+  kLoad,     ///< `%buffer : T`. Aligned to one element of T, unless flagged `unaligned`.
   kStore,    ///< `%value, %buffer : T`. Likewise.
   kCopy,     ///< `%to, %from, %bytes align(#0) : T`. Partial overlap needs the flag `overlap`.
   kFill,     ///< `%to, %byte, %bytes align(#0) : T`
@@ -55,6 +55,17 @@ enum class Form : uint8_t {
   kView,       ///< Operands: buffer, byte offset, then the dynamic extents.
   kViewLoad,   ///< Operands: view, dynamic indexes, dynamic extents. #n: index n, or kDynamic.
   kViewStore,  ///< As kViewLoad, after the value.
+
+  kVectorConstant,  ///< #n: the bits of lane n; or one number for all lanes.
+  kSplat,           ///< `%element : W`
+  kLanes,           ///< #0: a scalar opcode, applied to each lane. A bitcast may change the lanes.
+  kLaneSelect,      ///< `%mask, %a, %b : W`
+  kShuffle,         ///< One or two vectors of a type. #n: which of their lanes becomes lane n.
+  kExtract,         ///< `%vector[index]`. #0: the index, or kDynamic for a last, integer operand.
+  kInsert,          ///< `%element into %vector[index]`, likewise.
+  kReduceLanes,     ///< `%vector, %start`. #0: the scalar opcode that takes in each lane in turn.
+  kFragment,       ///< `%vector shape [%rows, %columns]`; gives it back. #0: which operand it is of
+  kMatrixProduct,  ///< `%left, %right, %sums`: row-major, signed. See matrix_shape.
 
   kGroupCreate,  ///< `%lanes`
   kScatter,      ///< `%view across %group`, then the view's and the flow's dynamic extents.
@@ -138,6 +149,18 @@ inline constexpr OpInfo kOps[] = {
 };
 
 constexpr const OpInfo& info(Opcode opcode) { return kOps[static_cast<size_t>(opcode)]; }
+
+constexpr bool is_vector_form(Form form) {
+  return form >= Form::kVectorConstant && form <= Form::kMatrixProduct;
+}
+
+/// Whether a scalar operation can be applied to each lane, and the opcode that does so.
+constexpr bool has_lane_form(Opcode scalar) {
+  return scalar > Opcode::kConstant && scalar <= Opcode::kBitcast;
+}
+constexpr Opcode lanes_opcode(Opcode scalar) {
+  return info(scalar).traits & kMayFault ? Opcode::kDivideLanes : Opcode::kLanes;
+}
 
 /// Finds an operation by either of its names.
 std::optional<Opcode> find_opcode(std::string_view name);

@@ -1,4 +1,4 @@
-// Types are 32-bit values. A simple type says everything about itself; a view, vector, flow or
+// Types are 32-bit values. A number or vector type says everything about itself; a view, flow or
 // register type points into its module's tables for the rest.
 #pragma once
 
@@ -23,8 +23,8 @@ enum class TypeKind : uint8_t {
   kBuffer,  ///< An address in untyped storage. Eight bytes when stored, as on the host.
   kGroup,
   kView,
-  kVector,
   kFlow,
+  kVector,
   kRegister,  ///< Low IR: a register of some class.
 };
 
@@ -45,16 +45,24 @@ class Type {
   constexpr bool is_index_or_offset() const { return between(TypeKind::kIndex, TypeKind::kOffset); }
   constexpr bool is_float() const { return between(TypeKind::kF16, TypeKind::kF64); }
   constexpr bool is_number() const { return is_integer() || is_float(); }
-  /// Whether memory can hold it: a buffer, or any number but `i1`.
-  constexpr bool is_storable() const { return between(TypeKind::kI8, TypeKind::kBuffer); }
+  constexpr bool is_vector() const { return kind() == TypeKind::kVector; }
+  /// Whether memory can hold it: a buffer, any number but `i1`, or a vector of those.
+  constexpr bool is_storable() const { return element().between(TypeKind::kI8, TypeKind::kBuffer); }
   constexpr bool has_shape() const { return between(TypeKind::kView, TypeKind::kFlow); }
+
+  /// Any other type is one lane of itself.
+  constexpr Type element() const {
+    return is_vector() ? Type(static_cast<TypeKind>(detail() & 0xff)) : *this;
+  }
+  constexpr unsigned lanes() const { return is_vector() ? detail() >> 8 : 1; }
 
   /// The width of a number or a buffer; 0 for other types.
   constexpr unsigned bits() const {
     constexpr uint8_t kBits[] = {0, 1, 8, 16, 32, 64, 64, 64, 16, 16, 32, 64, 64};
     return kind() <= TypeKind::kBuffer ? kBits[word_ & 0xff] : 0;
   }
-  constexpr unsigned bytes() const { return (bits() + 7) / 8; }
+  /// The size in memory, of a vector too.
+  constexpr unsigned bytes() const { return lanes() * ((element().bits() + 7) / 8); }
 
   constexpr explicit operator bool() const { return word_ != 0; }
   constexpr bool operator==(const Type&) const = default;
@@ -89,10 +97,18 @@ constexpr Type integer_type(unsigned bits) {
   return {};
 }
 
+constexpr size_t kMaxLanes = 4096;
+
+/// No type unless there are 1 to kMaxLanes lanes of a number with a fixed width.
+constexpr Type vector_type(Type element, size_t lanes) {
+  if (!element.is_number() || element.is_index_or_offset() || lanes - 1 >= kMaxLanes) return {};
+  return Type(TypeKind::kVector, lanes << 8 | static_cast<uint32_t>(element.kind()));
+}
+
 /// Stands for an extent or an index that an operand gives.
 constexpr int64_t kDynamic = INT64_MIN;
 
-/// The elements of a view or a vector, or of a flow's record.
+/// The elements of a view, or of a flow's record.
 struct Shape {
   Type element;
   std::vector<int64_t> extents;

@@ -2,6 +2,7 @@
 
 #include "ir/text.h"
 #include "ir/text/syntax.h"
+#include "ir/verify_vector.h"
 
 namespace heddle::ir {
 namespace {
@@ -9,27 +10,6 @@ namespace {
 constexpr int64_t kMaxAlignment = 1 << 16;
 
 bool is_sized_integer(Type type) { return type.is_integer() && !type.is_index_or_offset(); }
-
-bool is_valid_cast(Opcode opcode, Type from, Type to) {
-  const bool integers = is_sized_integer(from) && is_sized_integer(to);
-  const bool floats = from.is_float() && to.is_float();
-  switch (opcode) {
-    case Opcode::kExtSI:
-    case Opcode::kExtUI: return integers && from.bits() < to.bits();
-    case Opcode::kTruncI: return integers && from.bits() > to.bits();
-    case Opcode::kSIToFP:
-    case Opcode::kUIToFP: return from.is_integer() && to.is_float();
-    case Opcode::kFPToSI:
-    case Opcode::kFPToUI: return from.is_float() && to.is_integer();
-    case Opcode::kExtF: return floats && from.bits() < to.bits();
-    case Opcode::kFPTrunc: return floats && from.bits() > to.bits();
-    case Opcode::kBitcast: return from.is_number() && to.is_number() && from.bits() == to.bits();
-    case Opcode::kIndexCast: return from.is_integer() && to.is_integer() && !integers;
-    case Opcode::kAddress: return from == kBuffer && (to == kI32 || to == kI64);
-    case Opcode::kFromAddress: return (from == kI32 || from == kI64) && to == kBuffer;
-    default: unreachable("not a cast");
-  }
-}
 
 class OperationVerifier {
  public:
@@ -50,6 +30,10 @@ class OperationVerifier {
     if (op_.form() <= Form::kCall) return check_transfer();
     if (op_.form() <= Form::kSymbolValue) return check_buffer();
     if (op_.form() <= Form::kViewStore) return check_view();
+    if (is_vector_form(op_.form())) {
+      const std::string_view problem = vector_problem(function_, op_);
+      return require(problem.empty(), problem);
+    }
     if (op_.form() <= Form::kWriteFlow) return check_pipeline();
     if (op_.form() == Form::kLock) return signature({kI32, kI32}, {});
     return check_instruction();
@@ -57,8 +41,7 @@ class OperationVerifier {
 
  private:
   Error fail(std::string_view problem) const {
-    const std::string_view name = op_.mnemonic ? module_.text(op_.mnemonic) : info(op_.opcode).name;
-    return Error(function_.location(handle_), "'{}' {}", name, problem);
+    return Error(function_.location(handle_), "'{}' {}", name_of(function_, op_), problem);
   }
 
   Status require(bool holds, std::string_view problem) const {
@@ -90,7 +73,7 @@ class OperationVerifier {
   Status check_counts() const {
     const std::string_view pattern = pattern_of(op_.form());
     const auto count = [&](char item) -> size_t { return std::ranges::count(pattern, item); };
-    const size_t immediates = op_.form() == Form::kFold ? 1 : count('#');
+    const size_t immediates = has_variant(op_.form()) ? 1 : count('#');
     const bool fits = op_.immediates.size() == immediates && op_.successors.size() == count('^') &&
                       op_.operands.size() >= count('%');
     return require((pattern.empty() || fits) && op_.is(kHasRegions) != op_.regions.empty(),
@@ -124,10 +107,8 @@ class OperationVerifier {
     }
     if (form == Form::kIntUnary || form == Form::kFloatUnary) return signature({type}, {type});
     if (!compares) return signature({type, type}, {type});
-    const bool known = on_floats
-                           ? op_.predicate >= Predicate::kUlt
-                           : op_.predicate >= Predicate::kEq && op_.predicate <= Predicate::kUge;
-    if (!known) return fail(fmt::format("has no predicate '{}'", predicate_name(op_.predicate)));
+    if (!is_valid_predicate(op_.predicate, on_floats))
+      return fail(fmt::format("has no predicate '{}'", predicate_name(op_.predicate)));
     return signature({type, type}, {kI1});
   }
 
@@ -304,7 +285,12 @@ class OperationVerifier {
       return fail(fmt::format("has {} index(es) for a view of {} dimension(s)",
                               op_.immediates.size(), shape.rank()));
     }
-    Types operands = is_store ? Types{shape.element, view} : Types{view};
+    const unsigned lanes = (is_store ? operand() : result()).lanes();
+    const bool is_vector = (is_store ? operand() : result()).is_vector();
+    const Type moved = is_vector ? vector_type(shape.element, lanes) : shape.element;
+    HEDDLE_TRY(require(!is_vector || shape.strides.empty() || shape.strides.back() == 1,
+                       "needs a view whose last dimension is dense"));
+    Types operands = is_store ? Types{moved, view} : Types{view};
     for (size_t i = 0; i < shape.rank(); ++i) {
       const int64_t index = op_.immediates[i];
       if (index == kDynamic) {
@@ -313,7 +299,7 @@ class OperationVerifier {
         return fail(fmt::format("has index {} in a dimension of {}", index, shape.extents[i]));
       }
     }
-    return signature_with_extents(operands, is_store ? Types{} : Types{shape.element}, {view});
+    return signature_with_extents(operands, is_store ? Types{} : Types{moved}, {view});
   }
 
   Status check_pipeline() const {
@@ -332,12 +318,8 @@ class OperationVerifier {
       HEDDLE_TRY(require_kind(operand(1), TypeKind::kView));
       return signature_with_extents({first, operand(1)}, {}, {first, operand(1)});
     }
-    const OpInfo& combiner = info(static_cast<Opcode>(op_.immediates[0]));
-    const Type element = module_.shape(first).element;
-    HEDDLE_TRY(
-        require(element.is_number() && !(combiner.traits & kMayFault) &&
-                    combiner.form == (element.is_float() ? Form::kFloatBinary : Form::kIntBinary),
-                "cannot combine these elements with that operation"));
+    HEDDLE_TRY(require(can_combine(op_.scalar_opcode(), module_.shape(first).element),
+                       "cannot combine these elements with that operation"));
     return signature_with_extents({first}, {first}, {first});
   }
 
@@ -369,6 +351,38 @@ class OperationVerifier {
 };
 
 }  // namespace
+
+bool is_valid_cast(Opcode opcode, Type from, Type to) {
+  const bool integers = is_sized_integer(from) && is_sized_integer(to);
+  const bool floats = from.is_float() && to.is_float();
+  switch (opcode) {
+    case Opcode::kExtSI:
+    case Opcode::kExtUI: return integers && from.bits() < to.bits();
+    case Opcode::kTruncI: return integers && from.bits() > to.bits();
+    case Opcode::kSIToFP:
+    case Opcode::kUIToFP: return from.is_integer() && to.is_float();
+    case Opcode::kFPToSI:
+    case Opcode::kFPToUI: return from.is_float() && to.is_integer();
+    case Opcode::kExtF: return floats && from.bits() < to.bits();
+    case Opcode::kFPTrunc: return floats && from.bits() > to.bits();
+    case Opcode::kBitcast: return from.is_number() && to.is_number() && from.bits() == to.bits();
+    case Opcode::kIndexCast: return from.is_integer() && to.is_integer() && !integers;
+    case Opcode::kAddress: return from == kBuffer && (to == kI32 || to == kI64);
+    case Opcode::kFromAddress: return (from == kI32 || from == kI64) && to == kBuffer;
+    default: unreachable("not a cast");
+  }
+}
+
+bool is_valid_predicate(Predicate predicate, bool on_floats) {
+  if (on_floats) return predicate >= Predicate::kUlt;
+  return predicate >= Predicate::kEq && predicate <= Predicate::kUge;
+}
+
+bool can_combine(Opcode combiner, Type element) {
+  const OpInfo& about = info(combiner);
+  return element.is_number() && !(about.traits & kMayFault) &&
+         about.form == (element.is_float() ? Form::kFloatBinary : Form::kIntBinary);
+}
 
 bool is_valid_alignment(int64_t alignment) {
   return alignment <= kMaxAlignment && alignment > 0 && std::has_single_bit<uint64_t>(alignment);

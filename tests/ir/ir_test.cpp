@@ -130,6 +130,17 @@ TEST(Interpreter, FaultsHaveAPlaceAndACause) {
   EXPECT_TRUE(fails_with(run(0, 1), "nest more than"));
 }
 
+TEST(Interpreter, RunsVectorsLaneByLane) {
+  const auto module = must(load(every_form()));
+  Bytes data = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0xf7, 1, 2, 5, 0, 0, 0};
+  const interp::Argument arguments[] = {{data}, {.bits = 1}, {.bits = 2}};
+  const auto results = must(interp::run(*module->find_function("vectors"), arguments));
+  // (a + 1) / 2 is -4 1 1 3; its minimum with the ramp, reversed, is -3 1 1 -4; lane 1 becomes 5.
+  EXPECT_EQ(Bytes(data.begin(), data.begin() + 4), (Bytes{0xfd, 5, 1, 0xfc}));
+  // [-3 5; 1 -4] x [-9 1; 2 5] is [37 22; -17 -19], and the ramp sums to 0.
+  EXPECT_EQ(results[0], 1000u + 37 + 22 - 17 - 19);
+}
+
 TEST(Interpreter, RunsStridedViewsFoldsAndReductions) {
   const auto module = must(load(R"(
     func.def @subtract(%a: buffer, %b: buffer, %out: buffer) {

@@ -37,26 +37,44 @@ Result<Op> Parser::parse_operation_name(Position start) {
 
   const bool is_low = function_->kind == FunctionKind::kLow;
   auto opcode = find_opcode(name);
-  if (opcode == Opcode::kInstruction) opcode.reset();
+  if (opcode == Opcode::kInstruction || (opcode && info(*opcode).form == Form::kLanes))
+    opcode.reset();
+  std::optional<Opcode> by_lane;
+  if (constexpr std::string_view kVector = "vector."; !opcode && name.starts_with(kVector)) {
+    const std::string bare(name.substr(kVector.size()));
+    by_lane = find_opcode("scalar." + bare);
+    opcode = by_lane ? lanes_opcode(*by_lane) : find_opcode("view." + bare);
+  }
   if (!opcode && is_low) opcode = find_low_name(name).value_or(Opcode::kInstruction);
   if (!opcode) return Error(scanner_.location(position), "unknown operation '{}'", name);
 
   const Op op = function_->create(*opcode, place(start));
   if (opcode == Opcode::kInstruction) (*function_)[op].mnemonic = module_.intern(name);
+  if (by_lane) (*function_)[op].immediates = {static_cast<int64_t>(*by_lane)};
   return op;
+}
+
+Status Parser::parse_variant(Op op) {
+  OpData& data = (*function_)[op];
+  HEDDLE_TRY(scanner_.expect("<"));
+  const Location location = scanner_.location();
+  const std::string_view word = scanner_.word();
+  if (data.form() == Form::kFragment) {
+    const auto* role = std::ranges::find(kFragmentRoles, word);
+    if (role == std::end(kFragmentRoles)) return Error(location, "expected 'lhs', 'rhs' or 'init'");
+    data.immediates = {role - kFragmentRoles};
+  } else {
+    const auto combiner = find_opcode(fmt::format("scalar.{}", word));
+    if (!combiner) return Error(location, "expected an operation such as 'addi'");
+    data.immediates = {static_cast<int64_t>(*combiner)};
+  }
+  return scanner_.expect(">");
 }
 
 Status Parser::parse_flags(Op op) {
   OpData& data = (*function_)[op];
-  if (data.opcode == Opcode::kFold) {
-    HEDDLE_TRY(scanner_.expect("<"));
-    const Location location = scanner_.location();
-    const auto combiner = find_opcode(fmt::format("scalar.{}", scanner_.word()));
-    if (!combiner) return Error(location, "expected an operation such as 'addi'");
-    data.immediates = {static_cast<int64_t>(*combiner)};
-    return scanner_.expect(">");
-  }
-  if (!scanner_.eat("<")) return {};
+  if (has_variant(data.form())) return parse_variant(op);
+  if (data.form() == Form::kShuffle || !scanner_.eat("<")) return {};
   do {
     const Location location = scanner_.location();
     const std::string_view name = scanner_.word();
@@ -102,6 +120,11 @@ Status Parser::parse_form(Op op) {
     case Form::kStage:
     case Form::kReduce: return parse_stage(op);
     case Form::kInstruction: return parse_instruction(op);
+    case Form::kVectorConstant:
+    case Form::kLanes:
+    case Form::kShuffle:
+    case Form::kExtract:
+    case Form::kInsert: return parse_vector_form(op);
     default:
       if (const Type type = implied_result(data.form())) function_->add_result(op, type);
       return parse_pattern(op, pattern_of(data.form()));
@@ -209,20 +232,22 @@ Status Parser::parse_call(Op op) {
   return parse_results(op);
 }
 
-Status Parser::parse_view_access(Op op) {
+Status Parser::parse_index(Op op) {
   OpData& data = (*function_)[op];
-  const bool is_store = data.form() == Form::kViewStore;
+  if (scanner_.peek() == '%') {
+    data.immediates.push_back(kDynamic);
+    return parse_operand(op);
+  }
+  const Location location = scanner_.location();
+  data.immediates.push_back(HEDDLE_TRY(scanner_.integer()));
+  if (data.immediates.back() < 0) return Error(location, "an index must not be negative");
+  return {};
+}
+
+Status Parser::parse_view_access(Op op) {
+  const bool is_store = (*function_)[op].form() == Form::kViewStore;
   HEDDLE_TRY(parse_pattern(op, is_store ? "%, %[" : "%["));
-  HEDDLE_TRY(parse_list("]", [&]() -> Status {
-    if (scanner_.peek() == '%') {
-      data.immediates.push_back(kDynamic);
-      return parse_operand(op);
-    }
-    const Location location = scanner_.location();
-    data.immediates.push_back(HEDDLE_TRY(scanner_.integer()));
-    if (data.immediates.back() < 0) return Error(location, "an index must not be negative");
-    return {};
-  }));
+  HEDDLE_TRY(parse_list("]", [&] { return parse_index(op); }));
   return parse_pattern(op, is_store ? ": T0, T1" : ": T0 -> R");
 }
 

@@ -59,7 +59,13 @@ Result<Type> Parser::parse_shape(TypeKind kind, Op carrier) {
 
   const Location element_location = scanner_.location();
   shape.element = Type(find_type_keyword(scanner_.word()));
-  if (!shape.element.is_storable() && !(kind == TypeKind::kVector && shape.element == kI1)) {
+  if (kind == TypeKind::kVector) {
+    const Type vector = shape.rank() == 1 ? vector_type(shape.element, shape.extents[0]) : Type();
+    if (vector) return vector;
+    return Error(element_location, "a vector has from 1 to {} lanes of a type such as 'i32'",
+                 kMaxLanes);
+  }
+  if (!shape.element.is_storable() || shape.element.is_vector()) {
     return Error(element_location, "expected an element type, such as 'i32'");
   }
   if (kind == TypeKind::kView && scanner_.eat(",")) HEDDLE_TRY(parse_strides(shape));

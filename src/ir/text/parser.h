@@ -81,6 +81,8 @@ class Parser {
   Result<uint64_t> convert_literal(std::string_view text, Position position, Type type);
   Status parse_branch(Op op);
   Status parse_call(Op op);
+  Status parse_variant(Op op);
+  Status parse_index(Op op);
   Status parse_view_access(Op op);
   Status parse_stage(Op op);
   Status parse_instruction(Op op);
@@ -92,6 +94,11 @@ class Parser {
   Status parse_while(Op op);
   Status parse_switch(Op op);
   void add_implied_yield(Block region);
+
+  // parse_vectors.cpp
+  Status parse_vector_form(Op op);
+  Status parse_vector_constant(Op op);
+  Status parse_shuffle(Op op);
 
   Module& module_;
   Scanner scanner_;

@@ -25,6 +25,9 @@ std::string type_text(const Module& module, Type type, DynamicExtent dynamic_ext
   if (type.kind() == TypeKind::kRegister) {
     return fmt::format("{}<{}>", text, module.register_class(type));
   }
+  if (type.is_vector()) {
+    return fmt::format("{}<{}x{}>", text, type.lanes(), type_keyword(type.element().kind()));
+  }
   if (!type.has_shape()) return text;
 
   const Shape& shape = module.shape(type);
@@ -148,21 +151,10 @@ class FunctionPrinter {
 
   void start_line() { out_.append(2 * depth_, ' '); }
 
-  std::string_view operation_name(const OpData& op) const {
-    if (op.opcode == Opcode::kInstruction) return module_.text(op.mnemonic);
-    if (function_.kind == FunctionKind::kLow && !low_name(op.opcode).empty()) {
-      return low_name(op.opcode);
-    }
-    const OpInfo& about = info(op.opcode);
-    if (about.index_name.empty()) return about.name;
-    const Value subject = op.operands.empty() ? op.result() : op.operands[0];
-    return function_.type(subject).is_index_or_offset() ? about.index_name : about.name;
-  }
-
   void write_flags(const OpData& op) {
-    if (op.opcode == Opcode::kFold) {
-      const std::string_view name = info(static_cast<Opcode>(op.immediates[0])).name;
-      out_ += fmt::format("<{}>", name.substr(name.find('.') + 1));
+    if (has_variant(op.form())) {
+      out_ += fmt::format("<{}>", op.form() == Form::kFragment ? kFragmentRoles[op.immediates[0]]
+                                                               : bare_name(op.scalar_opcode()));
     }
     const char* separator = "<";
     for (size_t bit = 0; bit < std::size(kFlagNames); ++bit) {
@@ -177,7 +169,7 @@ class FunctionPrinter {
     start_line();
     write_values(data.results);
     if (!data.results.empty()) out_ += " = ";
-    out_ += operation_name(data);
+    out_ += name_of(function_, data);
     write_flags(data);
 
     Cursor cursor{data, first_extent(function_, op)};
@@ -224,11 +216,18 @@ class FunctionPrinter {
         write_types(function_.types(op.operands));
         out_ += ")";
         return write_result_types(function_.types(op.results));
-      case Form::kViewLoad:
-      case Form::kViewStore: return write_view_access(cursor);
+      case Form::kViewLoad: return write_indexed(cursor, " %[", "] : T0 -> R");
+      case Form::kViewStore: return write_indexed(cursor, " %, %[", "] : T0, T1");
       case Form::kStage:
       case Form::kReduce: return write_stage(cursor);
       case Form::kInstruction: return write_instruction(cursor);
+      case Form::kVectorConstant: return write_vector_constant(cursor);
+      case Form::kLanes:
+        out_ += " ";
+        return write_pattern(cursor, lanes_pattern(op.scalar_opcode()));
+      case Form::kShuffle: return write_shuffle(cursor);
+      case Form::kExtract: return write_indexed(cursor, " %[", "] : T0 -> R");
+      case Form::kInsert: return write_indexed(cursor, " % into %[", "] : T0, R");
       default:
         out_ += " ";
         write_pattern(cursor, pattern_of(op.form()));
@@ -254,14 +253,31 @@ class FunctionPrinter {
     }
   }
 
-  void write_view_access(Cursor& cursor) {
-    const bool is_store = cursor.op.form() == Form::kViewStore;
-    write_pattern(cursor, is_store ? " %, %[" : " %[");
+  void write_indexed(Cursor& cursor, std::string_view before, std::string_view after) {
+    write_pattern(cursor, before);
     write_list(cursor.op.immediates, [&](int64_t index) {
       if (index == kDynamic) return write_pattern(cursor, "%");
       out_ += std::to_string(index);
     });
-    write_pattern(cursor, is_store ? "] : T0, T1" : "] : T0 -> R");
+    write_pattern(cursor, after);
+  }
+
+  void write_vector_constant(Cursor& cursor) {
+    const Type element = function_.type(cursor.op.result()).element();
+    const bool is_list = cursor.op.immediates.size() > 1;
+    out_ += is_list ? " [" : " ";
+    write_list(cursor.op.immediates, [&](int64_t bits) { out_ += format_number(element, bits); });
+    write_pattern(cursor, is_list ? "] : R" : " : R");
+  }
+
+  void write_shuffle(Cursor& cursor) {
+    const OpData& op = cursor.op;
+    out_ += "<[";
+    write_list(op.immediates, [&](int64_t lane) { out_ += std::to_string(lane); });
+    out_ += "]> ";
+    write_values(op.operands);
+    const bool keeps_type = function_.type(op.result()) == function_.type(op.operands[0]);
+    write_pattern(cursor, keeps_type ? " : T0" : " : T0 -> R");
   }
 
   void write_stage(Cursor& cursor) {

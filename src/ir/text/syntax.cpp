@@ -1,12 +1,14 @@
 #include "ir/text/syntax.h"
 
+#include "ir/module.h"
+
 namespace heddle::ir {
 namespace {
 
 // In the order of TypeKind.
 constexpr std::string_view kTypeKeywords[] = {
-    "<none>", "i1",  "i8",  "i16",    "i32",   "i64",  "index",  "offset",        "f16",
-    "bf16",   "f32", "f64", "buffer", "group", "view", "vector", "pipeline.flow", "reg"};
+    "<none>", "i1",  "i8",  "i16",    "i32",   "i64",  "index",         "offset", "f16",
+    "bf16",   "f32", "f64", "buffer", "group", "view", "pipeline.flow", "vector", "reg"};
 static_assert(std::size(kTypeKeywords) == static_cast<size_t>(TypeKind::kRegister) + 1);
 
 constexpr std::pair<Opcode, std::string_view> kLowNames[] = {
@@ -39,6 +41,11 @@ std::string_view pattern_of(Form form) {
     case Form::kAssumeAlignment: return "% {minimum_alignment = #} : R";
     case Form::kSymbolValue: return "@ : R";
     case Form::kView: return "%[%] : T0 -> R";
+    case Form::kSplat: return "% : R";
+    case Form::kLaneSelect: return "%, %, % : R";
+    case Form::kReduceLanes: return "%, % : T0, R";
+    case Form::kFragment: return "% shape [%, %] : R";
+    case Form::kMatrixProduct: return "%, %, % : T0, T1, R";
     case Form::kGroupCreate: return "% : T0 -> R";
     case Form::kScatter: return "% across % : T0, T1 -> R";
     case Form::kBroadcast: return "% on % : T0, T1 -> R";
@@ -50,13 +57,46 @@ std::string_view pattern_of(Form form) {
   }
 }
 
+std::string_view lanes_pattern(Opcode scalar) {
+  const Form form = info(scalar).form;
+  return implied_result(form) ? "P, %, % : T0 -> R" : pattern_of(form);
+}
+
+std::string_view bare_name(Opcode opcode) {
+  const std::string_view name = info(opcode).name;
+  return name.substr(name.find('.') + 1);
+}
+
+std::string name_of(const Function& function, const OpData& op) {
+  if (op.opcode == Opcode::kInstruction) return std::string(function.module().text(op.mnemonic));
+  if (function.kind == FunctionKind::kLow && !low_name(op.opcode).empty()) {
+    return std::string(low_name(op.opcode));
+  }
+  if (op.form() == Form::kLanes) return "vector." + std::string(bare_name(op.scalar_opcode()));
+
+  const bool is_given = op.form() == Form::kConstant || op.form() == Form::kViewLoad;
+  const Values& subjects = is_given ? op.results : op.operands;
+  const Type subject = subjects.empty() ? Type() : function.type(subjects[0]);
+  if (subject.is_vector() && (op.form() == Form::kViewLoad || op.form() == Form::kViewStore)) {
+    return "vector." + std::string(bare_name(op.opcode));
+  }
+  const OpInfo& about = info(op.opcode);
+  return std::string(subject.is_index_or_offset() && !about.index_name.empty() ? about.index_name
+                                                                               : about.name);
+}
+
+bool has_variant(Form form) {
+  return form == Form::kFold || form == Form::kReduceLanes || form == Form::kFragment;
+}
+
 Type implied_result(Form form) {
   if (form == Form::kIntCompare || form == Form::kFloatCompare) return kI1;
   return form == Form::kAdvance ? kBuffer : Type();
 }
 
 bool carries_extents(Form form) {
-  return form >= Form::kView && form <= Form::kWriteFlow && form != Form::kGroupCreate;
+  return (form >= Form::kView && form <= Form::kViewStore) ||
+         (form >= Form::kScatter && form <= Form::kWriteFlow);
 }
 
 size_t first_extent(const Function& function, Op op) {

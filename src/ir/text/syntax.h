@@ -15,6 +15,18 @@ namespace heddle::ir {
 /// Everything else stands for itself.
 std::string_view pattern_of(Form form);
 
+/// The pattern of a scalar operation that is applied to each lane.
+std::string_view lanes_pattern(Opcode scalar);
+
+/// The name without its dialect.
+std::string_view bare_name(Opcode opcode);
+/// The name as it is printed, which can depend on the types.
+std::string name_of(const Function& function, const OpData& op);
+
+/// Whether the first immediate is written as a word after the name: `vector.reduce<addi>`.
+bool has_variant(Form form);
+inline constexpr std::string_view kFragmentRoles[] = {"lhs", "rhs", "init"};
+
 /// The result's type, where the pattern does not name it.
 Type implied_result(Form form);
 
