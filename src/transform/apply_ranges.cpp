@@ -26,7 +26,7 @@ bool raise_alignment(Function& function, const Ranges& ranges, OpData& op) {
   }
   if (!op.has_flag(kUnaligned)) return false;
   const Type type = function.type(op.opcode == Opcode::kLoad ? op.result() : op.operands[0]);
-  if (alignment_of(op.operands.size() - 1) < type.bytes()) return false;
+  if (alignment_of(op.operands.size() - 1) < type.element().bytes()) return false;
   op.flags &= ~kUnaligned;
   return true;
 }

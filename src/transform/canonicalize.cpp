@@ -97,6 +97,7 @@ class Canonicalizer {
 
   Value simplify(Op op) {
     const OpData& data = function_[op];
+    if (is_vector_form(data.form())) return simplify_vector(builder_, op);
     Value value = fold(op);
     if (value) return value;
     switch (data.form()) {

@@ -11,7 +11,7 @@ using namespace ir;
 bool is_flat(const Function& function) {
   const auto has_shape = [&](const Values& values) {
     return std::any_of(values.begin(), values.end(),
-                       [&](Value value) { return function.type(value).bits() == 0; });
+                       [&](Value value) { return function.type(value).element().bits() == 0; });
   };
   for (const Block block : function.blocks) {
     if (has_shape(function[block].arguments)) return false;

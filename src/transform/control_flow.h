@@ -5,7 +5,7 @@
 
 namespace heddle::transform {
 
-/// Whether the body is blocks and branches alone, without regions, views or vectors.
+/// Whether the body is blocks and branches alone, without regions or views.
 bool is_flat(const ir::Function& function);
 
 /// Returns whether there were any.

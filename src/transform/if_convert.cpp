@@ -68,8 +68,9 @@ class IfConversion {
   }
 
  private:
-  static bool can_divert(const OpData& op) {
-    return (op.opcode == Opcode::kLoad || op.opcode == Opcode::kStore) && !op.has_flag(kVolatile);
+  bool can_divert(const OpData& op) const {
+    const Type type = accessed_type(function_, op);
+    return type && !type.is_vector() && !op.has_flag(kVolatile);
   }
 
   bool can_flatten(const analysis::Loop& loop) const {

@@ -27,8 +27,9 @@ struct Piece {
 };
 
 bool is_narrow_store(const Function& function, const OpData& op, unsigned word_bytes) {
-  return op.opcode == kStore && !op.has_flag(kVolatile) &&
-         function.type(op.operands[0]).bytes() < word_bytes;
+  if (op.opcode != kStore || op.has_flag(kVolatile)) return false;
+  const Type type = function.type(op.operands[0]);
+  return !type.is_vector() && type.bytes() < word_bytes;
 }
 
 class StoreMerger {

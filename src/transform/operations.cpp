@@ -45,13 +45,16 @@ bool is_speculatable(const Function& function, Op op) {
     return !data.has_flag(kVolatile) && reads_within_global(function, data);
   }
   if (!data.is(kPure)) return false;
+  if (data.opcode == Opcode::kExtract || data.opcode == Opcode::kInsert) {
+    return data.immediates[0] != kDynamic;
+  }
   if (data.is(kMayFault)) return function.constant_bits(data.operands[1]).value_or(0) != 0;
   return data.opcode != Opcode::kAssumeAlignment && data.opcode != Opcode::kAssumeNoAlias;
 }
 
 bool same_computation(const Function& function, const OpData& left, const OpData& right) {
   return left.opcode == right.opcode && left.predicate == right.predicate &&
-         left.symbol == right.symbol && left.immediates == right.immediates &&
+         left.operands.size() == right.operands.size() && left.symbol == right.symbol && left.immediates == right.immediates &&
          function.type(left.result()) == function.type(right.result());
 }
 
@@ -60,6 +63,7 @@ bool is_free(const Function& function, Op op) {
   switch (data.opcode) {
     case Opcode::kConstant:
     case Opcode::kGlobal:
+    case Opcode::kFragment:
     case Opcode::kAlloca:
     case Opcode::kTruncI:
     case Opcode::kBitcast:
@@ -79,6 +83,11 @@ Op extended_load(const Function& function, const OpData& op) {
                                                                        : Op{};
 }
 
+Type accessed_type(const Function& function, const OpData& op) {
+  if (op.opcode == Opcode::kLoad) return function.type(op.result());
+  return op.opcode == Opcode::kStore ? function.type(op.operands[0]) : Type{};
+}
+
 unsigned size_of(const Function& function, Op op) {
   // These become a call or a loop, or have delay slots.
   constexpr unsigned kLongOperation = 8;
@@ -95,6 +104,7 @@ unsigned size_of(const Function& function, Op op) {
     case Form::kFloatUnary:
     case Form::kFloatBinary:
     case Form::kFloatCompare: return kLongOperation;
+    case Form::kLanes: return data.is(kMayFault) ? kLongOperation : 1;
     case Form::kIntBinary:
       if (data.is(kMayFault)) return kLongOperation;
       return data.opcode == Opcode::kMulI && function.type(data.result()) == kI64 ? kLongOperation
@@ -138,13 +148,48 @@ Value add_local(Builder& builder, uint32_t bytes) {
   OpData& local =
       function[builder.create(Opcode::kAlloca, {builder.constant(kI32, bytes)}, {kBuffer})];
   local.flags = kPrivate;
-  local.immediates = {bytes};
+  local.immediates = {std::bit_ceil(std::min(bytes, 64u))};
   return local.result();
 }
 
 Value any_value(Builder& builder, Type type) {
   if (type != kBuffer) return builder.constant(type, 0);
   return builder.cast(Opcode::kFromAddress, builder.constant(kI32, 0), kBuffer);
+}
+
+Value vector_constant(Builder& builder, Type type, std::span<const int64_t> lanes) {
+  const Value constant = builder.constant(type, lanes[0]);
+  if (std::ranges::count(lanes, lanes[0]) != std::ssize(lanes)) {
+    builder.function()[builder.function()[constant].op].immediates = lanes;
+  }
+  return constant;
+}
+
+std::optional<uint64_t> uniform_bits(const Function& function, Value value) {
+  const OpData* constant = function.defined_by(value, Opcode::kVectorConstant);
+  if (!constant || constant->immediates.size() != 1) return {};
+  return constant->immediates[0];
+}
+
+std::optional<uint64_t> identity_of(Opcode opcode, Type type) {
+  using enum Opcode;
+  switch (opcode) {
+    case kAddI:
+    case kSubI:
+    case kOrI:
+    case kXorI:
+    case kMaxUI:
+    case kShlI:
+    case kShrSI:
+    case kShrUI: return 0;
+    case kMulI:
+    case kDivUI: return 1;
+    case kAndI:
+    case kMinUI: return low_mask(type.bits());
+    case kMinSI: return low_mask(type.bits() - 1);
+    case kMaxSI: return uint64_t{1} << (type.bits() - 1);
+    default: return {};
+  }
 }
 
 Value within_reach(Builder& builder, Value value) {

@@ -22,6 +22,9 @@ bool is_free(const ir::Function& function, ir::Op op);
 /// The load whose result this extends, if any. A machine does the two as one.
 ir::Op extended_load(const ir::Function& function, const ir::OpData& op);
 
+/// What a `buffer.load` or a `buffer.store` moves. None for any other operation.
+ir::Type accessed_type(const ir::Function& function, const ir::OpData& op);
+
 /// A guess at the number of instructions, regions included.
 unsigned size_of(const ir::Function& function, ir::Op op);
 unsigned size_of(const ir::Function& function, ir::Block block);
@@ -43,6 +46,15 @@ ir::Value add_local(ir::Builder& builder, uint32_t bytes);
 
 /// Stands for a number or a pointer that no valid program reads.
 ir::Value any_value(ir::Builder& builder, ir::Type type);
+
+/// `lanes` has the bits of each lane.
+ir::Value vector_constant(ir::Builder& builder, ir::Type type, std::span<const int64_t> lanes);
+
+/// The bits of a vector constant whose lanes are all the same.
+std::optional<uint64_t> uniform_bits(const ir::Function& function, ir::Value value);
+
+/// The right operand with which an integer operation gives its left.
+std::optional<uint64_t> identity_of(ir::Opcode opcode, ir::Type type);
 
 /// `value`, but made anew if it is a constant, which may lie where the builder cannot see it.
 ir::Value within_reach(ir::Builder& builder, ir::Value value);

@@ -22,6 +22,7 @@ constexpr Pass kPasses[] = {
     on_module("lower-views", "Turns views into buffers and byte offsets", lower_views),
     {"lower-scf", "Turns structured control flow into blocks and branches", lower_structure},
     on_module("lower-index", "Turns index and offset into i64, after the three above", lower_index),
+    on_module("scalarize", "Turns vectors into scalars, after the four above", scalarize_all),
 
     on_module("inline", "Inlines calls, callees first", inline_calls),
     on_module("remove-unused", "Removes private symbols that nothing needs", remove_unused_symbols),
@@ -64,6 +65,8 @@ constexpr Pass kPasses[] = {
     sequence(kCleanup, "What a target runs after its legalization",
              "canonicalize,simplify-cfg,cse,ranges,trim-bits,canonicalize,licm,cse,dce,"
              "simplify-cfg,sink"),
+    sequence(kTightenLoops, "What a target runs after scalarize",
+             "simplify,licm,reduce-strength,simplify,expand-strides"),
     sequence(kTidy, "What --emit high runs",
              "inline,remove-unused,canonicalize,cse,licm,canonicalize,dce"),
 };

@@ -30,6 +30,8 @@ constexpr std::string_view kOptimize = "optimize";
 /// For a target to run after its legalization. It brings in no new integer width, and no minimum,
 /// maximum, negation, multiplication or division.
 constexpr std::string_view kCleanup = "cleanup";
+/// For the loops that `scalarize` makes.
+constexpr std::string_view kTightenLoops = "tighten-loops";
 /// Optimizes for a reader: keeps structured control flow, views and names.
 constexpr std::string_view kTidy = "tidy";
 

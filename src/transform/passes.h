@@ -15,10 +15,13 @@ ModulePass resolve_config;
 ModulePass lower_views;
 ModulePass lower_index;
 
+ModulePass scalarize_all;
+
 ModulePass inline_calls;
 ModulePass remove_unused_symbols;
 
 FunctionPass promote_locals;
+bool promote_chosen_locals(ir::Function& function, const std::function<bool(ir::Value)>& is_chosen);
 FunctionPass canonicalize;
 FunctionPass eliminate_common_subexpressions;
 FunctionPass eliminate_dead_code;

@@ -19,6 +19,11 @@ using namespace ir;
 
 /// A longer copy or fill is cheaper left whole.
 constexpr uint64_t kMostBulkBytes = 128;
+/// Unless it is a few vectors.
+constexpr uint64_t kMostVectorBulkBytes = 4096;
+constexpr size_t kMostPieces = 32;
+/// More lanes than this are reached more cheaply in memory.
+constexpr size_t kMostLaneAccesses = 16;
 constexpr uint64_t kSlotBytes = 8;
 /// Bounds the time.
 constexpr size_t kMostSweeps = 256;
@@ -68,7 +73,7 @@ bool note_access(const Function& function, Use use, analysis::Reach reach, Local
                                kMaxObjectBytes);
   local.is_read |=
       user.opcode == Opcode::kLoad || (user.opcode == Opcode::kCopy && use.operand == 1);
-  if (reach.least == reach.most && touch.bytes <= kMostBulkBytes) {
+  if (reach.least == reach.most && touch.bytes <= kMostVectorBulkBytes) {
     local.touches.push_back(touch);
     if (touch.type) local.fields.emplace(touch.offset, touch.type);
   } else {
@@ -120,10 +125,10 @@ bool has_work(const Local& local) {
 }
 
 /// The locals with a field that qualifies, and those that nothing reads.
-std::vector<Local> find_locals(const Function& function) {
+std::vector<Local> find_locals(const Function& function, const std::function<bool(Value)>& is_chosen) {
   std::vector<Local> locals;
   function.walk([&](Op op) {
-    if (function[op].opcode != Opcode::kAlloca) return;
+    if (function[op].opcode != Opcode::kAlloca || !is_chosen(function[op].result())) return;
     auto local = survey(function, function[op].result());
     if (local && has_work(*local)) {
       locals.push_back(std::move(*local));
@@ -178,6 +183,18 @@ struct Bulk {
     const uint64_t aligned = uint64_t{1} << std::countr_zero(position | alignment | kI32.bytes());
     return integer_type(8 * std::min(std::bit_floor(room), aligned));
   }
+
+  bool is_worth_splitting(uint64_t alignment) const {
+    if (bytes <= kMostBulkBytes) return true;
+    bool has_vector = false;
+    uint64_t position = 0;
+    for (size_t i = 0; i < kMostPieces && position < bytes; ++i) {
+      const Type type = piece_at(position, alignment);
+      has_vector |= type.is_vector();
+      position += type.bytes();
+    }
+    return has_vector && position == bytes;
+  }
 };
 
 void split(Function& function, const Bulk& bulk) {
@@ -185,7 +202,12 @@ void split(Function& function, const Bulk& bulk) {
   const uint64_t alignment = op.immediates[0];
   Builder builder(function, bulk.op);
   const auto flags_for = [&](uint64_t position, Type type) -> uint8_t {
-    return (position | alignment) % type.bytes() != 0 ? kUnaligned : 0;
+    return (position | alignment) % type.element().bytes() != 0 ? kUnaligned : 0;
+  };
+  // An access to a vector promises less than the copy did.
+  const auto pointer_to = [&](size_t side, uint64_t position, Type type) {
+    const Value base = op.operands[side];
+    return builder.advance(type.is_vector() ? builder.assume_alignment(base, alignment) : base, position);
   };
   // All loads come first: the two sides may overlap.
   std::vector<std::pair<uint64_t, Value>> pieces;
@@ -194,7 +216,9 @@ void split(Function& function, const Bulk& bulk) {
     Value value;
     if (op.opcode == Opcode::kCopy) {
       value =
-          builder.load(type, builder.advance(op.operands[1], position), flags_for(position, type));
+          builder.load(type, pointer_to(1, position, type), flags_for(position, type));
+    } else if (type.is_vector()) {
+      value = builder.cast(Opcode::kBitcast, builder.splat(op.operands[1], type.bytes()), type);
     } else {
       value = builder.resize(op.operands[1], integer_type(type.bits()), false);
       value =
@@ -204,8 +228,8 @@ void split(Function& function, const Bulk& bulk) {
     position += type.bytes();
   }
   for (const auto& [position, value] : pieces) {
-    builder.store(value, builder.advance(op.operands[0], position),
-                  flags_for(position, function.type(value)));
+    const Type type = function.type(value);
+    builder.store(value, pointer_to(0, position, type), flags_for(position, type));
   }
   function.erase(bulk.op);
 }
@@ -225,6 +249,9 @@ bool split_bulk_operations(Function& function, std::vector<Local>& locals) {
   // Both ways, since values pass through chains of temporaries.
   for (auto entry = bulks.rbegin(); entry != bulks.rend(); ++entry) entry->second.share_fields();
   for (const auto& [op, bulk] : bulks) bulk.share_fields();
+  std::erase_if(bulks, [&](const auto& entry) {
+    return !entry.second.is_worth_splitting(function[entry.first].immediates[0]);
+  });
   for (const auto& [op, bulk] : bulks) split(function, bulk);
   return !bulks.empty();
 }
@@ -234,8 +261,22 @@ struct Slot {
   uint64_t bytes = 0;
   std::vector<Touch> touches;
 
-  /// The accesses' own type if they agree, or else an integer that covers them.
+  /// The accesses' own type if they agree, or else an integer that covers them. Vectors must each
+  /// fill the slot, beside a few of their lanes. None if there is no such type.
   Type type() const {
+    const auto is_bulk = [](const Touch& touch) { return !touch.type; };
+    const auto is_vector = [](const Touch& touch) { return touch.type.is_vector(); };
+    if (std::ranges::any_of(touches, is_vector)) {
+      const Type vector = std::ranges::find_if(touches, is_vector)->type;
+      size_t lanes = 0;
+      const auto fits = [&](const Touch& touch) {
+        if (is_vector(touch)) return touch.bytes == bytes;
+        return touch.type == vector.element() && (touch.offset - offset) % touch.bytes == 0 &&
+               ++lanes <= kMostLaneAccesses;
+      };
+      return std::ranges::all_of(touches, fits) ? vector : Type();
+    }
+    if (bytes > kSlotBytes || std::ranges::any_of(touches, is_bulk)) return {};
     const auto is_whole = [&](const Touch& touch) {
       return touch.type == touches[0].type && touch.bytes == bytes;
     };
@@ -262,12 +303,17 @@ std::vector<Slot> find_slots(Local& local) {
 
 Value extract(Builder& builder, Value whole, uint64_t shift, Type type) {
   if (builder.function().type(whole) == type) return whole;
+  if (type.is_vector()) return builder.cast(Opcode::kBitcast, whole, type);
+  if (builder.function().type(whole).is_vector()) return builder.extract(whole, shift / type.bits());
   const Value part = builder.binary(Opcode::kShrUI, whole, shift);
   return from_integer(builder, builder.resize(part, integer_type(type.bits()), false), type);
 }
 
 Value insert(Builder& builder, Value whole, uint64_t shift, Value part) {
   const Function& function = builder.function();
+  if (function.type(whole).is_vector()) {
+    return builder.insert(part, whole, shift / function.type(part).bits());
+  }
   const uint64_t others = ~(low_mask(function.type(part).bits()) << shift);
   const Value wide = builder.resize(to_integer(builder, part), function.type(whole), false);
   const Value kept = builder.binary(Opcode::kAndI, whole, others);
@@ -290,10 +336,10 @@ void promote(Function& function, SsaBuilder& ssa, const Slot& slot, Name name) {
       continue;
     }
     Value value = op.operands[0];
-    if (touch.type.bits() < type.bits()) {
+    if (touch.type.bytes() < type.bytes() || touch.type.is_vector() != type.is_vector()) {
       value = insert(builder, ssa.current(op.block), shift, value);
     } else if (touch.type != type) {
-      value = to_integer(builder, value);
+      value = type.is_vector() ? builder.cast(Opcode::kBitcast, value, type) : to_integer(builder, value);
     }
     ssa.define(op.block, value);
     function.erase(touch.op);
@@ -318,10 +364,7 @@ bool promote_all(Function& function, std::vector<Local>& locals) {
       continue;
     }
     for (Slot& slot : find_slots(local)) {
-      const auto is_bulk = [](const Touch& touch) { return !touch.type; };
-      if (slot.bytes > kSlotBytes || std::any_of(slot.touches.begin(), slot.touches.end(), is_bulk))
-        continue;
-      if (overlaps_any(local.sweeps, slot.offset, slot.bytes)) continue;
+      if (!slot.type() || overlaps_any(local.sweeps, slot.offset, slot.bytes)) continue;
       std::sort(slot.touches.begin(), slot.touches.end(),
                 [&](const Touch& a, const Touch& b) { return position[a.op] < position[b.op]; });
       promote(function, ssa, slot, function[local.pointer].name);
@@ -333,18 +376,23 @@ bool promote_all(Function& function, std::vector<Local>& locals) {
 
 }  // namespace
 
-bool promote_locals(Function& function, const Preferences& preferences) {
+bool promote_chosen_locals(Function& function, const std::function<bool(Value)>& is_chosen) {
   // Promoting a local that holds the address of another frees that one.
   constexpr unsigned kMostRounds = 4;
   bool changed = false;
   for (unsigned round = 0; round < kMostRounds && prepare_flat(function); ++round) {
-    std::vector<Local> locals = find_locals(function);
-    if (split_bulk_operations(function, locals)) locals = find_locals(function);
+    std::vector<Local> locals = find_locals(function, is_chosen);
+    if (split_bulk_operations(function, locals)) locals = find_locals(function, is_chosen);
     if (!promote_all(function, locals)) break;
-    simplify_control_flow(function, preferences);
-    eliminate_dead_code(function, preferences);
+    simplify_control_flow(function, {});
+    eliminate_dead_code(function, {});
     changed = true;
   }
+  return changed;
+}
+
+bool promote_locals(Function& function, const Preferences&) {
+  const bool changed = promote_chosen_locals(function, [](Value) { return true; });
   // What stays in memory is better copied, filled and gathered by words.
   function.walk([&](Op op) {
     OpData& data = function[op];

@@ -26,10 +26,8 @@ struct Word {
   bool is_read = false;
 };
 
-Type accessed_type(const Function& function, const OpData& op) {
-  if (op.flags != 0) return {};
-  if (op.opcode == Opcode::kLoad) return function.type(op.result());
-  return op.opcode == Opcode::kStore ? function.type(op.operands[0]) : Type{};
+Type plain_type(const Function& function, const OpData& op) {
+  return op.flags == 0 ? accessed_type(function, op) : Type{};
 }
 
 /// `store` runs in every trip.
@@ -37,11 +35,11 @@ std::optional<Word> find_word(const Function& function, const LoopNest& nest,
                               const analysis::Aliasing& aliasing, const Loop& loop, Op store,
                               const std::vector<Op>& accesses) {
   Word word{analysis::split_address(function, function[store].operands[1]),
-            accessed_type(function, function[store])};
+            plain_type(function, function[store])};
   if (!word.type || !nest.loops.is_invariant(loop, word.address.base)) return {};
   for (const Op op : accesses) {
     const OpData& data = function[op];
-    if (accessed_type(function, data) == word.type &&
+    if (plain_type(function, data) == word.type &&
         analysis::split_address(function, data.operands.back()) == word.address) {
       word.accesses.push_back(op);
       word.is_read |= data.opcode == Opcode::kLoad;

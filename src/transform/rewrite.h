@@ -6,7 +6,7 @@
 
 #include "analysis/facts.h"
 #include "ir/builder.h"
-#include "transform/preferences.h"
+#include "transform/operations.h"
 
 namespace heddle::transform {
 
@@ -16,6 +16,7 @@ ir::Value simplify_arithmetic(ir::Builder& builder, ir::Op op);
 ir::Value simplify_comparison(ir::Builder& builder, ir::Op op);
 ir::Value simplify_selection(ir::Builder& builder, ir::Op op);
 ir::Value simplify_cast(ir::Builder& builder, ir::Op op);
+ir::Value simplify_vector(ir::Builder& builder, ir::Op op);
 ir::Value simplify_pointer(ir::Builder& builder, ir::Op op, const Preferences& preferences);
 
 /// `low <= x && x <= high`, or its negation, as one comparison.
@@ -38,6 +39,13 @@ inline std::optional<WithConstant> match(const ir::Function& function, ir::Value
   const auto constant = op ? function.constant_bits(op->operands[1]) : std::nullopt;
   if (!constant) return {};
   return WithConstant{op->operands[0], *constant, op->flags};
+}
+
+/// The operation that gives `value`, if it applies this scalar opcode to each lane.
+inline const ir::OpData* match_lanes(const ir::Function& function, ir::Value value,
+                                     ir::Opcode scalar) {
+  const ir::OpData* op = function.defined_by(value, ir::lanes_opcode(scalar));
+  return op && op->scalar_opcode() == scalar ? op : nullptr;
 }
 
 /// What `condition` is the negation of, if it is one.

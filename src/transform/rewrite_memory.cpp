@@ -60,6 +60,7 @@ Value load_constant(Builder& builder, const OpData& load) {
   if (!global || global->is_writable || load.has_flag(kVolatile)) return {};
   const Type type = function.type(load.result());
   const uint64_t start = offset;
+  if (type.is_vector()) return {};
   if (start > global->bytes.size() || global->bytes.size() - start < type.bytes()) return {};
 
   uint64_t bits = 0;

@@ -59,6 +59,20 @@ TEST(RandomPrograms, OptimizedOnesAgreeWithTheInterpreter) {
   }
 }
 
+TEST(RandomPrograms, VectorOnesAgreeWithTheInterpreter) {
+  for (const uint32_t seed : seeds(20)) {
+    const std::unique_ptr<ir::Module> module = random_vector_program(seed, 8);
+    const Bytes expected = must(interpret_random_program(*module, seed));
+    const bool optimize = seed % 3 != 0;
+    must(transform::run_passes(*module, optimize ? transform::kOptimize : transform::kLower));
+    add_start(*module, "main");
+    const auto run = run_on_core(*module, optimize, random_buffer(seed), random_buffer(seed + 1));
+    if (fails_with(run, "but a tile holds")) continue;
+    ASSERT_TRUE(run.ok()) << "seed " << seed << ": " << run.error().text();
+    ASSERT_EQ(run->output, expected) << "seed " << seed;
+  }
+}
+
 TEST(RandomPrograms, LowTextAndAssemblyGiveTheSameBytes) {
   for (const uint32_t seed : seeds(6)) {
     const std::unique_ptr<ir::Module> module = make_stress_program(seed);

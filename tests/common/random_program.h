@@ -17,6 +17,10 @@ constexpr size_t kRandomBufferBytes = 256;
 /// `statements` is roughly how many there are in `@main`. The same seed gives the same program.
 std::unique_ptr<ir::Module> random_program(uint64_t seed, unsigned statements = 30);
 
+/// The same, but of vector operations: short and long, in loops, branches, calls and locals.
+std::unique_ptr<ir::Module> random_vector_program(uint64_t seed, unsigned statements = 12,
+                                                  bool with_floats = false);
+
 /// Contents for a buffer, rich in the numbers at which arithmetic goes wrong.
 Bytes random_buffer(uint64_t seed);
 

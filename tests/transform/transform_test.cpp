@@ -14,6 +14,7 @@
 #include "ir/verifier.h"
 #include "support/text.h"
 #include "transform/pass_manager.h"
+#include "transform/scalarize.h"
 
 namespace heddle::testing {
 namespace {
@@ -47,8 +48,8 @@ void flatten(std::string_view names, std::vector<std::string_view>& passes) {
 }
 
 /// Checks a random program after each pass that changes it, and notes those passes.
-void check(uint64_t seed, std::string_view names, std::set<std::string_view>& active) {
-  const auto module = random_program(seed, 20);
+void check(std::unique_ptr<Module> module, uint64_t seed, std::string_view names,
+ std::set<std::string_view>& active) {
   const Bytes expected = must(interpret_random_program(*module, seed));
   const PassOptions options{.preferences = {.native_bits = seed % 8 == 7 ? 64u : 32u}};
   std::vector<std::string_view> passes;
@@ -69,9 +70,9 @@ void check(uint64_t seed, std::string_view names, std::set<std::string_view>& ac
 TEST(RandomPrograms, SurviveEachStepOfOptimize) {
   std::set<std::string_view> active;
   for (uint64_t seed = 0; seed < program_count() / 2 && !HasFailure(); ++seed)
-    check(seed, kOptimize, active);
+    check(random_program(seed, 20), seed, kOptimize, active);
   for (const Pass& pass : all_passes()) {
-    if (!pass.sequence.empty() || pass.name == "resolve-config") continue;
+    if (!pass.sequence.empty() || pass.name == "resolve-config" || pass.name == "scalarize") continue;
     EXPECT_TRUE(active.contains(pass.name)) << "no program gives '" << pass.name << "' work";
   }
 }
@@ -85,7 +86,47 @@ TEST(RandomPrograms, SurvivePassesInAnyOrder) {
       const std::string_view name = all_passes()[random() % all_passes().size()].name;
       if (name != kOptimize) names += fmt::format(",{}", i == lowered_at ? kLower : name);
     }
-    check(1'000'000 + seed, names, active);
+    const uint64_t other = 1'000'000 + seed;
+    check(seed % 3 == 2 ? random_vector_program(other) : random_program(other, 20), other, names, active);
+  }
+}
+
+TEST(RandomVectorPrograms, SurviveEachStepOfOptimize) {
+  std::set<std::string_view> active;
+  for (uint64_t seed = 0; seed < program_count() / 3 && !HasFailure(); ++seed) {
+    check(random_vector_program(seed, 16, true), seed, "optimize,scalarize,tighten-loops", active);
+  }
+  EXPECT_TRUE(active.contains("scalarize"));
+}
+
+TEST(RandomVectorPrograms, KeepOnlyWhatTheTargetHas) {
+  for (uint64_t seed = 0; seed < program_count() && !HasFailure(); ++seed) {
+    const auto module = random_vector_program(seed, 16, true);
+    const Bytes expected = must(interpret_random_program(*module, seed));
+    const auto has_type = [&](Type type) {
+      if (type.element() == kI1) return seed % 2 == 0 && type.lanes() == 16;
+      return seed % 5 != 0 && (type.bytes() == 64 || type.bytes() == 8);
+    };
+    const auto has_operation = [](const Function& function, Op op) {
+      const OpData& data = function[op];
+      if (data.form() == Form::kLanes) return data.scalar_opcode() == Opcode::kCmpI;
+      return !is_vector_form(data.form()) || data.opcode == Opcode::kVectorConstant ||
+             data.opcode == Opcode::kLaneSelect;
+    };
+    must(run_passes(*module, seed % 4 < 2 ? kLower : kOptimize));
+    scalarize(*module, {has_type, has_operation, seed % 3 == 0});
+    must(verify(*module));
+    must(run_passes(*module, kCleanup));
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    ASSERT_EQ(must(interpret_random_program(*module, seed)), expected);
+    for (const auto& function : module->functions()) {
+      function->walk([&](Op op) {
+        EXPECT_TRUE(has_operation(*function, op));
+        for (const Type type : function->types((*function)[op].operands)) {
+          EXPECT_TRUE(!type.is_vector() || has_type(type));
+        }
+      });
+    }
   }
 }
 

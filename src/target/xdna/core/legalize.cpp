@@ -3,10 +3,14 @@
 #include "target/xdna/core/legalize/expand.h"
 #include "target/xdna/core/legalize/words.h"
 #include "transform/pass_manager.h"
+#include "transform/scalarize.h"
 
 namespace heddle::xdna {
 
 Status legalize(ir::Module& module, bool optimize) {
+  for (ir::Function* function : transform::scalarize(module)) {
+    if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
+  }
   Runtime runtime(module, optimize);
   std::vector<ir::Function*> functions;
   // By index: expanding one function adds the run-time functions that it calls.
