@@ -246,8 +246,11 @@ TEST(Importer, RefusesWhatItCannotCompile) {
       {"void g(void (*)()); void f() { g(f); }", "1:32: error: function pointers cannot pass"},
       {"static int g(); int f() { return g(); }", "1:34: error: 'g' is used but never defined"},
       {"#include <stdio.h>\nvoid f() { puts(\"\"); }", "2:12: error: 'puts' is not available"},
-      {"using V = int __attribute__((vector_size(16))); void f(V* v) { *v += *v; }",
-       "error: the type"},
+      {"void f(__int128* v) { *v += *v; }", "error: the type"},
+      {"using V = char __attribute__((vector_size(8192))); void f(V* v) { *v += *v; }",
+       "error: this vector has 8192 lanes"},
+      {"using V = int __attribute__((ext_vector_type(4))); void f(V* v) { v->xy = v->zw; }",
+       "error: assigning to several lanes"},
   };
   for (const auto& [text, message] : refusals) {
     EXPECT_TRUE(fails_with(import_text(text), message)) << text;

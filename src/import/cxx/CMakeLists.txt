@@ -21,7 +21,7 @@ heddle_library(cxx_draft SOURCES draft/finish.cpp draft/flatten.cpp draft/jumps.
 
 add_library(heddle_cxx SHARED
   builtins.cpp calls.cpp frontend.cpp lvalues.cpp objects.cpp scalars.cpp statements.cpp
-  static_data.cpp unit.cpp)
+  static_data.cpp unit.cpp vectors.cpp)
 set_target_properties(heddle_cxx PROPERTIES OUTPUT_NAME heddle-cxx)
 target_include_directories(heddle_cxx SYSTEM PRIVATE "${llvm_include}")
 target_include_directories(heddle_cxx INTERFACE "${PROJECT_SOURCE_DIR}/src")

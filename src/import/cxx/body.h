@@ -116,7 +116,8 @@ class BodyImporter {
   Value scalar(const Expr* expr);
   Value condition(const Expr* expr);
   void discard(const Expr* expr);
-  /// Gives nothing unless Clang can tell the number, and the expression has no effects.
+  /// Gives nothing unless Clang can tell the value, and the expression has no effects.
+  std::optional<clang::APValue> constant_value(const Expr* expr) const;
   std::optional<uint64_t> constant_bits(const Expr* expr) const;
   Value try_constant(const Expr* expr);
   /// The value of a scalar lvalue.
@@ -125,6 +126,8 @@ class BodyImporter {
   Value merged(QualType type, llvm::function_ref<void(const LValue&)> content);
   Value cast(const clang::CastExpr* expr);
   Value convert(Value value, QualType from, QualType to);
+  /// Between numbers, or lane by lane.
+  Value convert_number(Value value, QualType from, QualType to);
   Value unary(const clang::UnaryOperator* expr);
   Value binary(const clang::BinaryOperator* expr);
   Value arithmetic(clang::BinaryOperatorKind kind, Value left, QualType left_type, Value right,
@@ -139,6 +142,22 @@ class BodyImporter {
   };
   Update assign(const clang::BinaryOperator* expr);
   Update increment(const clang::UnaryOperator* expr);
+
+  // vectors.cpp
+
+  /// Gives no value unless the expression is of a kind that only vectors have.
+  Value vector_expression(const Expr* expr);
+  /// Each gives no value for what is not of its kind.
+  Value vector_constant(const Expr* expr);
+  Value vector_builtin(const clang::CallExpr* expr, llvm::StringRef name);
+  Value vector_list(const clang::InitListExpr* list);
+  /// Compares each lane with zero.
+  Value lane_test(clang::BinaryOperatorKind kind, const Expr* expr);
+  Value shuffle(const clang::ShuffleVectorExpr* expr);
+  Value swizzle(const clang::ExtVectorElementExpr* expr);
+  LValue named_lane(const clang::ExtVectorElementExpr* expr);
+  /// Keeps the bits. One side at least is a vector.
+  Value reinterpret(Value value, ir::Type to);
 
   // lvalues.cpp
 
@@ -159,6 +178,8 @@ class BodyImporter {
   LValue element(const LValue& array, Value index);
   /// The distance in bytes that a cast between a class and its base moves an address.
   int64_t class_cast_offset(const clang::CastExpr* expr) const;
+  /// The address, with the promise of alignment that an access to a vector does not make itself.
+  Value aligned_address(const LValue& object, ir::Type type);
   Value load(const LValue& object);
   void store(const LValue& object, Value value);
   /// What a load gives after `value` is stored.

@@ -110,6 +110,7 @@ bool is_failure_report(const FunctionDecl* callee) {
 std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee) {
   const FunctionDecl* definition = callee->getDefinition();
   if (!callee->getIdentifier()) return {};
+  if (const Value value = vector_builtin(expr, callee->getName())) return value;
   if (definition && !unit_.is_in_system_header(definition->getLocation())) return {};
   StringRef name = callee->getName();
   name.consume_front("__builtin_");

@@ -13,7 +13,7 @@ using ir::Value;
 
 uint8_t access_flags(const LValue& object, ir::Type type) {
   return (object.type.isVolatileQualified() ? ir::kVolatile : 0) |
-         (object.alignment < type.bytes() ? ir::kUnaligned : 0);
+         (object.alignment < type.element().bytes() ? ir::kUnaligned : 0);
 }
 
 /// An aligned integer in a struct that holds some or all of a bit-field.
@@ -121,6 +121,7 @@ LValue BodyImporter::find_lvalue(const Expr* expr) {
   if (const auto* node = dyn_cast<DeclRefExpr>(expr)) return variable(node->getDecl());
   if (const auto* node = dyn_cast<MemberExpr>(expr)) return member(node);
   if (const auto* node = dyn_cast<ArraySubscriptExpr>(expr)) return subscript(node);
+  if (const auto* node = dyn_cast<ExtVectorElementExpr>(expr)) return named_lane(node);
   if (const auto* node = dyn_cast<CastExpr>(expr)) return lvalue_cast(node);
   if (const auto* node = dyn_cast<CallExpr>(expr)) return object_at(call(node), type);
   if (const auto* node = dyn_cast<MaterializeTemporaryExpr>(expr)) return materialize(node);
@@ -193,6 +194,10 @@ LValue BodyImporter::member(const MemberExpr* expr) {
 
 LValue BodyImporter::subscript(const ArraySubscriptExpr* expr) {
   const Expr* index = expr->getIdx();
+  if (expr->getBase()->getType()->isVectorType()) {
+    const LValue first = part(lvalue(expr->getBase()), expr->getType(), 0);
+    return step(first, scalar(index), index->getType());
+  }
   if (!expr->getBase()->getType()->isPointerType()) refuse_node(expr->getBase());
   Value count = index == expr->getLHS() ? scalar(index) : Value();
   const LValue first = pointee(expr->getBase());
@@ -225,16 +230,23 @@ LValue BodyImporter::lvalue_cast(const CastExpr* expr) {
   }
 }
 
+Value BodyImporter::aligned_address(const LValue& object, ir::Type type) {
+  const bool says_more = type.is_vector() && object.alignment > type.element().bytes() &&
+                         !function_.defined_by(object.address, Opcode::kAlloca);
+  return says_more ? builder_.assume_alignment(object.address, object.alignment) : object.address;
+}
+
 Value BodyImporter::load(const LValue& object) {
   if (object.bit_field) return load_bit_field(object);
   const ir::Type type = value_type(object.type);
   if (object.type->isNullPtrType()) return zero_value(builder_, type);
-  return builder_.load(type, object.address, access_flags(object, type));
+  return builder_.load(type, aligned_address(object, type), access_flags(object, type));
 }
 
 void BodyImporter::store(const LValue& object, Value value) {
   if (object.bit_field) return store_bit_field(object, value);
-  builder_.store(value, object.address, access_flags(object, value_type(object.type)));
+  const ir::Type type = value_type(object.type);
+  builder_.store(value, aligned_address(object, type), access_flags(object, type));
 }
 
 Value BodyImporter::as_stored(const LValue& object, Value value) {

@@ -83,19 +83,25 @@ const Expr* unwrap(const Expr* expr) {
   return expr;
 }
 
-std::optional<uint64_t> BodyImporter::constant_bits(const Expr* expr) const {
+std::optional<APValue> BodyImporter::constant_value(const Expr* expr) const {
   Expr::EvalResult result;
-  if (!expr->getType()->isScalarType() || !expr->EvaluateAsRValue(result, ast_) ||
+  if (!expr->EvaluateAsRValue(result, ast_) ||
       result.HasSideEffects || result.HasUndefinedBehavior) {
     return {};
   }
   // The evaluator does not run the destructors of temporaries that outlive the expression.
   const auto needs_destructor = [](const Stmt* node) { return isa<CXXBindTemporaryExpr>(node); };
   if (!isa<FullExpr>(expr) && contains(expr, needs_destructor)) return {};
-  return number_bits(result.Val);
+  return std::move(result.Val);
+}
+
+std::optional<uint64_t> BodyImporter::constant_bits(const Expr* expr) const {
+  const auto value = expr->getType()->isScalarType() ? constant_value(expr) : std::nullopt;
+  return value ? number_bits(*value) : std::nullopt;
 }
 
 Value BodyImporter::try_constant(const Expr* expr) {
+  if (expr->getType()->isVectorType()) return vector_constant(expr);
   const auto bits = constant_bits(expr);
   return bits ? builder_.constant(value_type(expr->getType()), *bits) : Value();
 }
@@ -105,6 +111,7 @@ Value BodyImporter::scalar(const Expr* expr) {
   const At at(*this, expr);
   const QualType type = expr->getType();
   if (expr->isGLValue()) return read(expr);
+  if (const Value value = vector_expression(expr)) return value;
   if (const auto* node = dyn_cast<CastExpr>(expr)) return cast(node);
   if (const auto* node = dyn_cast<BinaryOperator>(expr)) return binary(node);
   if (const auto* node = dyn_cast<UnaryOperator>(expr)) return unary(node);
@@ -173,7 +180,8 @@ Value BodyImporter::condition(const Expr* expr) {
 void BodyImporter::discard(const Expr* expr) {
   expr = unwrap(expr);
   const At at(*this, expr);
-  if (const auto* choice = dyn_cast<AbstractConditionalOperator>(expr)) {
+  const auto* choice = dyn_cast<AbstractConditionalOperator>(expr);
+  if (choice && !choice->getCond()->getType()->isVectorType()) {
     choose(choice, [&](const Expr* arm) { discard(arm); });
   } else if (expr->isGLValue() || expr->getType()->isFunctionType()) {
     lvalue(expr);
@@ -196,6 +204,7 @@ Value BodyImporter::read(const Expr* whole) {
   if (whole->getType().isVolatileQualified()) return load(lvalue(whole));
 
   // Reading through these takes no address, so the variables involved stay in SSA values.
+  if (const auto* node = dyn_cast<ExtVectorElementExpr>(expr)) return swizzle(node);
   if (const auto* node = dyn_cast<AbstractConditionalOperator>(expr)) {
     return merged(expr->getType(), [&](const LValue& result) {
       choose(node, [&](const Expr* arm) { store(result, scalar(arm)); });
@@ -230,6 +239,7 @@ Value BodyImporter::address_bits(Value pointer) {
 Value BodyImporter::convert(Value value, QualType from, QualType to) {
   const ir::Type target = value_type(to);
   if (function_.type(value) == target) return value;
+  if (target.is_vector() || function_.type(value).is_vector()) return reinterpret(value, target);
   if (target == ir::kI1) {
     // C widens every comparison to `int`.
     const ir::OpData* widening = function_.defined_by(value, Opcode::kExtUI);
@@ -241,19 +251,29 @@ Value BodyImporter::convert(Value value, QualType from, QualType to) {
                          target);
   }
   if (function_.type(value) == ir::kBuffer) value = address_bits(value);
-  const ir::Type source = function_.type(value);
-  if (source.is_integer() && target.is_integer()) {
+  return convert_number(value, from, to);
+}
+
+Value BodyImporter::convert_number(Value value, QualType from, QualType to) {
+  const ir::Type target = value_type(to);
+  const ir::Type source = function_.type(value).element();
+  if (source == target.element()) return value;
+  if (source.is_integer() && target.element().is_integer()) {
     return builder_.resize(value, target, is_signed(from));
   }
   if (source.is_integer()) {
     if (source == ir::kI1) value = builder_.resize(value, ir::kI32, false);
     return builder_.cast(is_signed(from) ? Opcode::kSIToFP : Opcode::kUIToFP, value, target);
   }
-  if (target.is_integer()) {
+  if (target.element().is_integer()) {
     return builder_.cast(is_signed(to) ? Opcode::kFPToSI : Opcode::kFPToUI, value, target);
   }
-  return builder_.cast(target.bits() > source.bits() ? Opcode::kExtF : Opcode::kFPTrunc, value,
-                       target);
+  const unsigned bits = target.element().bits();
+  if (bits == source.bits()) {
+    value = builder_.cast(Opcode::kExtF, value,
+                          target.is_vector() ? ir::vector_type(ir::kF32, target.lanes()) : ir::kF32);
+  }
+  return builder_.cast(bits > source.bits() ? Opcode::kExtF : Opcode::kFPTrunc, value, target);
 }
 
 Value BodyImporter::cast(const CastExpr* expr) {
@@ -280,6 +300,12 @@ Value BodyImporter::cast(const CastExpr* expr) {
       }
       return builder_.select(convert(pointer, type, ast_.BoolTy), moved, pointer);
     }
+    case CK_VectorSplat: {
+      const QualType element = type->castAs<VectorType>()->getElementType();
+      return builder_.splat(convert(scalar(operand), operand->getType(), element),
+                            value_type(type).lanes());
+    }
+    case CK_BooleanToSignedIntegral: return builder_.resize(condition(operand), value_type(type), true);
     case CK_BitCast:
     case CK_IntegralCast:
     case CK_IntegralToBoolean:
@@ -317,7 +343,7 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
                      expr->getType());
     case UO_Minus: {
       const Value value = scalar(operand);
-      return builder_.unary(function_.type(value).is_float() ? Opcode::kNegF : Opcode::kNegI,
+      return builder_.unary(function_.type(value).element().is_float() ? Opcode::kNegF : Opcode::kNegI,
                             value);
     }
     default: refuse_node(expr);
@@ -345,15 +371,17 @@ Value BodyImporter::binary(const BinaryOperator* expr) {
   const Value left_value = scalar(left);
   const Value right_value = scalar(right);
   if (expr->isComparisonOp()) {
-    return convert(compare(expr->getOpcode(), left_value, right_value, left->getType()),
-                   ast_.BoolTy, expr->getType());
+    const Value truth = compare(expr->getOpcode(), left_value, right_value, left->getType());
+    // A lane that is true has all its bits set.
+    if (function_.type(truth).is_vector()) return builder_.resize(truth, value_type(expr->getType()), true);
+    return convert(truth, ast_.BoolTy, expr->getType());
   }
   return arithmetic(expr->getOpcode(), left_value, left->getType(), right_value, right->getType());
 }
 
 Value BodyImporter::compare(BinaryOperatorKind kind, Value left, Value right, QualType type) {
   const ComparisonRule& rule = rule_for(kComparisons, kind);
-  if (function_.type(left).is_float()) return builder_.compare(rule.on_floats, left, right);
+  if (function_.type(left).element().is_float()) return builder_.compare(rule.on_floats, left, right);
   if (function_.type(left) == ir::kBuffer) {
     left = address_bits(left);
     right = address_bits(right);
@@ -393,11 +421,13 @@ Value BodyImporter::arithmetic(BinaryOperatorKind kind, Value left, QualType lef
 
   const ArithmeticRule& rule = rule_for(kArithmetic, kind);
   const ir::Type type = function_.type(left);
-  if (type.is_float()) return builder_.binary(*rule.on_floats, left, right);
+  if (type.is_vector() && !function_.type(right).is_vector()) right = builder_.splat(right, type.lanes());
+  if (type.is_vector() && kind != BO_Shl && kind != BO_Shr) right = convert(right, right_type, left_type);
+  if (type.element().is_float()) return builder_.binary(*rule.on_floats, left, right);
   right = builder_.resize(right, type, is_signed(right_type));  // A shift's count has its own type.
   if (!is_signed(left_type)) return builder_.binary(rule.on_unsigned, left, right);
   return builder_.binary(rule.on_signed, left, right,
-                         rule.signed_overflow_is_undefined ? ir::kNoSignedWrap : 0);
+                         rule.signed_overflow_is_undefined && !type.is_vector() ? ir::kNoSignedWrap : 0);
 }
 
 BodyImporter::Update BodyImporter::assign(const BinaryOperator* expr) {
@@ -420,8 +450,8 @@ BodyImporter::Update BodyImporter::increment(const UnaryOperator* expr) {
   const Value before = load(object);
   const ir::Type type = function_.type(before);
   Value after;
-  if (type.is_integer() && type != ir::kI1 && type.bits() < 32) {
-    // The sum is made in `int` and converted back, so it wraps.
+  if (type.element().is_integer() && type != ir::kI1 && (type.is_vector() || type.bits() < 32)) {
+    // The sum is made in `int` and converted back, so it wraps. So do lanes.
     after = builder_.binary(kind == BO_Add ? Opcode::kAddI : Opcode::kSubI, before, 1);
   } else {
     const QualType working_type = type == ir::kI1 ? QualType(ast_.IntTy) : object.type;

@@ -193,6 +193,14 @@ void StaticData::write(ir::Global& global, uint64_t offset, const APValue& value
     case APValue::Float:
       return write_bits(global.bytes, offset * 8, value.getFloat().bitcastToAPInt());
     case APValue::LValue: return write_pointer(global, offset, value, location);
+    case APValue::Vector: {
+      const uint64_t stride = unit_.value_type(type, location).element().bytes();
+      for (unsigned i = 0; i < value.getVectorLength(); ++i) {
+        write(global, offset + i * stride, value.getVectorElt(i),
+              type->castAs<VectorType>()->getElementType(), location);
+      }
+      return;
+    }
     case APValue::Array: {
       const QualType element = unit_.ast.getAsArrayType(type)->getElementType();
       const uint64_t stride = unit_.size_of(element, location);

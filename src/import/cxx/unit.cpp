@@ -18,6 +18,7 @@ using namespace clang;
 
 /// The most calls that an error lists.
 constexpr size_t kMaxCallNotes = 12;
+constexpr uint32_t kMaxUsefulAlignment = 64;
 
 std::string operator_word(OverloadedOperatorKind kind) {
   switch (kind) {
@@ -240,6 +241,14 @@ ir::Type Unit::value_type(QualType type, SourceLocation location) const {
   }
   if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::kF32;
   if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::kF64;
+  if (type->isBFloat16Type()) return ir::kBF16;
+  if (type->isFloat16Type()) return ir::kF16;
+  if (const auto* vector = type->getAs<VectorType>(); vector && !type->isExtVectorBoolType()) {
+    const ir::Type element = value_type(vector->getElementType(), location);
+    if (const ir::Type lanes = ir::vector_type(element, vector->getNumElements())) return lanes;
+    refuse(location, fmt::format("this vector has {} lanes, and the limit is {}",
+                                 vector->getNumElements(), ir::kMaxLanes));
+  }
   if (type->isMemberPointerType()) refuse(location, "pointers to members are not supported");
   refuse(location, fmt::format("the type '{}' is not supported",
                                type.getCanonicalType().getUnqualifiedType().getAsString(
@@ -266,14 +275,16 @@ uint64_t Unit::object_size(QualType type, SourceLocation location) const {
 
 uint32_t Unit::alignment_of(QualType type) const {
   if (type->isFunctionType()) return 1;
-  return std::max(ast.getTypeAlignIfKnown(type) / 8, 1U);
+  return std::clamp(ast.getTypeAlignIfKnown(type) / 8, 1U, kMaxUsefulAlignment);
 }
 
 uint32_t Unit::object_alignment(QualType type) const {
   // Copies can then move whole words, and the host's habit of reading a byte array as words works.
   constexpr uint32_t kWordBytes = 4;
   const bool holds_word = is_aggregate(type) && ast.getTypeSize(type) >= kWordBytes * 8;
-  return std::max(alignment_of(type), holds_word ? kWordBytes : 1);
+  const TypeInfo layout = type->isIncompleteType() ? TypeInfo() : ast.getTypeInfo(type);
+  const uint32_t asked = layout.isAlignRequired() ? layout.Align / 8 : 1;
+  return std::max({alignment_of(type), asked, holds_word ? kWordBytes : 1});
 }
 
 uint64_t Unit::base_offset(const CXXRecordDecl* derived, const CXXBaseSpecifier& base,

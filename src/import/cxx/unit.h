@@ -2,7 +2,7 @@
 // and how they are called. What other sources may refer to is imported at once, and everything else
 // on first use, so a header costs only what is used of it and may hold anything.
 //
-// A scalar is an IR value. A struct or an array is always in memory: an argument is the address of
+// A scalar or a vector is an IR value. A struct or an array is always in memory: an argument is the address of
 // the caller's copy, and a result is built at an address that comes before `this` and the
 // arguments.
 #pragma once
@@ -35,8 +35,8 @@ inline bool is_aggregate(clang::QualType type) {
   return type->isRecordType() || type->isArrayType();
 }
 
-/// Pointers and `bool` count as unsigned.
-inline bool is_signed(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+/// Pointers and `bool` count as unsigned, and a vector as its elements.
+inline bool is_signed(clang::QualType type) { return type->hasSignedIntegerRepresentation(); }
 
 /// Without the padding bits of one that is wider than its type.
 unsigned bit_field_width(const clang::ASTContext& ast, const clang::FieldDecl* field);
@@ -66,6 +66,7 @@ class Unit {
   uint64_t size_of(clang::QualType type, clang::SourceLocation location) const;
   /// The size of a variable or temporary, which is limited.
   uint64_t object_size(clang::QualType type, clang::SourceLocation location) const;
+  /// At most 64: Clang aligns a vector to its whole size, but no access needs that.
   uint32_t alignment_of(clang::QualType type) const;
   /// For a variable or a temporary, which may be given more than its type asks for.
   uint32_t object_alignment(clang::QualType type) const;
