@@ -54,7 +54,8 @@ bool is_speculatable(const Function& function, Op op) {
 
 bool same_computation(const Function& function, const OpData& left, const OpData& right) {
   return left.opcode == right.opcode && left.predicate == right.predicate &&
-         left.operands.size() == right.operands.size() && left.symbol == right.symbol && left.immediates == right.immediates &&
+         left.operands.size() == right.operands.size() && left.symbol == right.symbol &&
+         left.immediates == right.immediates &&
          function.type(left.result()) == function.type(right.result());
 }
 

@@ -125,7 +125,8 @@ bool has_work(const Local& local) {
 }
 
 /// The locals with a field that qualifies, and those that nothing reads.
-std::vector<Local> find_locals(const Function& function, const std::function<bool(Value)>& is_chosen) {
+std::vector<Local> find_locals(const Function& function,
+                               const std::function<bool(Value)>& is_chosen) {
   std::vector<Local> locals;
   function.walk([&](Op op) {
     if (function[op].opcode != Opcode::kAlloca || !is_chosen(function[op].result())) return;
@@ -207,7 +208,8 @@ void split(Function& function, const Bulk& bulk) {
   // An access to a vector promises less than the copy did.
   const auto pointer_to = [&](size_t side, uint64_t position, Type type) {
     const Value base = op.operands[side];
-    return builder.advance(type.is_vector() ? builder.assume_alignment(base, alignment) : base, position);
+    return builder.advance(type.is_vector() ? builder.assume_alignment(base, alignment) : base,
+                           position);
   };
   // All loads come first: the two sides may overlap.
   std::vector<std::pair<uint64_t, Value>> pieces;
@@ -215,8 +217,7 @@ void split(Function& function, const Bulk& bulk) {
     const Type type = bulk.piece_at(position, alignment);
     Value value;
     if (op.opcode == Opcode::kCopy) {
-      value =
-          builder.load(type, pointer_to(1, position, type), flags_for(position, type));
+      value = builder.load(type, pointer_to(1, position, type), flags_for(position, type));
     } else if (type.is_vector()) {
       value = builder.cast(Opcode::kBitcast, builder.splat(op.operands[1], type.bytes()), type);
     } else {
@@ -304,7 +305,8 @@ std::vector<Slot> find_slots(Local& local) {
 Value extract(Builder& builder, Value whole, uint64_t shift, Type type) {
   if (builder.function().type(whole) == type) return whole;
   if (type.is_vector()) return builder.cast(Opcode::kBitcast, whole, type);
-  if (builder.function().type(whole).is_vector()) return builder.extract(whole, shift / type.bits());
+  if (builder.function().type(whole).is_vector())
+    return builder.extract(whole, shift / type.bits());
   const Value part = builder.binary(Opcode::kShrUI, whole, shift);
   return from_integer(builder, builder.resize(part, integer_type(type.bits()), false), type);
 }
@@ -339,7 +341,8 @@ void promote(Function& function, SsaBuilder& ssa, const Slot& slot, Name name) {
     if (touch.type.bytes() < type.bytes() || touch.type.is_vector() != type.is_vector()) {
       value = insert(builder, ssa.current(op.block), shift, value);
     } else if (touch.type != type) {
-      value = type.is_vector() ? builder.cast(Opcode::kBitcast, value, type) : to_integer(builder, value);
+      value = type.is_vector() ? builder.cast(Opcode::kBitcast, value, type)
+                               : to_integer(builder, value);
     }
     ssa.define(op.block, value);
     function.erase(touch.op);

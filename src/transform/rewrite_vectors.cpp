@@ -1,5 +1,5 @@
-// Rules for vectors. They bring in no operation but constants, so a target can run them after it has
-// settled which operations it keeps.
+// Rules for vectors. They bring in no operation but constants, so a target can run them after it
+// has settled which operations it keeps.
 #include <algorithm>
 
 #include "ir/evaluate.h"

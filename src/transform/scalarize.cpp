@@ -160,22 +160,24 @@ class Scalarizer {
 
   // Parameters and block arguments.
 
-  /// Frees an argument of its uses, which find the vector in memory instead.
-  void detach(Value argument, const StoredVector& vector) {
-    const Value stand_in = any_value(builder_, vector.type);
+  /// Gives the uses of an argument to a stand-in, for the caller to define.
+  Value detach(Value argument) {
+    builder_.move_before(function_[function_[argument].block].first);
+    const Value stand_in = any_value(builder_, function_.type(argument));
     dead_.push_back(function_[stand_in].op);
     function_.replace_uses(argument, stand_in);
-    define(stand_in, vector);
+    return stand_in;
   }
 
   void change_signature() {
     for (const Value parameter : function_.parameters()) {
       const Type type = function_.type(parameter);
       if (!goes_by_address(type)) continue;
+      if (!function_.is_declaration()) {
+        const Value stand_in = detach(parameter);
+        define(stand_in, at(builder_.assume_alignment(parameter, alignment_of(type)), type));
+      }
       function_[parameter].type = kBuffer;
-      if (function_.is_declaration()) continue;
-      builder_.move_before(function_[function_.entry()].first);
-      detach(parameter, at(builder_.assume_alignment(parameter, alignment_of(type)), type));
     }
     for (const Type type : std::exchange(function_.result_types, {})) {
       if (goes_by_address(type)) {
@@ -194,8 +196,7 @@ class Scalarizer {
         continue;
       }
       arguments_[block].push_back(new_local(function_.type(arguments[i])));
-      builder_.move_before(function_[block].first);
-      detach(arguments[i], arguments_[block].back());
+      define(detach(arguments[i]), arguments_[block].back());
       function_.erase_argument(block, i);
     }
   }

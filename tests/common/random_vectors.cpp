@@ -33,7 +33,8 @@ class VectorWriter {
     }
     statements(count);
     // Make the last results count.
-    for (size_t i = vectors_.size() - std::min<size_t>(vectors_.size(), 3); i < vectors_.size(); ++i) {
+    for (size_t i = vectors_.size() - std::min<size_t>(vectors_.size(), 3); i < vectors_.size();
+         ++i) {
       const Value value = as_integers(vectors_[i]);
       const Value pointer = address(output_, function_.type(value));
       builder_.store(builder_.binary(kXorI, builder_.load(function_.type(value), pointer), value),
@@ -52,7 +53,8 @@ class VectorWriter {
 
   Types types() {
     Types list{dice_.one_in(5) ? vector_type(kI1, lanes_) : type()};
-    for (uint64_t i = dice_.below(3); i > 0; --i) list.push_back(dice_.one_in(2) ? list[0] : type());
+    for (uint64_t i = dice_.below(3); i > 0; --i)
+      list.push_back(dice_.one_in(2) ? list[0] : type());
     return list;
   }
 
@@ -63,7 +65,8 @@ class VectorWriter {
   }
 
   Value address(Value buffer, Type accessed) {
-    const uint64_t step = dice_.one_in(3) ? accessed.element().bytes() : std::bit_ceil(accessed.bytes());
+    const uint64_t step =
+        dice_.one_in(3) ? accessed.element().bytes() : std::bit_ceil(accessed.bytes());
     const uint64_t places = (kRandomBufferBytes - accessed.bytes()) / step + 1;
     return builder_.advance(buffer, dice_.below(places) * step);
   }
@@ -85,7 +88,8 @@ class VectorWriter {
 
   Value vector(Type wanted) {
     if (vectors_.empty() || dice_.one_in(4)) return fresh(wanted);
-    const Value recent = vectors_[vectors_.size() - 1 - dice_.below(std::min<size_t>(vectors_.size(), 3))];
+    const Value recent =
+        vectors_[vectors_.size() - 1 - dice_.below(std::min<size_t>(vectors_.size(), 3))];
     if (function_.type(recent).lanes() != wanted.lanes()) return fresh(wanted);
     return builder_.resize(recent, wanted, dice_.one_in(2));
   }
@@ -115,7 +119,8 @@ class VectorWriter {
   Value arithmetic() {
     const Value left = vector(dice_.one_in(10) ? vector_type(kI1, lanes_) : type());
     const Type of = function_.type(left);
-    if (of.element() == kI1) return builder_.binary(dice_.among({kAndI, kOrI, kXorI}), left, comparison());
+    if (of.element() == kI1)
+      return builder_.binary(dice_.among({kAndI, kOrI, kXorI}), left, comparison());
     if (dice_.one_in(8)) return builder_.unary(dice_.among({kNegI, kAbsI, kCtlzI, kCtpopI}), left);
     if (dice_.one_in(5)) {
       const uint64_t bits = of.element().bits();
@@ -169,7 +174,8 @@ class VectorWriter {
   Value reinterpretation() {
     const Value source = vector(type());
     const Type bytes = vector_type(kI8, function_.type(source).bytes());
-    const Value changed = builder_.binary(kAddI, builder_.cast(kBitcast, source, bytes), dice_.bits());
+    const Value changed =
+        builder_.binary(kAddI, builder_.cast(kBitcast, source, bytes), dice_.bits());
     return builder_.cast(kBitcast, changed, function_.type(source));
   }
 
@@ -272,11 +278,11 @@ class VectorWriter {
   void statements(uint64_t count) {
     using Self = VectorWriter;
     for (; count > 0; --count) {
-      const auto kind = dice_.among(
-          {&Self::arithmetic, &Self::arithmetic, &Self::arithmetic, &Self::arithmetic,
-           &Self::float_arithmetic, &Self::selection, &Self::shuffle, &Self::reinterpretation,
-           &Self::lane_move, &Self::product, &Self::store, &Self::store, &Self::local, &Self::call,
-           &Self::branch, &Self::loop});
+      const auto kind =
+          dice_.among({&Self::arithmetic, &Self::arithmetic, &Self::arithmetic, &Self::arithmetic,
+                       &Self::float_arithmetic, &Self::selection, &Self::shuffle,
+                       &Self::reinterpretation, &Self::lane_move, &Self::product, &Self::store,
+                       &Self::store, &Self::local, &Self::call, &Self::branch, &Self::loop});
       const Value value = (this->*kind)();
       vectors_.push_back(value);
     }
@@ -296,7 +302,8 @@ class VectorWriter {
 
 }  // namespace
 
-std::unique_ptr<Module> random_vector_program(uint64_t seed, unsigned statements, bool with_floats) {
+std::unique_ptr<Module> random_vector_program(uint64_t seed, unsigned statements,
+                                              bool with_floats) {
   Dice dice(seed);
   auto module = std::make_unique<Module>();
   const unsigned lanes = dice.among({2u, 3u, 8u, 16u, 16u, 32u, 32u, 64u, 64u});

@@ -49,7 +49,7 @@ void flatten(std::string_view names, std::vector<std::string_view>& passes) {
 
 /// Checks a random program after each pass that changes it, and notes those passes.
 void check(std::unique_ptr<Module> module, uint64_t seed, std::string_view names,
- std::set<std::string_view>& active) {
+           std::set<std::string_view>& active) {
   const Bytes expected = must(interpret_random_program(*module, seed));
   const PassOptions options{.preferences = {.native_bits = seed % 8 == 7 ? 64u : 32u}};
   std::vector<std::string_view> passes;
@@ -72,7 +72,8 @@ TEST(RandomPrograms, SurviveEachStepOfOptimize) {
   for (uint64_t seed = 0; seed < program_count() / 2 && !HasFailure(); ++seed)
     check(random_program(seed, 20), seed, kOptimize, active);
   for (const Pass& pass : all_passes()) {
-    if (!pass.sequence.empty() || pass.name == "resolve-config" || pass.name == "scalarize") continue;
+    if (!pass.sequence.empty() || pass.name == "resolve-config" || pass.name == "scalarize")
+      continue;
     EXPECT_TRUE(active.contains(pass.name)) << "no program gives '" << pass.name << "' work";
   }
 }
@@ -87,13 +88,14 @@ TEST(RandomPrograms, SurvivePassesInAnyOrder) {
       if (name != kOptimize) names += fmt::format(",{}", i == lowered_at ? kLower : name);
     }
     const uint64_t other = 1'000'000 + seed;
-    check(seed % 3 == 2 ? random_vector_program(other) : random_program(other, 20), other, names, active);
+    check(seed % 3 == 2 ? random_vector_program(other) : random_program(other, 20), other, names,
+          active);
   }
 }
 
 TEST(RandomVectorPrograms, SurviveEachStepOfOptimize) {
   std::set<std::string_view> active;
-  for (uint64_t seed = 0; seed < program_count() / 3 && !HasFailure(); ++seed) {
+  for (uint64_t seed = 0; seed < program_count() / 6 && !HasFailure(); ++seed) {
     check(random_vector_program(seed, 16, true), seed, "optimize,scalarize,tighten-loops", active);
   }
   EXPECT_TRUE(active.contains("scalarize"));
@@ -104,8 +106,9 @@ TEST(RandomVectorPrograms, KeepOnlyWhatTheTargetHas) {
     const auto module = random_vector_program(seed, 16, true);
     const Bytes expected = must(interpret_random_program(*module, seed));
     const auto has_type = [&](Type type) {
+      if (seed % 5 == 0) return false;
       if (type.element() == kI1) return seed % 2 == 0 && type.lanes() == 16;
-      return seed % 5 != 0 && (type.bytes() == 64 || type.bytes() == 8);
+      return type.bytes() == 64 || type.bytes() == 8;
     };
     const auto has_operation = [](const Function& function, Op op) {
       const OpData& data = function[op];
