@@ -84,25 +84,25 @@ struct Vector<bf16, Lanes> {
 
 }  // namespace detail
 
-#define HEDDLE_NPU_ARITHMETIC(sign)                                                         \
-  template <typename T>                                                                     \
-    requires std::is_same_v<T, bf16>                                                        \
-  T operator sign(T a, T b) {                                                               \
-    return float{a} sign float{b};                                                          \
-  }                                                                                         \
-  namespace detail {                                                                        \
-  template <int N>                                                                          \
-  BfloatVector<N> operator sign(BfloatVector<N> a, BfloatVector<N> b) {                     \
-    return each<BfloatVector<N>>([&](int i) { return float{a[i]} sign float{b[i]}; });      \
-  }                                                                                         \
-  template <int N>                                                                          \
-  BfloatVector<N>& operator sign##=(BfloatVector<N>& a, BfloatVector<N> b) {                \
-    return a = a sign b;                                                                    \
-  }                                                                                         \
+#define HEDDLE_NPU_ARITHMETIC(sign)                                                    \
+  template <typename T>                                                                \
+    requires std::is_same_v<T, bf16>                                                   \
+  T operator sign(T a, T b) {                                                          \
+    return float{a} sign float{b};                                                     \
+  }                                                                                    \
+  namespace detail {                                                                   \
+  template <int N>                                                                     \
+  BfloatVector<N> operator sign(BfloatVector<N> a, BfloatVector<N> b) {                \
+    return each<BfloatVector<N>>([&](int i) { return float{a[i]} sign float{b[i]}; }); \
+  }                                                                                    \
+  template <int N>                                                                     \
+  BfloatVector<N>& operator sign##=(BfloatVector<N>& a, BfloatVector<N> b) {           \
+    return a = a sign b;                                                               \
+  }                                                                                    \
   }
-#define HEDDLE_NPU_COMPARISON(sign)                                                         \
-  template <int N>                                                                          \
-  vector<int16_t, N> operator sign(BfloatVector<N> a, BfloatVector<N> b) {                  \
+#define HEDDLE_NPU_COMPARISON(sign)                                                          \
+  template <int N>                                                                           \
+  vector<int16_t, N> operator sign(BfloatVector<N> a, BfloatVector<N> b) {                   \
     return each<vector<int16_t, N>>([&](int i) { return -(float{a[i]} sign float{b[i]}); }); \
   }
 HEDDLE_NPU_ARITHMETIC(+)
@@ -354,7 +354,8 @@ HEDDLE_NPU_INLINE element_of<V> reduce_min(V value) {
   return __builtin_reduce_min(value);
 #else
   element_of<V> least = value[0];
-  for (int i = 1; i < lanes_of<V>; ++i) least = value[i] < least || least != least ? value[i] : least;
+  for (int i = 1; i < lanes_of<V>; ++i)
+    least = value[i] < least || least != least ? value[i] : least;
   return least;
 #endif
 }
@@ -372,7 +373,8 @@ HEDDLE_NPU_INLINE element_of<V> reduce_max(V value) {
 
 /// `sums + left * right` for row-major matrices of `Rows` x `Depth` and `Depth` x `Columns`. The
 /// factors are signed integers, or floats.
-template <int Rows = 8, int Depth = 8, int Columns = 8, typename Left, typename Right, typename Sums>
+template <int Rows = 8, int Depth = 8, int Columns = 8, typename Left, typename Right,
+          typename Sums>
 HEDDLE_NPU_INLINE Sums mma(Left left, Right right, Sums sums) {
   using Factor = element_of<Left>;
   using Sum = element_of<Sums>;
@@ -390,7 +392,8 @@ HEDDLE_NPU_INLINE Sums mma(Left left, Right right, Sums sums) {
   return detail::each<Sums>([&](int i) {
     Working sum = sums[i];
     for (int k = 0; k < Depth; ++k) {
-      sum = sum + Working(left[i / Columns * Depth + k]) * Working(right[k * Columns + i % Columns]);
+      sum =
+          sum + Working(left[i / Columns * Depth + k]) * Working(right[k * Columns + i % Columns]);
     }
     return static_cast<Sum>(sum);
   });

@@ -99,7 +99,8 @@ void BodyImporter::declare_automatic(const VarDecl* decl) {
 
   const SaveAndRestore extended(extended_cleanups_, {});
   const auto* list = dyn_cast<InitListExpr>(init);
-  if (list && is_aggregate(type) && bytes > kMaxStoredListBytes && !list->hasArrayFiller() && decl->evaluateValue()) {
+  if (list && is_aggregate(type) && bytes > kMaxStoredListBytes && !list->hasArrayFiller() &&
+      decl->evaluateValue()) {
     initialize_constant(object, *decl->evaluateValue());
   } else {
     with_cleanups([&] { initialize(object, init); });

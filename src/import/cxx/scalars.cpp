@@ -85,8 +85,8 @@ const Expr* unwrap(const Expr* expr) {
 
 std::optional<APValue> BodyImporter::constant_value(const Expr* expr) const {
   Expr::EvalResult result;
-  if (!expr->EvaluateAsRValue(result, ast_) ||
-      result.HasSideEffects || result.HasUndefinedBehavior) {
+  if (!expr->EvaluateAsRValue(result, ast_) || result.HasSideEffects ||
+      result.HasUndefinedBehavior) {
     return {};
   }
   // The evaluator does not run the destructors of temporaries that outlive the expression.
@@ -270,8 +270,9 @@ Value BodyImporter::convert_number(Value value, QualType from, QualType to) {
   }
   const unsigned bits = target.element().bits();
   if (bits == source.bits()) {
-    value = builder_.cast(Opcode::kExtF, value,
-                          target.is_vector() ? ir::vector_type(ir::kF32, target.lanes()) : ir::kF32);
+    value =
+        builder_.cast(Opcode::kExtF, value,
+                      target.is_vector() ? ir::vector_type(ir::kF32, target.lanes()) : ir::kF32);
   }
   return builder_.cast(bits > source.bits() ? Opcode::kExtF : Opcode::kFPTrunc, value, target);
 }
@@ -305,7 +306,8 @@ Value BodyImporter::cast(const CastExpr* expr) {
       return builder_.splat(convert(scalar(operand), operand->getType(), element),
                             value_type(type).lanes());
     }
-    case CK_BooleanToSignedIntegral: return builder_.resize(condition(operand), value_type(type), true);
+    case CK_BooleanToSignedIntegral:
+      return builder_.resize(condition(operand), value_type(type), true);
     case CK_BitCast:
     case CK_IntegralCast:
     case CK_IntegralToBoolean:
@@ -343,8 +345,8 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
                      expr->getType());
     case UO_Minus: {
       const Value value = scalar(operand);
-      return builder_.unary(function_.type(value).element().is_float() ? Opcode::kNegF : Opcode::kNegI,
-                            value);
+      return builder_.unary(
+          function_.type(value).element().is_float() ? Opcode::kNegF : Opcode::kNegI, value);
     }
     default: refuse_node(expr);
   }
@@ -373,7 +375,8 @@ Value BodyImporter::binary(const BinaryOperator* expr) {
   if (expr->isComparisonOp()) {
     const Value truth = compare(expr->getOpcode(), left_value, right_value, left->getType());
     // A lane that is true has all its bits set.
-    if (function_.type(truth).is_vector()) return builder_.resize(truth, value_type(expr->getType()), true);
+    if (function_.type(truth).is_vector())
+      return builder_.resize(truth, value_type(expr->getType()), true);
     return convert(truth, ast_.BoolTy, expr->getType());
   }
   return arithmetic(expr->getOpcode(), left_value, left->getType(), right_value, right->getType());
@@ -381,7 +384,8 @@ Value BodyImporter::binary(const BinaryOperator* expr) {
 
 Value BodyImporter::compare(BinaryOperatorKind kind, Value left, Value right, QualType type) {
   const ComparisonRule& rule = rule_for(kComparisons, kind);
-  if (function_.type(left).element().is_float()) return builder_.compare(rule.on_floats, left, right);
+  if (function_.type(left).element().is_float())
+    return builder_.compare(rule.on_floats, left, right);
   if (function_.type(left) == ir::kBuffer) {
     left = address_bits(left);
     right = address_bits(right);
@@ -421,13 +425,16 @@ Value BodyImporter::arithmetic(BinaryOperatorKind kind, Value left, QualType lef
 
   const ArithmeticRule& rule = rule_for(kArithmetic, kind);
   const ir::Type type = function_.type(left);
-  if (type.is_vector() && !function_.type(right).is_vector()) right = builder_.splat(right, type.lanes());
-  if (type.is_vector() && kind != BO_Shl && kind != BO_Shr) right = convert(right, right_type, left_type);
+  if (type.is_vector() && !function_.type(right).is_vector())
+    right = builder_.splat(right, type.lanes());
+  if (type.is_vector() && kind != BO_Shl && kind != BO_Shr)
+    right = convert(right, right_type, left_type);
   if (type.element().is_float()) return builder_.binary(*rule.on_floats, left, right);
   right = builder_.resize(right, type, is_signed(right_type));  // A shift's count has its own type.
   if (!is_signed(left_type)) return builder_.binary(rule.on_unsigned, left, right);
-  return builder_.binary(rule.on_signed, left, right,
-                         rule.signed_overflow_is_undefined && !type.is_vector() ? ir::kNoSignedWrap : 0);
+  return builder_.binary(
+      rule.on_signed, left, right,
+      rule.signed_overflow_is_undefined && !type.is_vector() ? ir::kNoSignedWrap : 0);
 }
 
 BodyImporter::Update BodyImporter::assign(const BinaryOperator* expr) {

@@ -282,8 +282,8 @@ uint32_t Unit::object_alignment(QualType type) const {
   // Copies can then move whole words, and the host's habit of reading a byte array as words works.
   constexpr uint32_t kWordBytes = 4;
   const bool holds_word = is_aggregate(type) && ast.getTypeSize(type) >= kWordBytes * 8;
-  const TypeInfo layout = type->isIncompleteType() ? TypeInfo() : ast.getTypeInfo(type);
-  const uint32_t asked = layout.isAlignRequired() ? layout.Align / 8 : 1;
+  const bool is_plain = type->isFunctionType() || ast.getBaseElementType(type)->isVectorType();
+  const uint32_t asked = is_plain ? 1 : ast.getTypeAlignIfKnown(type) / 8;
   return std::max({alignment_of(type), asked, holds_word ? kWordBytes : 1});
 }
 

@@ -2,9 +2,9 @@
 // and how they are called. What other sources may refer to is imported at once, and everything else
 // on first use, so a header costs only what is used of it and may hold anything.
 //
-// A scalar or a vector is an IR value. A struct or an array is always in memory: an argument is the address of
-// the caller's copy, and a result is built at an address that comes before `this` and the
-// arguments.
+// A scalar or a vector is an IR value. A struct or an array is always in memory: an argument is the
+// address of the caller's copy, and a result is built at an address that comes before `this` and
+// the arguments.
 #pragma once
 
 #include <clang/AST/ASTContext.h>

@@ -134,7 +134,8 @@ Value BodyImporter::vector_list(const InitListExpr* list) {
     const ir::Type part_type = function_.type(part);
     if (part_type == type) return part;
     for (int64_t i = 0; i < part_type.lanes() && next < type.lanes(); ++i) {
-      vector = builder_.insert(part_type.is_vector() ? builder_.extract(part, i) : part, vector, next++);
+      vector =
+          builder_.insert(part_type.is_vector() ? builder_.extract(part, i) : part, vector, next++);
     }
   }
   return vector;
@@ -148,7 +149,8 @@ Value BodyImporter::shuffle(const ShuffleVectorExpr* expr) {
   std::vector<int64_t> lanes;
   for (unsigned i = 2; i < expr->getNumSubExprs(); ++i) {
     // -1 leaves the choice to us.
-    lanes.push_back(std::max<int64_t>(expr->getExpr(i)->EvaluateKnownConstInt(ast_).getExtValue(), 0));
+    lanes.push_back(
+        std::max<int64_t>(expr->getExpr(i)->EvaluateKnownConstInt(ast_).getExtValue(), 0));
   }
   if (*llvm::max_element(lanes) < function_.type(first).lanes()) sources.pop_back();
   return builder_.shuffle(sources, lanes);
@@ -160,7 +162,8 @@ Value BodyImporter::swizzle(const ExtVectorElementExpr* expr) {
   expr->getEncodedElementAccess(named);
   std::vector<int64_t> lanes;
   // The upper half of three lanes includes the padding.
-  for (const uint32_t lane : named) lanes.push_back(std::min(lane, function_.type(vector).lanes() - 1));
+  for (const uint32_t lane : named)
+    lanes.push_back(std::min(lane, function_.type(vector).lanes() - 1));
   return lanes.size() == 1 ? builder_.extract(vector, lanes[0]) : builder_.shuffle({vector}, lanes);
 }
 
@@ -210,7 +213,8 @@ Value BodyImporter::vector_builtin(const CallExpr* expr, StringRef name) {
     return operands.size() == 1 ? builder_.unary(opcode, operands[0])
                                 : builder_.binary(opcode, operands[0], operands[1]);
   }
-  refuse(fmt::format("'{}' is not available in a kernel", expr->getDirectCallee()->getNameAsString()));
+  refuse(
+      fmt::format("'{}' is not available in a kernel", expr->getDirectCallee()->getNameAsString()));
 }
 
 }  // namespace heddle::cxx

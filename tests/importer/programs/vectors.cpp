@@ -77,7 +77,8 @@ CASE(vector_lanes) {
   LOG_VECTOR((Octets)a + (Octets)b);
   const Shorts cut = __builtin_convertvector(b, Shorts);
   LOG((uint64_t)cut);
-  LOG_VECTOR(__builtin_convertvector(cut, Ints) + __builtin_convertvector((Shorts)uint64_t{in[0]}, Ints));
+  LOG_VECTOR(__builtin_convertvector(cut, Ints) +
+             __builtin_convertvector((Shorts)uint64_t{in[0]}, Ints));
 }
 
 CASE(vectors_in_objects) {
@@ -108,7 +109,8 @@ CASE(npu_shuffles) {
 CASE(npu_products) {
   const auto a = from<npu::i8x64>(in);
   const auto b = from<npu::i8x64>(in + 16);
-  const npu::accumulator<int8_t, 64> sums = npu::mma(a, b, npu::broadcast<64>(int32_t(in[40] >> 8)));
+  const npu::accumulator<int8_t, 64> sums =
+      npu::mma(a, b, npu::broadcast<64>(int32_t(in[40] >> 8)));
   LOG_VECTOR(npu::multiply_add(a, b, sums));
   LOG_VECTOR(npu::mma<2, 4, 8>(npu::slice<0, 8>(a), npu::slice<8, 32>(b), npu::i32x16{}));
 }
