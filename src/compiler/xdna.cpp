@@ -33,16 +33,30 @@ ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
   return caller;
 }
 
+Result<xdna::CoreProgram> compile_with(const Target& target, const ir::Function& root,
+                                       const Options& options, const xdna::CoreOptions& core) {
+  const auto part = ir::clone_reachable(root.module(), root.name);
+  HEDDLE_TRY(lower(*part, target, options));
+  return xdna::compile_core(*part, part->intern(root.name_text()), core);
+}
+
+/// Inlining and unrolling must not be why a program overflows its tile.
+Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, const Options& options,
+                                         const xdna::CoreOptions& core) {
+  Result<xdna::CoreProgram> fast = compile_with(kXdnaTarget, root, options, core);
+  if (fast.ok() || !options.optimize) return fast;
+  Target frugal = kXdnaTarget;
+  frugal.preferences.program_budget = 0;
+  return compile_with(frugal, root, options, core);
+}
+
 Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
   const bool wants_assembly = options.emit == Emit::kAssembly;
   std::vector<xdna::CoreProgram> compiled;
   const auto compile_core = [&](const ir::Function& root, uint32_t data_address,
                                 uint32_t data_capacity) -> Result<xdna::CoreProgram> {
-    const auto part = ir::clone_reachable(module, root.name);
-    HEDDLE_TRY(lower(*part, kXdnaTarget, options));
-    xdna::CoreProgram program = HEDDLE_TRY(
-        xdna::compile_core(*part, part->intern(root.name_text()),
-                           {options.optimize, data_address, data_capacity, wants_assembly}));
+    xdna::CoreProgram program = HEDDLE_TRY(compile_to_fit(
+        root, options, {options.optimize, data_address, data_capacity, wants_assembly}));
     if (wants_assembly) compiled.push_back(program);
     return program;
   };

@@ -1,12 +1,12 @@
 // The crew on an NPU or on the simulator, through heddle's public C APIs alone.
 #include <algorithm>
 
-#include "heddle/compiler.h"
-#include "heddle/loader.h"
+#include "compiler/handles.h"
+#include "device/handles.h"
+#include "loader/handles.h"
 #include "render/builtin_worker.h"
 #include "render/crew.h"
 #include "render/strips.h"
-#include "support/owned.h"
 
 namespace heddle::doom {
 namespace {
@@ -16,39 +16,30 @@ constexpr uint64_t kTimeoutMilliseconds = 120'000;
 
 enum Parameter { kTables, kJobs, kStrips, kParameterCount };
 
-using Buffer = Owned<heddle_buffer, heddle_buffer_free>;
-using Device = Owned<heddle_device, heddle_device_free>;
-using Image = Owned<heddle_image, heddle_image_free>;
-using Invocation = Owned<heddle_invocation, heddle_invocation_free>;
-using Kernel = Owned<heddle_kernel, heddle_kernel_free>;
-using Options = Owned<heddle_options, heddle_options_free>;
-using Output = Owned<heddle_output, heddle_output_free>;
-using Program = Owned<heddle_program, heddle_program_free>;
-
 Status add_text(heddle_program* program, const char* name, std::string_view text) {
   return from_c_error(heddle_program_add_text(program, name, text.data(), text.size()));
 }
 
-Result<Image> make_image(const CrewOptions& crew) {
+Result<OwnedImage> make_image(const CrewOptions& crew) {
   if (!crew.image.empty() && !crew.image.ends_with(".loom")) {
-    return create_owned<Image>(heddle_image_open_file, crew.image.c_str());
+    return create_owned<OwnedImage>(heddle_image_open_file, crew.image.c_str());
   }
-  const auto program = HEDDLE_TRY(create_owned<Program>(heddle_program_create));
+  const auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
   if (crew.image.empty()) {
     HEDDLE_TRY(add_text(program.get(), "worker.loom", kWorkerText));
     HEDDLE_TRY(add_text(program.get(), "pipeline.loom", kPipelineText));
   } else {
     HEDDLE_TRY(from_c_error(heddle_program_add_file(program.get(), crew.image.c_str())));
   }
-  const auto options = HEDDLE_TRY(create_owned<Options>(heddle_options_create));
+  const auto options = HEDDLE_TRY(create_owned<OwnedOptions>(heddle_options_create));
   if (crew.workers != 0) {
     const std::string workers = std::to_string(crew.workers);
     HEDDLE_TRY(from_c_error(heddle_options_set_config(options.get(), "workers", workers.c_str())));
   }
   const auto output =
-      HEDDLE_TRY(create_owned<Output>(heddle_compile, program.get(), options.get()));
-  return create_owned<Image>(heddle_image_open, heddle_output_data(output.get()),
-                             heddle_output_size(output.get()));
+      HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
+  return create_owned<OwnedImage>(heddle_image_open, heddle_output_data(output.get()),
+                                  heddle_output_size(output.get()));
 }
 
 /// Checks that the image takes the buffers of some round, and says of which.
@@ -87,7 +78,7 @@ void add_tile(const heddle_tile_stats& tile, std::vector<TileCycles>& tiles) {
 
 class DeviceCrew final : public Crew {
  public:
-  DeviceCrew(CrewInfo info, Device device, Kernel kernel)
+  DeviceCrew(CrewInfo info, OwnedDevice device, OwnedKernel kernel)
       : info_(std::move(info)), device_(std::move(device)), kernel_(std::move(kernel)) {}
 
   Status add_slot() {
@@ -95,10 +86,10 @@ class DeviceCrew final : public Crew {
     std::vector<heddle_argument> arguments;
     for (const size_t bytes : {shape.tables_bytes(), shape.jobs_bytes(), shape.strips_bytes()}) {
       buffers_.push_back(
-          HEDDLE_TRY(create_owned<Buffer>(heddle_buffer_create, device_.get(), bytes)));
+          HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device_.get(), bytes)));
       arguments.push_back({.buffer = buffers_.back().get(), .bytes = bytes});
     }
-    invocations_.push_back(HEDDLE_TRY(create_owned<Invocation>(
+    invocations_.push_back(HEDDLE_TRY(create_owned<OwnedInvocation>(
         heddle_invocation_create, kernel_.get(), arguments.data(), arguments.size())));
     return {};
   }
@@ -134,10 +125,10 @@ class DeviceCrew final : public Crew {
 
  private:
   CrewInfo info_;
-  Device device_;
-  Kernel kernel_;
-  std::vector<Buffer> buffers_;  // Slot by slot. They outlive the invocations.
-  std::vector<Invocation> invocations_;
+  OwnedDevice device_;
+  OwnedKernel kernel_;
+  std::vector<OwnedBuffer> buffers_;  // Slot by slot. They outlive the invocations.
+  std::vector<OwnedInvocation> invocations_;
 };
 
 }  // namespace
@@ -150,8 +141,9 @@ Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options) {
   const auto image = HEDDLE_TRY(make_image(options));
   const RoundShape shape = HEDDLE_TRY(shape_of(image.get(), options));
   auto device =
-      HEDDLE_TRY(create_owned<Device>(heddle_device_open, options.device.c_str(), nullptr));
-  auto kernel = HEDDLE_TRY(create_owned<Kernel>(heddle_kernel_load, device.get(), image.get()));
+      HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, options.device.c_str(), nullptr));
+  auto kernel =
+      HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, device.get(), image.get()));
 
   const heddle_device_info& about = *heddle_device_get_info(device.get());
   CrewInfo info = {.device = about.kind,
