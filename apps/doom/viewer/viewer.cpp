@@ -50,8 +50,11 @@ Result<SDL_Window*> Viewer::open(int x, int y, int width, int height, uint32_t f
     window_ = SDL_CreateWindow("", x, y, width, height, flags | more_flags);
     if (!window_) return Error("{}", SDL_GetError());
     auto presenter = make_presenter(window_);
-    if (!presenter.ok()) SDL_DestroyWindow(window_);
-    presenter_ = HEDDLE_TRY(std::move(presenter));
+    if (!presenter.ok()) {
+      SDL_DestroyWindow(window_);
+      return presenter.take_error();
+    }
+    presenter_ = presenter.take();
     return {};
   };
   const Status vulkan = open_with(SDL_WINDOW_VULKAN, make_vulkan_presenter);
