@@ -35,6 +35,6 @@ class Display {
 };
 
 /// Takes effect when the engine starts its graphics. With no display, the engine keeps its picture.
-void attach_display(Display* display);
+void attach_display(Display* attached);
 
 }  // namespace heddle::doom
