@@ -66,6 +66,7 @@ class Packer {
   std::array<uint16_t, kScreenWidth> strip_at_{};
   std::vector<TablesWriter> tables_;
   std::vector<Job> jobs_;
+  ColumnPlaces columns_;
 };
 
 }  // namespace heddle::doom
