@@ -1,5 +1,2 @@
-foreach(folder IN ITEMS core array)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(array)
+add_subdirectory(core)
