@@ -209,6 +209,17 @@ void __wrap_I_AtExit(void (*function)(), int runs_on_error) {
   throw EngineExit{Error("the Doom engine stopped: {}", trim(message))};
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/// The engine loses a few strings as it starts.
+[[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:M_StringDuplicate\nleak:M_StringJoin\n";
+}
+
+[[gnu::visibility("default")]] const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}
+#endif
+
 }  // extern "C"
 
 }  // namespace heddle::doom
