@@ -43,6 +43,12 @@ struct Vector {
   using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
 };
 
+/// Of a number or, lane by lane, of a vector.
+template <typename T>
+HEDDLE_NPU_INLINE auto is_nan(T value) {
+  return value != value;  // NOLINT(misc-redundant-expression): true only of a NaN.
+}
+
 }  // namespace detail
 
 template <typename T, int Lanes>
@@ -228,7 +234,7 @@ HEDDLE_NPU_INLINE V min(V a, V b) {
 #ifdef __HEDDLE__
   return __builtin_elementwise_min(a, b);
 #else
-  return select((b < a) | (a != a), b, a);
+  return select((b < a) | detail::is_nan(a), b, a);
 #endif
 }
 
@@ -237,7 +243,7 @@ HEDDLE_NPU_INLINE V max(V a, V b) {
 #ifdef __HEDDLE__
   return __builtin_elementwise_max(a, b);
 #else
-  return select((b > a) | (a != a), b, a);
+  return select((b > a) | detail::is_nan(a), b, a);
 #endif
 }
 
@@ -355,7 +361,7 @@ HEDDLE_NPU_INLINE element_of<V> reduce_min(V value) {
 #else
   element_of<V> least = value[0];
   for (int i = 1; i < lanes_of<V>; ++i)
-    least = value[i] < least || least != least ? value[i] : least;
+    least = value[i] < least || detail::is_nan(least) ? value[i] : least;
   return least;
 #endif
 }
@@ -366,7 +372,8 @@ HEDDLE_NPU_INLINE element_of<V> reduce_max(V value) {
   return __builtin_reduce_max(value);
 #else
   element_of<V> most = value[0];
-  for (int i = 1; i < lanes_of<V>; ++i) most = value[i] > most || most != most ? value[i] : most;
+  for (int i = 1; i < lanes_of<V>; ++i)
+    most = value[i] > most || detail::is_nan(most) ? value[i] : most;
   return most;
 #endif
 }

@@ -4,7 +4,7 @@
 extern "C" void narrow_integers(const uint8_t* in, int16_t* out, int count) {
   uint8_t wrapping = 250;
   int16_t total = 0;
-  for (uint8_t i = 0; i < count; ++i) {
+  for (uint8_t i = 0; i < static_cast<uint8_t>(count); ++i) {
     const int8_t as_signed = in[i];
     const uint8_t as_unsigned = in[i + 1];
     wrapping += as_unsigned;
