@@ -47,7 +47,6 @@ void Packer::begin(const View& view) {
 }
 
 void Packer::open_records(const RoundBuffers& buffers) {
-  columns_.reset(*view_);
   for (uint32_t turn = 0; turn < shape_.turns; ++turn) {
     tables_[turn].open(buffers.tables + size_t{turn} * kTablesRecordBytes, *view_);
   }
@@ -58,7 +57,7 @@ void Packer::open_records(const RoundBuffers& buffers) {
     job.is_idle = job.first_call == kFinished;
     job.has_image =
         !job.is_idle && (round_ > 0 || always_send_image_ || strips_[strip].needs_image);
-    job.writer.open(job_record(shape_, buffers, strip),
+    job.writer.open(job_record(shape_, buffers, strip), *view_,
                     job.has_image ? job.width * view_->window.height : 0);
   }
 }
@@ -100,7 +99,7 @@ bool Packer::pack_column(Job& job, const DrawCall& call) {
   SourceRecord sources = SourceRecord::kJob;
   if (call.reads_column()) {
     const TextureColumn& column = view_->columns[call.source];
-    command.source = columns_.place(*view_, call.source, job.writer);
+    command.source = job.writer.place_column(call.source, column);
     command.position -= uint32_t{column.first} << kTexelShift;
   } else {
     sources = SourceRecord::kTables;

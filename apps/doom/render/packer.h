@@ -66,7 +66,6 @@ class Packer {
   std::array<uint16_t, kScreenWidth> strip_at_{};
   std::vector<TablesWriter> tables_;
   std::vector<Job> jobs_;
-  ColumnPlaces columns_;
 };
 
 }  // namespace heddle::doom

@@ -63,7 +63,7 @@ class JobWriter {
     return translation << 16 | static_cast<uint8_t>(sources) << 8 | static_cast<uint8_t>(kind);
   }
 
-  void open(uint8_t* record, uint32_t image_bytes) {
+  void open(uint8_t* record, const View& view, uint32_t image_bytes) {
     record_ = record;
     cursor_ = record + sizeof(JobHeader);
     limit_ = record + kJobRecordBytes - kReserveBytes - image_bytes;
@@ -71,6 +71,7 @@ class JobWriter {
     image_bytes_ = image_bytes;
     batch_count_ = texel_bytes_ = copy_count_ = command_count_ = 0;
     flats_.clear();
+    copy_of_column_.resize(std::max(copy_of_column_.size(), view.columns.size()));
   }
 
   /// Whether there is room for another command and its texture column.
@@ -101,10 +102,16 @@ class JobWriter {
     cursor_ += sizeof(Command);
   }
 
-  /// Returns its offset among the texels.
-  uint16_t add_column(const TextureColumn& column) {
-    add_texels(column.offset, column.size);
-    return texel_bytes_ - column.size;
+  /// Returns the offset among the texels of the view's column `index`, which is sent only once.
+  /// Whether it is there already is hard to predict, so this has no branch.
+  uint16_t place_column(uint32_t index, const TextureColumn& column) {
+    uint16_t& copy = copy_of_column_[index];
+    const Copy& known = copies_[copy];
+    const bool is_new =
+        (copy >= copy_count_) | (known.from != column.offset) | (known.size != column.size);
+    copy += (copy_count_ - copy) * is_new;
+    add_texels(column.offset, column.size * is_new);
+    return copies_[copy].to;
   }
 
   /// Returns the offset among the texels of a flat that the tables had no room for.
@@ -146,11 +153,13 @@ class JobWriter {
   struct Copy {
     uint32_t from;
     uint16_t to;
+    uint16_t size;
   };
 
-  /// Adds up to kColumnTexels bytes from `from` in View::bytes.
+  /// Adds up to kColumnTexels bytes from `from` in View::bytes. A size of 0 adds nothing.
   void add_texels(uint32_t from, uint16_t size) {
-    copies_[copy_count_++] = {from, texel_bytes_};
+    copies_[copy_count_] = {from, texel_bytes_, size};
+    copy_count_ += size != 0;
     texel_bytes_ += size;
     limit_ -= size;
   }
@@ -163,44 +172,14 @@ class JobWriter {
   uint32_t copy_count_ = 0;
   /// Each copy takes at least a command's worth of the record.
   std::vector<Copy> copies_ = std::vector<Copy>(kJobRecordBytes / sizeof(Command));
+  /// Indexes into copies_. It is never cleared: an entry counts only if its copy confirms it.
+  std::vector<uint16_t> copy_of_column_;
   std::vector<Copy> flats_;
   uint8_t* record_ = nullptr;
   Batch* batch_ = nullptr;
   uint32_t batch_count_ = 0;
   uint32_t command_count_ = 0;
   uint32_t image_bytes_ = 0;
-};
-
-/// Remembers which jobs of a round hold which texture columns, so that each gets one only once. All
-/// jobs share one table: one for each would not stay in the host's cache.
-class ColumnPlaces {
- public:
-  void reset(const View& view) {
-    latest_.assign(view.columns.size(), 0);
-    places_.assign(1, {});
-  }
-
-  /// Returns the offset among the job's texels of the view's column `index`.
-  uint16_t place(const View& view, uint32_t index, JobWriter& job) {
-    for (uint32_t at = latest_[index]; at != 0; at = places_[at].earlier) {
-      if (places_[at].job == &job) return places_[at].offset;
-    }
-    const uint16_t offset = job.add_column(view.columns[index]);
-    places_.emplace_back() = {&job, latest_[index], offset};
-    latest_[index] = places_.size() - 1;
-    return offset;
-  }
-
- private:
-  struct Place {
-    const JobWriter* job;
-    /// The same column in another job, or 0.
-    uint32_t earlier;
-    uint16_t offset;
-  };
-
-  std::vector<uint32_t> latest_;
-  std::vector<Place> places_;
 };
 
 }  // namespace heddle::doom
