@@ -314,7 +314,7 @@ class PipelineReader {
 
   Status read_fold() {
     Node node{Node::Kind::kFold, location_};
-    node.combiner = static_cast<Opcode>(op_->immediates[0]);
+    node.combiner = op_->scalar_opcode();
     node.inputs.push_back(known_[op_->operands[0]].flow);
     const Flow input = flow(op_->operands[0]);
     if (input.sequence.empty()) {

@@ -10,8 +10,8 @@
 
 namespace heddle::xdna {
 
-/// `(%dividend: i32, %divisor: i32) -> (i32, i32)`: the unsigned quotient and remainder. A module
-/// that defines it keeps its own.
+/// `(%dividend: i32, %divisor: i32) -> (i32, i32)`: the unsigned quotient and remainder. Selection
+/// replaces its High IR body with the core's division steps.
 constexpr std::string_view kDivideFunction = "heddle.divide_unsigned";
 
 /// Changes each High function in place, signature included, and adds the run-time functions that

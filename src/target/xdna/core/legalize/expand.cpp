@@ -1,8 +1,8 @@
 #include "target/xdna/core/legalize/expand.h"
 
 #include "analysis/facts.h"
-#include "ir/dominance.h"
 #include "ir/evaluate.h"
+#include "transform/control_flow.h"
 
 namespace heddle::xdna {
 namespace {
@@ -33,7 +33,8 @@ class Expander {
     for (Type& type : function_.result_types) type = without_float(type);
     if (function_.is_declaration()) return {};
 
-    drop_unreachable_blocks();
+    // Later steps visit definitions before uses, which only reachable blocks allow.
+    transform::remove_unreachable_blocks(function_);
     for (const Block block : function_.blocks) {
       for (const Op op : function_.ops(block)) HEDDLE_TRY(expand(op));
     }
@@ -41,15 +42,6 @@ class Expander {
   }
 
  private:
-  /// Later steps visit definitions before uses, which only reachable blocks allow.
-  void drop_unreachable_blocks() {
-    const Dominance dominance(function_);
-    std::erase_if(function_.blocks, [&](Block block) {
-      if (!dominance.is_reachable(block)) function_.clear_block(block);
-      return !dominance.is_reachable(block);
-    });
-  }
-
   Status expand(Op handle) {
     const OpData& op = function_[handle];
     build_.move_before(handle);
