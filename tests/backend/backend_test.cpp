@@ -46,31 +46,35 @@ TEST(RandomPrograms, StressfulOnesAgreeWithTheInterpreter) {
   EXPECT_GT(most_stages, 3);
 }
 
-TEST(RandomPrograms, OptimizedOnesAgreeWithTheInterpreter) {
-  for (const uint32_t seed : seeds(12)) {
-    const std::unique_ptr<ir::Module> module = random_program(seed, 15);
-    const Bytes expected = must(interpret_random_program(*module, seed));
-    must(run_passes(*module, transform::kOptimize, transform::PassOptions()));
-    add_start(*module, "main");
-    const auto run = run_on_core(*module, true, random_buffer(seed), random_buffer(seed + 1));
-    if (fails_with(run, "but a tile holds")) continue;
-    ASSERT_TRUE(run.ok()) << "seed " << seed << ": " << run.error().text();
-    ASSERT_EQ(run->output, expected) << "seed " << seed;
+/// Returns whether the program fitted a tile, and so was compared.
+bool compare_with_interpreter(ir::Module& module, uint32_t seed, bool optimize) {
+  const Bytes expected = must(interpret_random_program(module, seed));
+  must(transform::run_passes(module, optimize ? transform::kOptimize : transform::kLower));
+  add_start(module, "main");
+  const auto run = run_on_core(module, optimize, random_buffer(seed), random_buffer(seed + 1));
+  if (fails_with(run, "but a tile holds")) return false;
+  if (run.ok()) {
+    EXPECT_EQ(run->output, expected) << "seed " << seed;
+  } else {
+    ADD_FAILURE() << "seed " << seed << ": " << run.error().text();
   }
+  return true;
+}
+
+TEST(RandomPrograms, OptimizedOnesAgreeWithTheInterpreter) {
+  int compared = 0;
+  for (const uint32_t seed : seeds(12)) {
+    compared += compare_with_interpreter(*random_program(seed, 15), seed, true);
+  }
+  EXPECT_GT(compared, 0);
 }
 
 TEST(RandomPrograms, VectorOnesAgreeWithTheInterpreter) {
+  int compared = 0;
   for (const uint32_t seed : seeds(20)) {
-    const std::unique_ptr<ir::Module> module = random_vector_program(seed, 8);
-    const Bytes expected = must(interpret_random_program(*module, seed));
-    const bool optimize = seed % 3 != 0;
-    must(transform::run_passes(*module, optimize ? transform::kOptimize : transform::kLower));
-    add_start(*module, "main");
-    const auto run = run_on_core(*module, optimize, random_buffer(seed), random_buffer(seed + 1));
-    if (fails_with(run, "but a tile holds")) continue;
-    ASSERT_TRUE(run.ok()) << "seed " << seed << ": " << run.error().text();
-    ASSERT_EQ(run->output, expected) << "seed " << seed;
+    compared += compare_with_interpreter(*random_vector_program(seed, 8), seed, seed % 3 != 0);
   }
+  EXPECT_GT(compared, 0);
 }
 
 TEST(RandomPrograms, LowTextAndAssemblyGiveTheSameBytes) {
