@@ -48,12 +48,19 @@ HEDDLE_API void heddle_options_free(heddle_options* options);
  * "optimize"   "2" (the default) or "0"
  * "entry"      the pipeline or function to compile; by default the only pipeline, or else the only
  *              public function
- * "locations"  "1" to end each operation of emitted IR with its source location */
+ * "locations"  "1" to end each operation of emitted IR with its source location
+ * "time-passes"  "1" to time each phase, for heddle_output_get_phase
+ * "print-after"  the passes or phases, with commas between, after which each function goes to the
+ *              log; "all" stands for every one that changes it */
 HEDDLE_API heddle_error* heddle_options_set(heddle_options* options, const char* name,
                                             const char* value);
 /* Sets a `config.decl` or `config.def` of the program. */
 HEDDLE_API heddle_error* heddle_options_set_config(heddle_options* options, const char* name,
                                                    const char* value);
+
+/* Gets the text that "print-after" asks for, piece by piece, on the thread that compiles. */
+typedef void (*heddle_log)(void* context, const char* text, size_t size);
+HEDDLE_API void heddle_options_set_log(heddle_options* options, heddle_log log, void* context);
 
 HEDDLE_API heddle_error* heddle_compile(const heddle_program* program,
                                         const heddle_options* options, heddle_output** output);
@@ -67,6 +74,17 @@ HEDDLE_API heddle_error* heddle_run_passes(const heddle_program* program,
 HEDDLE_API const void* heddle_output_data(const heddle_output* output);
 HEDDLE_API size_t heddle_output_size(const heddle_output* output);
 HEDDLE_API void heddle_output_free(heddle_output* output);
+
+/* All runs of one pass or phase, without the time of the phases inside it. */
+typedef struct heddle_phase {
+  const char* name;
+  uint64_t runs;
+  uint64_t nanoseconds;
+} heddle_phase;
+
+/* In the order in which they first ran; NULL past the last, and without "time-passes". "parse" and
+ * "import" ran once, when the sources were added. Lives as long as the output. */
+HEDDLE_API const heddle_phase* heddle_output_get_phase(const heddle_output* output, size_t index);
 
 /* A buffer (`data` is not NULL) or a number (the bits in `value`). */
 typedef struct heddle_host_argument {

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/sources.h"
+#include "cli/watch.h"
 #include "loader/handles.h"
 #include "support/file.h"
 
@@ -8,6 +9,7 @@ namespace {
 
 struct Compile {
   Sources sources;
+  Watch watch;
   std::string output;
   std::string target = "npu2";
   std::string emit = "image";
@@ -17,6 +19,7 @@ struct Compile {
   Result<OwnedOutput> make(const OwnedProgram& program, const std::string& form) const {
     const auto options = HEDDLE_TRY(sources.compiler_options(
         {{"target", target}, {"emit", form}, {"locations", locations ? "1" : "0"}}));
+    if (form == emit) HEDDLE_TRY(watch.apply_to(options));
     return create_owned<OwnedOutput>(heddle_compile, program.get(), options.get());
   }
 
@@ -35,6 +38,7 @@ struct Compile {
     }
     const auto program = HEDDLE_TRY(sources.read());
     const auto made = HEDDLE_TRY(make(program, emit));
+    watch.print_times(made);
     if (!report.empty()) {
       HEDDLE_TRY(emit == "image" ? write_report(made)
                                  : write_report(HEDDLE_TRY(make(program, "image"))));
@@ -51,7 +55,7 @@ Command compile_command() {
       .name = "compile",
       .summary = "Compiles C++ and IR to an image, or to editable text.",
       .example = "heddle compile mix.cpp mix.loom -o mix.xdna --report mix.json",
-      .options = compile->sources.options({
+      .options = compile->sources.options(compile->watch.options({
           {"-o,--output", &compile->output, "FILE", "Where to write; - is standard output", true},
           {"--target",
            &compile->target,
@@ -69,7 +73,7 @@ Command compile_command() {
           compile->sources.level_option(),
           {"--report", &compile->report, "FILE.json", "Write placement, routes, sizes and loops"},
           locations_option(compile->locations),
-      }),
+      })),
       .run = [compile] { return compile->run(); },
   };
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/sources.h"
+#include "cli/watch.h"
 #include "support/file.h"
 #include "transform/pass_manager.h"
 
@@ -8,6 +9,7 @@ namespace {
 
 struct Opt {
   Sources sources;
+  Watch watch;
   std::string passes;
   std::string output = "-";
   bool locations = false;
@@ -15,9 +17,11 @@ struct Opt {
   Status run() const {
     const auto options =
         HEDDLE_TRY(sources.compiler_options({{"locations", locations ? "1" : "0"}}));
+    HEDDLE_TRY(watch.apply_to(options));
     const auto program = HEDDLE_TRY(sources.read());
     const auto text = HEDDLE_TRY(
         create_owned<OwnedOutput>(heddle_run_passes, program.get(), options.get(), passes.c_str()));
+    watch.print_times(text);
     return write_file(output, bytes_of(text));
   }
 };
@@ -38,11 +42,11 @@ Command opt_command() {
       .name = "opt",
       .summary = "Verifies IR, runs named passes on it, and prints it.",
       .example = "heddle opt kernel.loom --passes inline,canonicalize,dce",
-      .options = opt->sources.options({
+      .options = opt->sources.options(opt->watch.options({
           {"-o,--output", &opt->output, "FILE", "Where to write; standard output by default"},
           locations_option(opt->locations),
           {"--passes", &opt->passes, "NAME,...", describe_passes()},
-      }),
+      })),
       .run = [opt] { return opt->run(); },
   };
 }

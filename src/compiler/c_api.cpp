@@ -18,6 +18,7 @@ struct heddle_options {
 struct heddle_output {
   std::string data;
   std::vector<heddle_host_result> results;
+  std::vector<heddle_phase> phases;
 };
 
 namespace {
@@ -34,10 +35,22 @@ heddle_error* create(Handle** handle) {
   });
 }
 
-Status give(Result<std::string> data, heddle_output** output) {
-  std::string content = HEDDLE_TRY(std::move(data));
-  *output = new heddle_output{std::move(content)};
-  return {};
+/// Runs `make(program, options, observer)`, and gives what it made with the times of its phases.
+template <typename Make>
+heddle_error* make_output(const heddle_program* program, const heddle_options* options,
+                          heddle_output** output, Make make) {
+  return c_api_call([&]() -> Status {
+    const compiler::Options chosen = or_default(options);
+    compiler::Journal journal(chosen, program->program.times());
+    heddle_output made{HEDDLE_TRY(make(program->program, chosen, journal.observer()))};
+    HEDDLE_TRY(journal.check_names());
+    for (const auto& [name, runs, time] : journal.times().all()) {
+      const uint64_t nanoseconds = std::chrono::nanoseconds(time).count();
+      made.phases.push_back({name.data(), runs, nanoseconds});
+    }
+    *output = new heddle_output(std::move(made));
+    return {};
+  });
 }
 
 Result<std::vector<interp::Argument>> bind(const ir::Function& entry,
@@ -103,17 +116,23 @@ heddle_error* heddle_options_set_config(heddle_options* options, const char* nam
   });
 }
 
+void heddle_options_set_log(heddle_options* options, heddle_log log, void* context) {
+  options->options.log = nullptr;
+  if (!log) return;
+  options->options.log = [=](std::string_view text) { log(context, text.data(), text.size()); };
+}
+
 heddle_error* heddle_compile(const heddle_program* program, const heddle_options* options,
                              heddle_output** output) {
-  return c_api_call(
-      [&] { return give(compiler::compile(program->program, or_default(options)), output); });
+  return make_output(program, options, output, compiler::compile);
 }
 
 heddle_error* heddle_run_passes(const heddle_program* program, const heddle_options* options,
                                 const char* passes, heddle_output** output) {
-  return c_api_call([&] {
-    return give(compiler::run_passes(program->program, or_default(options), passes), output);
-  });
+  const auto run = [&](const auto& sources, const auto& chosen, ir::Observer* observer) {
+    return compiler::run_passes(sources, chosen, passes, observer);
+  };
+  return make_output(program, options, output, run);
 }
 
 heddle_error* heddle_interpret(const heddle_program* program, const heddle_options* options,
@@ -140,6 +159,10 @@ size_t heddle_output_size(const heddle_output* output) { return output->data.siz
 
 const heddle_host_result* heddle_output_get_result(const heddle_output* output, size_t index) {
   return index < output->results.size() ? &output->results[index] : nullptr;
+}
+
+const heddle_phase* heddle_output_get_phase(const heddle_output* output, size_t index) {
+  return index < output->phases.size() ? &output->phases[index] : nullptr;
 }
 
 void heddle_output_free(heddle_output* output) { delete output; }

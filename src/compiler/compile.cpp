@@ -32,9 +32,11 @@ Status lower(ir::Module& module, const Target& target, const Options& options) {
                                {target.preferences, kVerifyEachPass});
 }
 
-Result<std::string> compile(const Program& program, const Options& options) {
+Result<std::string> compile(const Program& program, const Options& options,
+                            ir::Observer* observer) {
+  const ir::Phase phase(observer, "other");
   const Target& target = *HEDDLE_TRY(find_target(options.target));
-  const auto module = HEDDLE_TRY(program.link(options));
+  const auto module = HEDDLE_TRY(program.link(options, observer));
   if (options.emit == Emit::kImage || options.emit == Emit::kAssembly) {
     return target.emit(*module, *HEDDLE_TRY(find_entry(*module, options.entry)), options);
   }
@@ -50,16 +52,19 @@ Result<std::string> compile(const Program& program, const Options& options) {
     HEDDLE_TRY(
         transform::run_passes(*module, transform::kTidy, {target.preferences, kVerifyEachPass}));
   }
+  phase.next("print");
   return ir::print(*module, {options.locations});
 }
 
 Result<std::string> run_passes(const Program& program, const Options& options,
-                               std::string_view passes) {
+                               std::string_view passes, ir::Observer* observer) {
+  const ir::Phase phase(observer, "other");
   const Target& target = *HEDDLE_TRY(find_target(options.target));
-  const auto module = HEDDLE_TRY(program.link(options));
+  const auto module = HEDDLE_TRY(program.link(options, observer));
   if (!passes.empty()) {
     HEDDLE_TRY(transform::run_passes(*module, passes, {target.preferences, true}));
   }
+  phase.next("print");
   return ir::print(*module, {options.locations});
 }
 

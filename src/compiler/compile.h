@@ -8,11 +8,12 @@
 namespace heddle::compiler {
 
 /// An image, or text.
-Result<std::string> compile(const Program& program, const Options& options);
+Result<std::string> compile(const Program& program, const Options& options,
+                            ir::Observer* observer = nullptr);
 
 /// The text of the program after `passes`, which have commas between their names.
 Result<std::string> run_passes(const Program& program, const Options& options,
-                               std::string_view passes);
+                               std::string_view passes, ir::Observer* observer = nullptr);
 
 /// What a target gets: a verified module of its own, in which nothing has been lowered.
 struct Target {

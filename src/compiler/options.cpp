@@ -29,6 +29,13 @@ Status Options::set(std::string_view name, std::string_view value) {
     optimize = HEDDLE_TRY(choose(name, value, {"0", "2"})) != 0;
   } else if (name == "locations") {
     locations = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
+  } else if (name == "time-passes") {
+    time_passes = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
+  } else if (name == "print-after") {
+    print_after.clear();
+    for (const std::string_view pass : split(value, ',')) {
+      if (!trim(pass).empty()) print_after.emplace_back(trim(pass));
+    }
   } else {
     return Error("there is no option '{}'", name);
   }

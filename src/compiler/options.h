@@ -1,6 +1,7 @@
 // The choices for one compilation, and their names in the C API.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ struct Options {
   std::string entry;
   /// A later one overrides an earlier one.
   std::vector<Config> configs;
+
+  bool time_passes = false;
+  /// The passes and phases after which the IR goes to `log`.
+  std::vector<std::string> print_after;
+  std::function<void(std::string_view)> log;
 
   Status set(std::string_view name, std::string_view value);
 };

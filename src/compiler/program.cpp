@@ -44,17 +44,24 @@ Status Program::add_text(const std::string& name, std::string_view text) {
     return Error(Location{name}, "the source is larger than the limit of {} bytes", kMaxTextBytes);
   }
   const bool is_ir = HEDDLE_TRY(language_of(name)) == Language::kIr;
+  const Clock::time_point start = Clock::now();
   sources_.push_back(HEDDLE_TRY(is_ir ? ir::parse_module(text, name)
                                       : import_cxx({name, text, include_paths, defines})));
+  times_.add({is_ir ? "parse" : "import", 1, Clock::now() - start});
   return {};
 }
 
-Result<std::unique_ptr<ir::Module>> Program::link(const Options& options) const {
+Result<std::unique_ptr<ir::Module>> Program::link(const Options& options,
+                                                  ir::Observer* observer) const {
+  const ir::Phase phase(observer, "link");
   std::vector<const ir::Module*> sources;
   for (const auto& source : sources_) sources.push_back(source.get());
   auto module = HEDDLE_TRY(ir::link(sources));
   for (const Options::Config& setting : options.configs) HEDDLE_TRY(set_config(*module, setting));
+  phase.next("verify");
   HEDDLE_TRY(ir::verify(*module));
+  module->observer = observer;
+  ir::show_after("link", *module);
   return module;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/journal.h"
 #include "compiler/options.h"
 #include "ir/module.h"
 
@@ -27,10 +28,15 @@ class Program {
   Status add_text(const std::string& name, std::string_view text);
 
   /// All sources as one verified module, with its configuration values set.
-  Result<std::unique_ptr<ir::Module>> link(const Options& options) const;
+  Result<std::unique_ptr<ir::Module>> link(const Options& options,
+                                           ir::Observer* observer = nullptr) const;
+
+  /// What reading the sources took.
+  const PhaseTimes& times() const { return times_; }
 
  private:
   std::vector<std::unique_ptr<ir::Module>> sources_;
+  PhaseTimes times_;
 };
 
 }  // namespace heddle::compiler

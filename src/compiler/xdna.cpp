@@ -35,6 +35,7 @@ ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
 
 Result<xdna::CoreProgram> compile_with(const Target& target, const ir::Function& root,
                                        const Options& options, const xdna::CoreOptions& core) {
+  const ir::Phase phase(root.module(), "other");
   const auto part = ir::clone_reachable(root.module(), root.name);
   HEDDLE_TRY(lower(*part, target, options));
   return xdna::compile_core(*part, part->intern(root.name_text()), core);
@@ -61,9 +62,11 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
     return program;
   };
 
+  const ir::Phase phase(module, "plan");
   const bool is_low = entry.kind == ir::FunctionKind::kLow;
   const Executable executable =
       HEDDLE_TRY(xdna::plan(module, is_low ? add_high_caller(module, entry) : entry, compile_core));
+  phase.next("image");
   if (!wants_assembly) return std::string(text_of(image::write_image(executable)));
 
   // The planner may have tried layouts that it did not keep.

@@ -5,6 +5,7 @@ namespace {
 
 std::unique_ptr<Module> clone_symbols(const Module& module, const SideTable<Name, bool>& wanted) {
   auto copy = std::make_unique<Module>();
+  copy->observer = module.observer;
   const auto carry = [&](auto item) { return carry_over(item, module, *copy); };
   for (const Target& target : module.targets) {
     copy->targets.push_back({carry(target.name), carry(target.place), target.kind});
@@ -24,7 +25,7 @@ std::unique_ptr<Module> clone_symbols(const Module& module, const SideTable<Name
 }  // namespace
 
 Name carry_over(Name name, const Module& from, Module& to) {
-  return &from == &to ? name : to.intern(from.text(name));
+  return &from == &to ? name : to.intern(from, name);
 }
 
 Place carry_over(Place place, const Module& from, Module& to) {

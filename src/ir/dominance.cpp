@@ -3,8 +3,10 @@
 namespace heddle::ir {
 
 Dominance::Dominance(const Function& function) {
-  // Sizes the table once, so that references into it stay good.
-  nodes_[Block{function.block_count()}];
+  // References into the table must stay good.
+  nodes_.reserve(function.block_count());
+  order_.reserve(function.blocks.size());
+  edges_.reserve(3 * function.blocks.size());
   find_order(function);
   find_parents();
   number_tree();
@@ -15,7 +17,7 @@ void Dominance::find_order(const Function& function) {
     Block block;
     size_t successors_left;
   };
-  std::vector<Visit> stack;
+  SmallVector<Visit, 32> stack;
   const auto enter = [&](Block block) {
     nodes_[block].position = 0;
     stack.push_back({block, function.successors(block).size()});
@@ -39,8 +41,23 @@ void Dominance::find_order(const Function& function) {
     nodes_[order_[i]].position = i;
     for (const Block next : function.successors(order_[i])) {
       nodes_[next].predecessors.push_back(order_[i]);
+      edges_.push_back(next);
     }
+    edges_.emplace_back();
   }
+}
+
+bool Dominance::describes(const Function& function) const {
+  if (function.entry() != order_.front()) return false;
+  // A block is looked at only after a branch to it was found again, so it is still in the body.
+  const Block* edge = edges_.data();
+  for (const Block block : order_) {
+    for (const Block next : function.successors(block)) {
+      if (*edge++ != next) return false;
+    }
+    if (*edge++) return false;
+  }
+  return true;
 }
 
 void Dominance::find_parents() {
@@ -71,10 +88,6 @@ void Dominance::number_tree() {
     nodes_[block].preorder = sibling ? sibling->preorder + sibling->size : parent.preorder + 1;
     parent.children.push_back(block);
   }
-}
-
-bool Dominance::dominates(Block above, Block below) const {
-  return nodes_[below].preorder - nodes_[above].preorder < nodes_[above].size;
 }
 
 Block Dominance::common_dominator(Block left, Block right) const {

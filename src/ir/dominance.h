@@ -12,6 +12,9 @@ class Dominance {
  public:
   explicit Dominance(const Function& function);
 
+  /// Whether the function's branches are still those from which this was made.
+  bool describes(const Function& function) const;
+
   /// The reachable blocks in reverse postorder, in which a block follows its dominators.
   const std::vector<Block>& order() const { return order_; }
   /// The index in `order`.
@@ -25,7 +28,9 @@ class Dominance {
   /// The blocks that `block` dominates immediately, in `order`.
   std::span<const Block> children(Block block) const { return nodes_[block].children; }
   /// In constant time. A block dominates itself. Both must be reachable.
-  bool dominates(Block above, Block below) const;
+  bool dominates(Block above, Block below) const {
+    return nodes_[below].preorder - nodes_[above].preorder < nodes_[above].size;
+  }
   Block common_dominator(Block left, Block right) const;
 
  private:
@@ -46,6 +51,8 @@ class Dominance {
   void number_tree();
 
   std::vector<Block> order_;
+  /// The successors of each block of `order_` in turn, each list ended by none.
+  std::vector<Block> edges_;
   SideTable<Block, Node> nodes_;
 };
 

@@ -16,22 +16,6 @@ Types Function::types(std::span<const Value> values) const {
   return list;
 }
 
-const OpData* Function::defined_by(Value value, Opcode opcode) const {
-  const Op op = values_[value].op;
-  return op && ops_[op].opcode == opcode ? &ops_[op] : nullptr;
-}
-
-Block Function::block_of(Value value) const {
-  const ValueData& data = values_[value];
-  return data.op ? ops_[data.op].block : data.block;
-}
-
-std::optional<uint64_t> Function::constant_bits(Value value) const {
-  const OpData* constant = defined_by(value, Opcode::kConstant);
-  if (!constant) return std::nullopt;
-  return constant->immediates[0];
-}
-
 std::optional<int64_t> Function::constant_signed(Value value) const {
   const auto bits = constant_bits(value);
   if (!bits) return std::nullopt;

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/name_table.h"
 #include "ir/ops.h"
 #include "ir/type.h"
 #include "support/arena.h"
@@ -27,8 +28,6 @@ struct BlockData;
 using Value = Handle<ValueData>;
 using Op = Handle<OpData>;
 using Block = Handle<BlockData>;
-/// A string that the module has interned.
-using Name = Handle<struct NameTag>;
 
 using Values = SmallVector<Value, 4>;
 using Types = SmallVector<Type, 4>;
@@ -71,25 +70,26 @@ struct OpData {
   Opcode opcode = Opcode::kConstant;
   Predicate predicate = Predicate::kNone;
   uint8_t flags = 0;
-  Place place;
-  /// The function, global or configuration value that it refers to.
-  Name symbol;
-  /// Low IR: which instruction.
-  Name mnemonic;
-  SmallVector<int64_t, 1> immediates;
-  SmallVector<Block, 2> successors;
-  SmallVector<Attribute, 1> attributes;
 
-  // Change these only through Function.
-  Values operands;
-  Values results;
-  SmallVector<Block, 2> regions;
+  // Change these only through Function. They come first because every walk reads them.
   /// None while the operation is detached, and after it is erased.
   Block block;
   Op previous;
   Op next;
+  Values operands;
+  Values results;
+  SmallVector<Block, 2> regions;
   /// Where each operand's Use lies in its value's list, so that removing it takes constant time.
   SmallVector<uint32_t, 4> use_slots;
+
+  SmallVector<int64_t, 1> immediates;
+  SmallVector<Block, 2> successors;
+  SmallVector<Attribute, 1> attributes;
+  /// The function, global or configuration value that it refers to.
+  Name symbol;
+  /// Low IR: which instruction.
+  Name mnemonic;
+  Place place;
 
   Form form() const { return info(opcode).form; }
   /// Whether it has any of `traits`.
@@ -253,6 +253,22 @@ class Function::OpRange {
   Op current_;
   Op next_;
 };
+
+inline const OpData* Function::defined_by(Value value, Opcode opcode) const {
+  const Op op = values_[value].op;
+  return op && ops_[op].opcode == opcode ? &ops_[op] : nullptr;
+}
+
+inline Block Function::block_of(Value value) const {
+  const ValueData& data = values_[value];
+  return data.op ? ops_[data.op].block : data.block;
+}
+
+inline std::optional<uint64_t> Function::constant_bits(Value value) const {
+  const OpData* constant = defined_by(value, Opcode::kConstant);
+  if (!constant) return std::nullopt;
+  return constant->immediates[0];
+}
 
 inline Function::OpRange Function::ops(Block block) const { return {*this, blocks_[block].first}; }
 

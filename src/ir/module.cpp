@@ -29,27 +29,18 @@ size_t Shape::dynamic_extents() const { return std::ranges::count(extents, kDyna
 Module::Module() = default;
 Module::~Module() = default;
 
-Name Module::intern(std::string_view text) {
-  if (text.empty()) return {};
-  if (const auto found = name_by_text_.find(text); found != name_by_text_.end()) {
-    return found->second;
-  }
-  const Name name{static_cast<uint32_t>(names_.size())};
-  name_by_text_.emplace(names_.emplace_back(text), name);
-  return name;
-}
-
 Location Module::location(Place place) const {
   return {std::string(text(place.file)), place.line, place.column};
 }
 
 Type Module::shaped_type(TypeKind kind, const Shape& shape) {
-  std::string key = fmt::format("{} {}", shape.element.key(), shape.rank());
-  for (const int64_t extent : shape.extents) key += fmt::format(" {}", extent);
-  for (const int64_t stride : shape.strides) key += fmt::format(" {}", stride);
-  const auto [entry, is_new] = shape_by_key_.try_emplace(std::move(key), shapes_.size());
-  if (is_new) shapes_.push_back(shape);
-  return Type(kind, entry->second);
+  SmallVector<int64_t, 16> key{shape.element.key(), static_cast<int64_t>(shape.rank())};
+  key.append(shape.extents);
+  key.append(shape.strides);
+  const Name number =
+      shape_keys_.intern({reinterpret_cast<const char*>(key.data()), key.size() * sizeof key[0]});
+  if (number.index == shapes_.size()) shapes_[shapes_.add()] = shape;
+  return Type(kind, number.index);
 }
 
 Type Module::register_type(std::string_view register_class) {
@@ -77,8 +68,7 @@ void Module::erase_globals_if(const std::function<bool(const Global&)>& unwanted
 }
 
 Function* Module::find_function(std::string_view name) const {
-  const auto found = name_by_text_.find(name);
-  return found == name_by_text_.end() ? nullptr : find_function(found->second);
+  return find_function(names_.find(name));
 }
 
 const Config* Module::find_config(Name name) const { return find_named(configs, name); }

@@ -13,6 +13,8 @@
 
 namespace heddle::ir {
 
+class Observer;
+
 /// Regions nest at most this deep, so that code may recurse over them.
 constexpr unsigned kMaxNesting = 256;
 /// The most bytes in a global or a local buffer.
@@ -64,15 +66,18 @@ class Module {
 
   std::vector<Target> targets;
   std::vector<Config> configs;
+  /// Who watches the compilation of this module and of its copies, if anyone does.
+  Observer* observer = nullptr;
 
-  Name intern(std::string_view text);
+  Name intern(std::string_view text) { return names_.intern(text); }
+  Name intern(const Module& other, Name name) { return names_.intern(other.names_, name); }
   /// Empty for no name.
-  std::string_view text(Name name) const { return name ? names_[name.index] : std::string_view(); }
+  std::string_view text(Name name) const { return names_.text(name); }
   Location location(Place place) const;
 
   /// A view or flow type.
   Type shaped_type(TypeKind kind, const Shape& shape);
-  const Shape& shape(Type type) const { return shapes_[type.detail()]; }
+  const Shape& shape(Type type) const { return shapes_[{type.detail()}]; }
   Type register_type(std::string_view register_class);
   std::string_view register_class(Type type) const { return text(Name{type.detail()}); }
 
@@ -98,10 +103,10 @@ class Module {
   Name unique_symbol(std::string_view wanted);
 
  private:
-  std::deque<std::string> names_;
-  std::unordered_map<std::string_view, Name> name_by_text_;
-  std::deque<Shape> shapes_;
-  std::unordered_map<std::string, uint32_t> shape_by_key_;
+  NameTable names_;
+  Arena<Shape> shapes_;
+  /// The bytes that describe each shape, numbered as the shapes are.
+  NameTable shape_keys_;
   std::vector<std::unique_ptr<Function>> functions_;
   std::vector<std::unique_ptr<Global>> globals_;
   SideTable<Name, Function*> function_by_name_;

@@ -26,7 +26,8 @@ template <typename T>
 class Arena {
  public:
   Handle<T> add() {
-    if (size_ % kChunk == 0) chunks_.push_back(new T[kChunk]);
+    if (size_ % kChunk == 0) chunks_.push_back(std::allocator<T>().allocate(kChunk));
+    ::new (chunks_.back() + size_ % kChunk) T;
     return {size_++};
   }
 
@@ -34,7 +35,8 @@ class Arena {
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena() {
-    for (T* chunk : chunks_) delete[] chunk;
+    for (uint32_t index = 0; index < size_; ++index) (*this)[{index}].~T();
+    for (T* chunk : chunks_) std::allocator<T>().deallocate(chunk, kChunk);
   }
 
   uint32_t size() const { return size_; }
@@ -58,14 +60,20 @@ class SideTable {
  public:
   explicit SideTable(T default_value = T()) : default_{std::move(default_value)} {}
 
+  /// Makes room for the first `count` handles, which is faster than growing by steps.
+  void reserve(size_t count) {
+    if (count > entries_.size()) entries_.resize(count, default_);
+  }
+
   T& operator[](Key key) {
     assert(key);
-    if (key.index >= entries_.size()) entries_.resize(key.index + key.index / 2 + 8, default_);
-    return entries_[key.index].value;
+    if (key.index >= entries_.size()) [[unlikely]]
+      grow(key);
+    return entries_.data()[key.index].value;
   }
 
   const T& operator[](Key key) const {
-    return (key.index < entries_.size() ? entries_[key.index] : default_).value;
+    return (key.index < entries_.size() ? entries_.data()[key.index] : default_).value;
   }
 
   void clear() { entries_.clear(); }
@@ -75,6 +83,10 @@ class SideTable {
   struct Entry {
     T value;
   };
+
+  [[gnu::noinline]] void grow(Key key) { reserve(2 * size_t{key.index} + kLeastEntries); }
+
+  static constexpr size_t kLeastEntries = 8 + 128 / sizeof(T);
 
   std::vector<Entry> entries_;
   Entry default_;

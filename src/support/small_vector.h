@@ -72,14 +72,24 @@ class SmallVector {
   }
 
   void push_back(T item) {
-    reserve(size_ + 1);
+    if (size_ == capacity_) [[unlikely]]
+      grow(size_ + 1);
     data_[size_++] = item;
   }
 
   /// `items` must not lie in this vector.
   void append(std::span<const T> items) {
-    reserve(size_ + items.size());
-    for (const T& item : items) data_[size_++] = item;
+    if (size_ + items.size() > capacity_) [[unlikely]]
+      grow(size_ + items.size());
+    T* next = end();
+    size_ += items.size();
+    for (const T& item : items) *next++ = item;
+  }
+
+  void resize(size_t count, T filler = T()) {
+    if (count > capacity_) grow(count);
+    for (size_t index = size_; index < count; ++index) data_[index] = filler;
+    size_ = count;
   }
 
   void pop_back() { --size_; }
@@ -93,8 +103,7 @@ class SmallVector {
  private:
   T* in_place() { return reinterpret_cast<T*>(storage_); }
 
-  void reserve(size_t count) {
-    if (count <= capacity_) return;
+  [[gnu::noinline]] void grow(size_t count) {
     T* larger = static_cast<T*>(::operator new(2 * count * sizeof(T)));
     std::memcpy(larger, data_, size_ * sizeof(T));
     release();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/observer.h"
 #include "ir/verifier.h"
 #include "support/text.h"
 #include "transform/passes.h"
@@ -71,6 +72,7 @@ constexpr Pass kPasses[] = {
              "inline,remove-unused,canonicalize,cse,licm,canonicalize,dce"),
 };
 
+/// A sequence follows its passes, to mark where it ends.
 Status expand(std::string_view names, std::vector<const Pass*>& passes) {
   if (trim(names).empty()) return {};
   for (const std::string_view name : split(names, ',')) {
@@ -80,8 +82,8 @@ Status expand(std::string_view names, std::vector<const Pass*>& passes) {
       for (const Pass& other : kPasses) known += fmt::format(" {}", other.name);
       return Error("no pass is called '{}'", trim(name)).hint("the passes are:" + known);
     }
-    if (pass->sequence.empty()) passes.push_back(pass);
     HEDDLE_TRY(expand(pass->sequence, passes));
+    passes.push_back(pass);
   }
   return {};
 }
@@ -98,13 +100,19 @@ Status run_on(ir::Function& function, std::span<const Pass* const> passes,
   if (!is_optimizable(function)) return {};
   std::vector<const Pass*> idle;
   for (const Pass* pass : passes) {
-    if (std::find(idle.begin(), idle.end(), pass) != idle.end()) continue;
-    if (pass->on_function(function, options.preferences)) {
-      idle.clear();
-    } else {
-      idle.push_back(pass);
+    if (pass->on_function && std::find(idle.begin(), idle.end(), pass) == idle.end()) {
+      const ir::Phase phase(function.module(), pass->name);
+      if (pass->on_function(function, options.preferences)) {
+        idle.clear();
+      } else {
+        idle.push_back(pass);
+      }
+      if (options.verify_each) {
+        phase.next("verify");
+        HEDDLE_TRY(blame(*pass, ir::verify(function)));
+      }
     }
-    if (options.verify_each) HEDDLE_TRY(blame(*pass, ir::verify(function)));
+    ir::show_after(pass->name, function);
   }
   return {};
 }
@@ -131,8 +139,13 @@ Status run_passes(ir::Module& module, std::string_view names, const PassOptions&
     for (const auto& function : module.functions())
       HEDDLE_TRY(run_on(*function, {first, last}, options));
     if (last == passes.end()) return {};
+    const ir::Phase phase(module, (*last)->name);
     HEDDLE_TRY((*last)->on_module(module, options.preferences));
-    if (options.verify_each) HEDDLE_TRY(blame(**last, ir::verify(module)));
+    if (options.verify_each) {
+      phase.next("verify");
+      HEDDLE_TRY(blame(**last, ir::verify(module)));
+    }
+    ir::show_after((*last)->name, module);
     first = last + 1;
   }
 }
