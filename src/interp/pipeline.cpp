@@ -64,7 +64,8 @@ class PipelineRun {
   }
 
   void transfer(const Window& window, size_t flow, bool to_host) {
-    std::vector<Dimension> dimensions = {{pipeline_.flows[flow].lanes, window.lane_stride}};
+    std::vector<Dimension> dimensions = window.lanes;
+    if (dimensions.empty()) dimensions.push_back({pipeline_.flows[flow].lanes, 0});
     dimensions.insert(dimensions.end(), window.sequence.begin(), window.sequence.end());
     dimensions.insert(dimensions.end(), window.record.begin(), window.record.end());
     int64_t run = pipeline_.flows[flow].element.bytes();
@@ -121,10 +122,26 @@ class PipelineRun {
         buffers.push_back(
             HEDDLE_TRY(memory.map(record(flow, lane, call), pipeline_.flows[flow].name)));
       }
-      HEDDLE_TRY(worker.call(*node.worker, buffers));
+      HEDDLE_TRY(worker.call(*node.worker, with_scalars(node, buffers)));
       memory.release_after(globals);
     }
     return {};
+  }
+
+  Words with_scalars(const Node& node, const Words& buffers) const {
+    Words words;
+    size_t next_scalar = 0;
+    size_t next_buffer = 0;
+    for (const Value parameter : node.worker->parameters()) {
+      if (!node.worker->type(parameter).is_number()) {
+        words.push_back(buffers[next_buffer++]);
+        continue;
+      }
+      const Scalar& scalar = node.scalars[next_scalar++];
+      const uint64_t bits = scalar.parameter ? arguments_[*scalar.parameter].bits : scalar.bits;
+      words.push_back(bits & low_mask(scalar.type.bits()));
+    }
+    return words;
   }
 
   /// A worker gets its own copy of an input, which it may overwrite.

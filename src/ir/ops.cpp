@@ -98,6 +98,7 @@ uint8_t allowed_flags(Opcode opcode) {
     case Opcode::kAlloca: return kPrivate;
     case Opcode::kScatter:
     case Opcode::kBroadcast: return kSized;
+    case Opcode::kCapacity: return kStaged;
     default: return 0;
   }
 }

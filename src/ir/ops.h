@@ -70,7 +70,10 @@ enum class Form : uint8_t {
   kGroupCreate,  ///< `%lanes`
   kScatter,      ///< `%view across %group`, then the view's and the flow's dynamic extents.
   kBroadcast,    ///< `%view on %group`, likewise.
-  kStage,        ///< `@f on %group(%flows...)`, then dynamic extents.
+  kSplit,        ///< `%view`, then both views' dynamic extents.
+  kArrange,      ///< `%view [# step #, ...] from [#, ...]`, likewise. A pair for each dimension of
+                 ///< the result, then any starts; a step or start is kDynamic for an operand.
+  kStage,        ///< `@f on %group(%flows and numbers...)`, then dynamic extents.
   kCapacity,     ///< `%flow capacity %slots`, then dynamic extents.
   kFold,         ///< `%flow`, then dynamic extents. #0: the opcode that combines.
   kReduce,       ///< `@f from %g(%x...) to %h(%y...)`, then dynamic extents. #0: how many %x.
@@ -107,6 +110,7 @@ enum Flag : uint8_t {
   kOverlap = 1 << 4,
   kPrivate = 1 << 5,
   kSized = 1 << 6,
+  kStaged = 1 << 7,
 };
 
 /// `kUlt` to `kUge` mean unsigned on integers, and "or unordered" on floats.

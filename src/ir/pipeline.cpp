@@ -1,5 +1,9 @@
 #include "ir/pipeline.h"
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "ir/evaluate.h"
 #include "ir/text/syntax.h"
 
@@ -24,6 +28,24 @@ Extents extents_of(std::span<const Dimension> dimensions) {
   return extents;
 }
 
+bool is_dense(std::span<const Dimension> dimensions, int64_t element_bytes) {
+  int64_t dense = element_bytes;
+  for (size_t i = dimensions.size(); i-- > 0; dense *= dimensions[i].extent) {
+    if (dimensions[i].extent > 1 && dimensions[i].stride != dense) return false;
+  }
+  return true;
+}
+
+/// How many of the first dimensions number `lanes` lanes; 0 if none do.
+size_t count_lane_dimensions(std::span<const Dimension> dimensions, int64_t lanes) {
+  int64_t covered = 1;
+  for (size_t i = 0; i < dimensions.size() && covered <= lanes; ++i) {
+    covered *= dimensions[i].extent;
+    if (covered == lanes) return i + 1;
+  }
+  return 0;
+}
+
 class PipelineReader {
  public:
   explicit PipelineReader(const Function& function)
@@ -32,6 +54,7 @@ class PipelineReader {
   Result<Pipeline> run() {
     for (const Value parameter : function_.parameters()) {
       const Type type = function_.type(parameter);
+      known_[parameter].parameter = pipeline_.parameters.size();
       if (type == kBuffer) known_[parameter].window = Window{pipeline_.parameters.size(), 0};
       pipeline_.parameters.push_back({std::string(module_.text(function_[parameter].name)), type});
     }
@@ -51,6 +74,8 @@ class PipelineReader {
     std::optional<uint64_t> bits;
     /// A buffer or a view. All of a view's dimensions are in `record`.
     std::optional<Window> window;
+    /// The launch parameter that it is.
+    std::optional<size_t> parameter;
     size_t flow = 0;
     size_t group = 0;
   };
@@ -71,18 +96,13 @@ class PipelineReader {
         for (size_t i = 0; i < op_->results.size(); ++i) pass_on(op_->results[i], op_->operands[i]);
         return {};
       case Opcode::kView: return read_view();
+      case Opcode::kSplit: return read_split();
+      case Opcode::kArrange: return read_arrange();
       case Opcode::kScatter:
       case Opcode::kBroadcast: return read_source();
       case Opcode::kStage:
       case Opcode::kReduce: return read_stage();
-      case Opcode::kCapacity: {
-        const int64_t slots = HEDDLE_TRY(count(op_->operands[1], "the capacity"));
-        int64_t& capacity = flow(op_->operands[0]).capacity;
-        capacity = has_capacity_[op_->operands[0]] ? std::max(capacity, slots) : slots;
-        has_capacity_[op_->operands[0]] = has_capacity_[op_->result()] = true;
-        pass_on(op_->result(), op_->operands[0]);
-        return {};
-      }
+      case Opcode::kCapacity: return read_capacity();
       case Opcode::kFold: return read_fold();
       case Opcode::kWriteFlow: return read_write();
       case Opcode::kPipelineReturn: return {};
@@ -169,14 +189,120 @@ class PipelineReader {
       window->end += (extents[i] - 1) * stride;
       HEDDLE_TRY(in_range(window->end, 1, "the view's last byte"));
     }
+    describe_array(*window, shape.element);
     known_[op_->result()].window = std::move(window);
+    return {};
+  }
+
+  void describe_array(const Window& window, Type element) {
+    LaunchParameter& parameter = pipeline_.parameters[window.parameter];
+    const bool is_whole = window.offset == 0 && is_dense(window.record, element.bytes());
+    const Extents shape = is_whole ? extents_of(window.record) : Extents{};
+    const bool is_first = !std::exchange(is_viewed_[function_.parameters()[window.parameter]], true);
+    parameter.element = is_first || parameter.element == element ? element : Type();
+    parameter.shape = parameter.element && (is_first || parameter.shape == shape) ? shape : Extents{};
+  }
+
+  Result<Window> window_of(Value view) const {
+    if (known_[view].window) return *known_[view].window;
+    return Error(location_, "a pipeline's views come from 'buffer.view'");
+  }
+
+  /// The window of the operand, whose shape must be the one that this operation names.
+  Result<Window> use_view(Value view) {
+    Window window = HEDDLE_TRY(window_of(view));
+    const Extents named = HEDDLE_TRY(mention(view));
+    if (named == extents_of(window.record)) return window;
+    return Error(location_, "the view is {}, not {}", shape_text(extents_of(window.record)),
+                 shape_text(named));
+  }
+
+  /// Each dimension becomes the next few of the result, whose extents multiply to its own.
+  Status read_split() {
+    Window window = HEDDLE_TRY(use_view(op_->operands[0]));
+    const std::vector<Dimension> whole = std::exchange(window.record, {});
+    const Extents parts = HEDDLE_TRY(mention(op_->result()));
+    size_t next = 0;
+    for (const auto& [extent, stride] : whole) {
+      for (int64_t left = extent; left > 1; ++next) {
+        if (next == parts.size() || left % parts[next] != 0) return bad_split(whole, parts);
+        left /= parts[next];
+        window.record.push_back({parts[next], left * stride});
+      }
+    }
+    for (; next < parts.size(); ++next) {
+      if (parts[next] != 1) return bad_split(whole, parts);
+      window.record.push_back({1, 0});
+    }
+    known_[op_->result()].window = std::move(window);
+    return {};
+  }
+
+  Error bad_split(std::span<const Dimension> whole, const Extents& parts) const {
+    Error error(location_, "'pipeline.split' cannot make {} of {}", shape_text(parts),
+                shape_text(extents_of(whole)));
+    size_t next = 0;
+    for (const Dimension& dimension : whole) {
+      Extents taken;
+      int64_t covered = 1;
+      for (; next < parts.size() && covered * parts[next] <= dimension.extent; ++next) {
+        if (covered == dimension.extent) break;
+        covered *= taken.emplace_back(parts[next]);
+      }
+      if (covered == dimension.extent) continue;
+      return std::move(error).hint(fmt::format("{} does not split into {}; {} would",
+                                               dimension.extent, shape_text(taken), covered));
+    }
+    return error;
+  }
+
+  /// An index into the operand's dimension is its start plus the steps of all that walk it.
+  Status read_arrange() {
+    Window window = HEDDLE_TRY(use_view(op_->operands[0]));
+    const std::vector<Dimension> from = std::exchange(window.record, {});
+    const Extents extents = HEDDLE_TRY(mention(op_->result()));
+    Extents numbers;
+    size_t next_operand = 1;
+    for (int64_t number : op_->immediates) {
+      if (number == kDynamic) number = HEDDLE_TRY(constant(op_->operands[next_operand++]));
+      numbers.push_back(HEDDLE_TRY(in_range(number, 0, "a step or start")));
+    }
+    Extents last(numbers.begin() + 2 * std::ssize(extents), numbers.end());
+    last.resize(from.size());
+    const Extents starts = last;
+    for (size_t i = 0; i < extents.size(); ++i) {
+      const auto walked = static_cast<size_t>(numbers[2 * i]);
+      const int64_t step = extents[i] > 1 ? numbers[2 * i + 1] : 0;
+      window.record.push_back({extents[i], step * from[walked].stride});
+      last[walked] = HEDDLE_TRY(in_range(last[walked] + (extents[i] - 1) * step, 0, "an index"));
+    }
+    for (size_t i = 0; i < from.size(); ++i) {
+      if (last[i] >= from[i].extent) {
+        return Error(location_, "'pipeline.arrange' needs {} places along dimension {}, which has {}",
+                     last[i] + 1, i, from[i].extent);
+      }
+      window.offset += starts[i] * from[i].stride;
+    }
+    known_[op_->result()].window = std::move(window);
+    return {};
+  }
+
+  Status read_capacity() {
+    const int64_t slots = HEDDLE_TRY(count(op_->operands[1], "the capacity"));
+    Flow& buffered = flow(op_->operands[0]);
+    if (op_->has_flag(kStaged)) {
+      buffered.staged_capacity = std::max(buffered.staged_capacity, slots);
+    } else {
+      const bool is_default = has_capacity_.insert(known_[op_->operands[0]].flow).second;
+      buffered.capacity = is_default ? slots : std::max(buffered.capacity, slots);
+    }
+    pass_on(op_->result(), op_->operands[0]);
     return {};
   }
 
   /// Splits a view's dimensions into lanes (unless `lanes` is 0), sequence and record.
   Result<Window> split_view(Value view, Type element, const Extents& record, int64_t lanes) {
-    if (!known_[view].window) return Error(location_, "a pipeline's views come from 'buffer.view'");
-    Window window = *known_[view].window;
+    Window window = HEDDLE_TRY(window_of(view));
     const Extents extents = extents_of(window.record);
     if (element != element_of(view) || record.size() > extents.size() ||
         !std::equal(record.rbegin(), record.rend(), extents.rbegin())) {
@@ -188,11 +314,11 @@ class PipelineReader {
     window.sequence.assign(window.record.begin(), first_of_record);
     window.record.erase(window.record.begin(), first_of_record);
 
-    const bool has_lanes = !window.sequence.empty() && window.sequence.front().extent == lanes;
-    if (has_lanes) {
-      window.lane_stride = window.sequence.front().stride;
-      window.sequence.erase(window.sequence.begin());
-    } else if (lanes > 1) {
+    const auto first_of_sequence =
+        window.sequence.begin() + static_cast<ptrdiff_t>(count_lane_dimensions(window.sequence, lanes));
+    window.lanes.assign(window.sequence.begin(), first_of_sequence);
+    window.sequence.erase(window.sequence.begin(), first_of_sequence);
+    if (window.lanes.empty() && lanes > 1) {
       return Error(location_,
                    "the group has {} lanes, so the view ({}) needs that many as a first "
                    "dimension, before the record ({})",
@@ -259,6 +385,10 @@ class PipelineReader {
         node.group = known_[operand].group;
         continue;
       }
+      if (function_.type(operand).is_number()) {
+        node.scalars.push_back(HEDDLE_TRY(read_scalar(operand)));
+        continue;
+      }
       node.inputs.push_back(HEDDLE_TRY(use_flow(operand)));
       HEDDLE_TRY(check_input(flow(operand), node));
       buffers += node.inputs.size() <= node.gathered ? node.lanes : 1;
@@ -271,9 +401,19 @@ class PipelineReader {
       const Extents record = HEDDLE_TRY(mention(result));
       node.outputs.push_back(HEDDLE_TRY(add_flow(result, node.lanes, sequence, record)));
     }
-    node.worker = HEDDLE_TRY(find_worker(buffers));
+    node.worker = HEDDLE_TRY(find_worker(buffers, node.scalars));
     pipeline_.nodes.push_back(std::move(node));
     return {};
+  }
+
+  Result<Scalar> read_scalar(Value value) const {
+    const Known& known = known_[value];
+    if (known.bits || known.parameter) {
+      return Scalar{function_.type(value), known.parameter, known.bits.value_or(0)};
+    }
+    return Error(location_, "'%{}' is neither a launch parameter nor known when compiling",
+                 module_.text(function_[value].name))
+        .hint("pass the launch parameters themselves, and compute it in the worker");
   }
 
   Status check_input(const Flow& input, const Node& node) const {
@@ -290,23 +430,30 @@ class PipelineReader {
     return {};
   }
 
-  Result<const Function*> find_worker(size_t buffers) const {
+  Result<const Function*> find_worker(size_t buffers, std::span<const Scalar> scalars) const {
     const std::string_view name = module_.text(op_->symbol);
     const Function* worker = module_.find_function(op_->symbol);
     if (!worker || worker->is_declaration() || worker->kind == FunctionKind::kPipeline) {
       return Error(location_, "no source defines the worker '@{}'", name)
           .hint("name the file that defines it beside this one");
     }
-    const auto is_pointer = [&](Value parameter) {
-      const Type type = worker->type(parameter);
-      return type == kBuffer || type.kind() == TypeKind::kRegister;
-    };
-    if (worker->parameters().size() != buffers || !worker->result_types.empty() ||
-        !std::ranges::all_of(worker->parameters(), is_pointer)) {
+    Types numbers;
+    size_t pointers = 0;
+    for (const Type type : worker->types(worker->parameters())) {
+      if (type.is_number()) numbers.push_back(type);
+      if (type == kBuffer || type.kind() == TypeKind::kRegister) ++pointers;
+    }
+    if (pointers != buffers || pointers + numbers.size() != worker->parameters().size() ||
+        !worker->result_types.empty() || !std::ranges::equal(numbers, scalars, {}, {}, &Scalar::type)) {
+      std::string wanted;
+      for (const Scalar& scalar : scalars) {
+        wanted += fmt::format("{}{}, ", wanted.empty() ? "and the numbers " : "",
+                              type_keyword(scalar.type.kind()));
+      }
       return Error(location_,
                    "the worker '@{}' must take {} buffer(s), one for each input and then "
-                   "each output, and return nothing",
-                   name, buffers)
+                   "each output, {}and return nothing",
+                   name, buffers, wanted)
           .note(worker->location(), "it is defined here");
     }
     return worker;
@@ -350,7 +497,9 @@ class PipelineReader {
   /// The record's extents, for each flow.
   std::vector<Extents> records_;
   SideTable<Value, Known> known_;
-  SideTable<Value, bool> has_capacity_;
+  SideTable<Value, bool> is_viewed_;
+  /// The flows whose capacity is not the default.
+  std::set<size_t> has_capacity_;
 
   // The operation being read.
   const OpData* op_ = nullptr;
@@ -359,6 +508,14 @@ class PipelineReader {
 };
 
 }  // namespace
+
+int64_t Window::lane_offset(int64_t lane) const {
+  int64_t start = offset;
+  for (size_t i = lanes.size(); i-- > 0; lane /= lanes[i].extent) {
+    start += lane % lanes[i].extent * lanes[i].stride;
+  }
+  return start;
+}
 
 Result<Pipeline> read_pipeline(const Function& function) { return PipelineReader(function).run(); }
 

@@ -2,6 +2,7 @@
 // from this graph, so they agree on what a pipeline means.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,16 @@ struct Window {
   size_t parameter;
   /// In bytes.
   int64_t offset;
-  /// Bytes from one lane's records to the next lane's. 0 when every lane reads the same records.
-  int64_t lane_stride;
-  /// Outermost first.
+  /// Each list is outermost first. The lanes count through `lanes` in row-major order; it is empty
+  /// when every lane reads the same records. A stride of 0 repeats.
+  std::vector<Dimension> lanes;
   std::vector<Dimension> sequence;
   std::vector<Dimension> record;
   /// One past the last byte that the window covers.
   int64_t end;
+
+  /// Where a lane's first record starts in the buffer.
+  int64_t lane_offset(int64_t lane) const;
 };
 
 /// For each lane, a stream of equal records.
@@ -47,6 +51,16 @@ struct Flow {
   /// The first `i32` of each record says how many of its bytes are in use. A worker gets only
   /// those.
   bool is_sized = false;
+  /// How many more records a larger memory on the way should hold. It changes no result.
+  int64_t staged_capacity = 0;
+};
+
+/// A number that a worker gets in every call.
+struct Scalar {
+  Type type;
+  /// The launch parameter that gives it. Without one it is the constant `bits`.
+  std::optional<size_t> parameter;
+  uint64_t bits = 0;
 };
 
 /// One operation that makes or consumes flows. Flows are indexes into `Pipeline::flows`.
@@ -70,6 +84,8 @@ struct Node {
   const Function* worker = nullptr;
   int64_t lanes = 0;
   int64_t calls = 0;
+  /// For those of the worker's parameters that are numbers, in order, wherever they stand.
+  std::vector<Scalar> scalars;
   /// Equal for those that run on the same `group.create`.
   size_t group = 0;
   size_t gathered = 0;
@@ -83,6 +99,10 @@ struct LaunchParameter {
   bool is_written = false;
   /// The least size of a buffer.
   int64_t bytes = 0;
+  /// The array that a buffer holds, as its `buffer.view` has it. There is no element type if its
+  /// views differ in that, and no shape unless each is the same dense array from byte 0.
+  Type element;
+  std::vector<int64_t> shape;
 };
 
 struct Pipeline {

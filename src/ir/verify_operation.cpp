@@ -304,6 +304,7 @@ class OperationVerifier {
 
   Status check_pipeline() const {
     if (op_.form() == Form::kGroupCreate) return signature({kIndex}, {kGroup});
+    if (op_.form() == Form::kSplit || op_.form() == Form::kArrange) return check_derived_view();
     for (const Type type : results_) HEDDLE_TRY(require_kind(type, TypeKind::kFlow));
     if (op_.form() == Form::kStage || op_.form() == Form::kReduce) return check_stage();
 
@@ -323,6 +324,30 @@ class OperationVerifier {
     return signature_with_extents({first}, {first}, {first});
   }
 
+  Status check_derived_view() const {
+    HEDDLE_TRY(require_kind(operand(), TypeKind::kView));
+    HEDDLE_TRY(require_kind(result(), TypeKind::kView));
+    const Shape& from = module_.shape(operand());
+    const Shape& to = module_.shape(result());
+    HEDDLE_TRY(require(from.element == to.element, "cannot change the type of the elements"));
+    HEDDLE_TRY(require(to.strides.empty(), "works out the strides of its result by itself"));
+    Types operands = {operand()};
+    if (op_.form() == Form::kArrange) {
+      const size_t numbers = op_.immediates.size();
+      HEDDLE_TRY(require(numbers == 2 * to.rank() || numbers == 2 * to.rank() + from.rank(),
+                         "needs a start for each dimension of its operand, or none"));
+      for (size_t i = 0; i < numbers; ++i) {
+        const int64_t number = op_.immediates[i];
+        if (i < 2 * to.rank() && i % 2 == 0) {
+          HEDDLE_TRY(require(number >= 0 && number < std::ssize(from.extents),
+                             "walks a dimension that its operand lacks"));
+        }
+        if (number == kDynamic) operands.push_back(kIndex);
+      }
+    }
+    return signature_with_extents(operands, {result()}, {operand(), result()});
+  }
+
   Status check_stage() const {
     const bool is_reduce = op_.form() == Form::kReduce;
     const Types listed(operands_.from(0).first(first_extent(function_, handle_)));
@@ -330,6 +355,7 @@ class OperationVerifier {
     HEDDLE_TRY(require(second_group < listed.size(), "needs a group and flows"));
     for (size_t i = 0; i < listed.size(); ++i) {
       const bool is_group = i == 0 || i == second_group;
+      if (i > second_group && listed[i].is_number()) continue;
       HEDDLE_TRY(require_kind(listed[i], is_group ? TypeKind::kGroup : TypeKind::kFlow));
     }
     return signature_with_extents(listed, results_, joined(listed, results_));

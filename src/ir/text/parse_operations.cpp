@@ -117,6 +117,7 @@ Status Parser::parse_form(Op op) {
     case Form::kCall: return parse_call(op);
     case Form::kViewLoad:
     case Form::kViewStore: return parse_view_access(op);
+    case Form::kArrange: return parse_arrange(op);
     case Form::kStage:
     case Form::kReduce: return parse_stage(op);
     case Form::kInstruction: return parse_instruction(op);
@@ -249,6 +250,29 @@ Status Parser::parse_view_access(Op op) {
   HEDDLE_TRY(parse_pattern(op, is_store ? "%, %[" : "%["));
   HEDDLE_TRY(parse_list("]", [&] { return parse_index(op); }));
   return parse_pattern(op, is_store ? ": T0, T1" : ": T0 -> R");
+}
+
+Status Parser::parse_arrange(Op op) {
+  OpData& data = (*function_)[op];
+  HEDDLE_TRY(parse_pattern(op, "% ["));
+  HEDDLE_TRY(parse_list("]", [&]() -> Status {
+    const bool repeats = scanner_.eat("*");
+    data.immediates.push_back(repeats ? 0 : HEDDLE_TRY(scanner_.integer()));
+    if (!repeats && scanner_.eat("step")) return parse_index(op);
+    data.immediates.push_back(repeats ? 0 : 1);
+    return {};
+  }));
+  const size_t walks = data.immediates.size() / 2;
+  if (scanner_.eat("from")) {
+    HEDDLE_TRY(scanner_.expect("["));
+    HEDDLE_TRY(parse_list("]", [&] { return parse_index(op); }));
+  }
+  HEDDLE_TRY(parse_pattern(op, ": T0 ->"));
+  const Location location = scanner_.location();
+  HEDDLE_TRY(parse_pattern(op, "R"));
+  const Type type = function_->type(data.result());
+  if (type.kind() == TypeKind::kView && function_->module().shape(type).rank() == walks) return {};
+  return Error(location, "expected a view with {} dimension(s), one for each in the list", walks);
 }
 
 Status Parser::parse_stage(Op op) {

@@ -84,6 +84,7 @@ class Parser {
   Status parse_variant(Op op);
   Status parse_index(Op op);
   Status parse_view_access(Op op);
+  Status parse_arrange(Op op);
   Status parse_stage(Op op);
   Status parse_instruction(Op op);
   Status parse_attributes(Op op);

@@ -218,6 +218,7 @@ class FunctionPrinter {
         return write_result_types(function_.types(op.results));
       case Form::kViewLoad: return write_indexed(cursor, " %[", "] : T0 -> R");
       case Form::kViewStore: return write_indexed(cursor, " %, %[", "] : T0, T1");
+      case Form::kArrange: return write_arrange(cursor);
       case Form::kStage:
       case Form::kReduce: return write_stage(cursor);
       case Form::kInstruction: return write_instruction(cursor);
@@ -278,6 +279,29 @@ class FunctionPrinter {
     write_values(op.operands);
     const bool keeps_type = function_.type(op.result()) == function_.type(op.operands[0]);
     write_pattern(cursor, keeps_type ? " : T0" : " : T0 -> R");
+  }
+
+  void write_arrange(Cursor& cursor) {
+    const std::span<const int64_t> numbers = cursor.op.immediates.from(0);
+    const size_t rank = module_.shape(function_.type(cursor.op.result())).rank();
+    const auto write_index = [&](int64_t index) {
+      if (index == kDynamic) return write_pattern(cursor, "%");
+      out_ += std::to_string(index);
+    };
+    write_pattern(cursor, " % [");
+    for (size_t i = 0; i < rank; ++i) {
+      const int64_t step = numbers[2 * i + 1];
+      out_ += i > 0 ? ", " : "";
+      out_ += step == 0 ? "*" : std::to_string(numbers[2 * i]);
+      if (step == 0 || step == 1) continue;
+      out_ += " step ";
+      write_index(step);
+    }
+    if (numbers.size() > 2 * rank) {
+      out_ += "] from [";
+      write_list(numbers.subspan(2 * rank), write_index);
+    }
+    write_pattern(cursor, "] : T0 -> R");
   }
 
   void write_stage(Cursor& cursor) {

@@ -49,6 +49,7 @@ std::string_view pattern_of(Form form) {
     case Form::kGroupCreate: return "% : T0 -> R";
     case Form::kScatter: return "% across % : T0, T1 -> R";
     case Form::kBroadcast: return "% on % : T0, T1 -> R";
+    case Form::kSplit: return "% : T0 -> R";
     case Form::kCapacity: return "% capacity % : (T0, T1) -> R";
     case Form::kFold: return "% : R";
     case Form::kWriteFlow: return "% to % : T0, T1";
@@ -103,12 +104,19 @@ size_t first_extent(const Function& function, Op op) {
   const OpData& data = function[op];
   const size_t dynamic_indexes = std::ranges::count(data.immediates, kDynamic);
   switch (data.form()) {
+    case Form::kArrange:
     case Form::kViewLoad: return 1 + dynamic_indexes;
     case Form::kViewStore: return 2 + dynamic_indexes;
     case Form::kStage:
     case Form::kReduce: {
-      const auto is_extent = [&](Value value) { return function.type(value) == kIndex; };
-      return std::ranges::find_if(data.operands, is_extent) - data.operands.begin();
+      size_t extents = 0;
+      for (const Values* values : {&data.operands, &data.results}) {
+        for (const Type type : function.types(*values)) {
+          if (type.kind() != TypeKind::kFlow) continue;
+          extents += std::ranges::count(function.module().shape(type).extents, kDynamic);
+        }
+      }
+      return data.operands.size() - std::min<size_t>(extents, data.operands.size());
     }
     default:
       return carries_extents(data.form()) ? std::ranges::count(pattern_of(data.form()), '%')

@@ -99,14 +99,15 @@ std::vector<Run> find_runs(std::span<const HostLane> lanes) {
   for (size_t index = 0; index < lanes.size();) {
     const HostLane& first = lanes[index];
     int count = 1;
+    const int64_t lane_stride = first.window->lane_offset(first.lane + 1) - first.offset();
     while (!first.length_from && index + count < lanes.size() &&
            lanes[index + count].window == first.window &&
-           lanes[index + count].lane == first.lane + count) {
+           lanes[index + count].offset() == first.offset() + count * lane_stride) {
       ++count;
     }
     const Pattern record = record_pattern(*first.flow, *first.window);
     Pattern pattern = record;
-    repeat(pattern, {count, first.window->lane_stride});
+    repeat(pattern, {count, lane_stride});
     if (!walk(pattern)) {
       pattern = record;
       count = 1;
@@ -147,7 +148,8 @@ Batch next_batch(const std::vector<Run>& runs, int64_t done, int64_t records) {
 Status check_window(const ir::Flow& flow, const ir::Window& window) {
   const Pattern record = record_pattern(flow, window);
   const Pattern sequence = sequence_pattern(window);
-  int64_t steps = window.offset | (flow.lanes > 1 ? window.lane_stride : 0) | record[0].extent;
+  int64_t steps = window.offset | record[0].extent;
+  for (const ir::Dimension& dimension : repeated({}, window.lanes)) steps |= dimension.stride;
   for (size_t level = 1; level < record.size(); ++level) steps |= record[level].stride;
   for (const ir::Dimension& dimension : sequence) steps |= dimension.stride;
   if (steps % kWordBytes != 0) {

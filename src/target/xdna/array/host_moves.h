@@ -18,7 +18,7 @@ struct HostLane {
   /// The transfer that sets the length of its records, if they state it.
   std::optional<uint32_t> length_from;
 
-  int64_t offset() const { return window->offset + lane * window->lane_stride; }
+  int64_t offset() const { return window->lane_offset(lane); }
 };
 
 /// Fails where a shim's DMA cannot walk the window.
