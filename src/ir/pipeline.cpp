@@ -198,9 +198,11 @@ class PipelineReader {
     LaunchParameter& parameter = pipeline_.parameters[window.parameter];
     const bool is_whole = window.offset == 0 && is_dense(window.record, element.bytes());
     const Extents shape = is_whole ? extents_of(window.record) : Extents{};
-    const bool is_first = !std::exchange(is_viewed_[function_.parameters()[window.parameter]], true);
+    const bool is_first =
+        !std::exchange(is_viewed_[function_.parameters()[window.parameter]], true);
     parameter.element = is_first || parameter.element == element ? element : Type();
-    parameter.shape = parameter.element && (is_first || parameter.shape == shape) ? shape : Extents{};
+    parameter.shape =
+        parameter.element && (is_first || parameter.shape == shape) ? shape : Extents{};
   }
 
   Result<Window> window_of(Value view) const {
@@ -278,7 +280,8 @@ class PipelineReader {
     }
     for (size_t i = 0; i < from.size(); ++i) {
       if (last[i] >= from[i].extent) {
-        return Error(location_, "'pipeline.arrange' needs {} places along dimension {}, which has {}",
+        return Error(location_,
+                     "'pipeline.arrange' needs {} places along dimension {}, which has {}",
                      last[i] + 1, i, from[i].extent);
       }
       window.offset += starts[i] * from[i].stride;
@@ -315,7 +318,8 @@ class PipelineReader {
     window.record.erase(window.record.begin(), first_of_record);
 
     const auto first_of_sequence =
-        window.sequence.begin() + static_cast<ptrdiff_t>(count_lane_dimensions(window.sequence, lanes));
+        window.sequence.begin() +
+        static_cast<ptrdiff_t>(count_lane_dimensions(window.sequence, lanes));
     window.lanes.assign(window.sequence.begin(), first_of_sequence);
     window.sequence.erase(window.sequence.begin(), first_of_sequence);
     if (window.lanes.empty() && lanes > 1) {
@@ -444,7 +448,8 @@ class PipelineReader {
       if (type == kBuffer || type.kind() == TypeKind::kRegister) ++pointers;
     }
     if (pointers != buffers || pointers + numbers.size() != worker->parameters().size() ||
-        !worker->result_types.empty() || !std::ranges::equal(numbers, scalars, {}, {}, &Scalar::type)) {
+        !worker->result_types.empty() ||
+        !std::ranges::equal(numbers, scalars, {}, {}, &Scalar::type)) {
       std::string wanted;
       for (const Scalar& scalar : scalars) {
         wanted += fmt::format("{}{}, ", wanted.empty() ? "and the numbers " : "",

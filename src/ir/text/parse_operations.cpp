@@ -267,7 +267,7 @@ Status Parser::parse_arrange(Op op) {
     HEDDLE_TRY(scanner_.expect("["));
     HEDDLE_TRY(parse_list("]", [&] { return parse_index(op); }));
   }
-  HEDDLE_TRY(parse_pattern(op, ": T0 ->"));
+  HEDDLE_TRY(parse_pattern(op, ": T0 -> "));
   const Location location = scanner_.location();
   HEDDLE_TRY(parse_pattern(op, "R"));
   const Type type = function_->type(data.result());
