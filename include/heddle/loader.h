@@ -61,6 +61,9 @@ typedef struct heddle_parameter_info {
   uint32_t access;
   /* A scalar's size, or the least size of a buffer. A plain function takes buffers of any size. */
   uint64_t bytes;
+  /* The extents of a buffer's view, outermost first. The rank is 0 if they are not known. */
+  const uint64_t* shape;
+  uint32_t rank;
 } heddle_parameter_info;
 
 /* These live as long as the handle. A parameter or result past the last is NULL. */

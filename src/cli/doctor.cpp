@@ -9,8 +9,6 @@ namespace {
 
 namespace amdxdna = device::amdxdna;
 
-constexpr std::string_view kHint = "hint: ";
-
 struct DoctorOptions {
   bool selftest = false;
   std::string device = "auto";
@@ -43,11 +41,8 @@ std::string examine_machine() {
                                            info.firmware));
     } else {
       text += line("  usable", "no: " + opened.error().message());
-      const std::string diagnostic = opened.error().text();
-      const size_t hint = diagnostic.find(kHint);
-      if (hint != std::string::npos) {
-        text += line("  what to do", diagnostic.substr(hint + kHint.size()));
-      }
+      const std::string& hint = opened.error().hint_text();
+      if (!hint.empty()) text += line("  what to do", hint);
     }
   }
   if (npus.empty()) {

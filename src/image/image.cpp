@@ -43,16 +43,17 @@ uint32_t checksum(ByteSpan file, size_t position) {
 
 Error damaged(const Error& cause) { return Error("the image is damaged: {}", cause.message()); }
 
-Status check_note(ByteSpan bytes, const ElfFile& file) {
+/// Returns the version.
+Result<uint32_t> check_note(ByteSpan bytes, const ElfFile& file) {
   const ElfSection* section = file.find(kNoteSection);
   if (section == nullptr || section->bytes.size() < sizeof(Note)) {
     return Error("this ELF file is not a heddle image, or is damaged: it has no {} section",
                  kNoteSection);
   }
   const auto note = load_bytes<Note>(section->bytes.data());
-  if (note.version != kFormatVersion) {
-    return Error("the image has format version {}, but this heddle reads version {}", note.version,
-                 kFormatVersion)
+  if (note.version == 0 || note.version > kFormatVersion) {
+    return Error("the image has format version {}, but this heddle reads versions 1 to {}",
+                 note.version, kFormatVersion)
         .hint("compile it again with this heddle, or use the heddle that made it");
   }
   const uint32_t actual = checksum(bytes, checksum_position(bytes, *section));
@@ -60,7 +61,7 @@ Status check_note(ByteSpan bytes, const ElfFile& file) {
     return damaged(
         Error("its checksum is {:#010x}, but should be {:#010x}", actual, note.checksum));
   }
-  return {};
+  return note.version;
 }
 
 Result<ByteSpan> required_section(const ElfFile& file, std::string_view name) {
@@ -69,10 +70,10 @@ Result<ByteSpan> required_section(const ElfFile& file, std::string_view name) {
   return section->bytes;
 }
 
-Result<Executable> read_sections(const ElfFile& file, size_t file_bytes) {
+Result<Executable> read_sections(const ElfFile& file, uint32_t version, size_t file_bytes) {
   Executable executable;
   const ByteSpan bindings = HEDDLE_TRY(required_section(file, kBindingsSection));
-  HEDDLE_TRY(read_bindings(bindings, executable));
+  HEDDLE_TRY(read_bindings(bindings, version, executable));
   const ByteSpan invocation = HEDDLE_TRY(required_section(file, kInvocationSection));
   HEDDLE_TRY(read_invocation(invocation, executable));
   const ByteSpan transaction = HEDDLE_TRY(required_section(file, kTransactionSection));
@@ -133,8 +134,8 @@ Result<Executable> read_image(ByteSpan bytes) {
   }
   const Result<ElfFile> file = read_elf(bytes);
   if (!file.ok()) return damaged(file.error());
-  HEDDLE_TRY(check_note(bytes, *file));
-  Result<Executable> executable = read_sections(*file, bytes.size());
+  const uint32_t version = HEDDLE_TRY(check_note(bytes, *file));
+  Result<Executable> executable = read_sections(*file, version, bytes.size());
   if (!executable.ok()) return damaged(executable.error());
   return executable;
 }

@@ -7,7 +7,8 @@
 
 namespace heddle::image {
 
-constexpr uint32_t kFormatVersion = 1;
+/// The version that is written. All earlier ones are read too.
+constexpr uint32_t kFormatVersion = 2;
 constexpr uint64_t kMaxImageBytes = uint64_t{128} << 20;
 
 Bytes write_image(const Executable& executable);

@@ -2,6 +2,8 @@
 
 #include <concepts>
 
+#include "image/image.h"
+
 namespace heddle::image {
 namespace {
 
@@ -10,9 +12,12 @@ namespace {
 template <typename T, typename Record>
 concept Is = std::same_as<std::remove_const_t<T>, Record>;
 
+void fields(auto& coder, Is<uint64_t> auto& number) { coder(number); }
+
 void fields(auto& coder, Is<Executable::Parameter> auto& parameter) {
   coder(parameter.name, parameter.type, parameter.is_buffer, parameter.is_read,
         parameter.is_written, parameter.bytes);
+  if (coder.version >= 2) coder(parameter.shape);
 }
 
 void fields(auto& coder, Is<Executable::Transfer> auto& transfer) {
@@ -36,6 +41,8 @@ void invocation_fields(auto& coder, auto& executable) {
 
 class Writer {
  public:
+  const uint32_t version = kFormatVersion;
+
   void operator()(const auto&... values) { (put(values), ...); }
   Bytes take() { return std::move(bytes_); }
 
@@ -57,7 +64,10 @@ class Writer {
 /// Once the bytes have run out, it reads zeros.
 class Reader {
  public:
-  explicit Reader(ByteSpan bytes) : rest_(bytes) {}
+  const uint32_t version;
+
+  explicit Reader(ByteSpan bytes, uint32_t format = kFormatVersion)
+      : version(format), rest_(bytes) {}
 
   void operator()(auto&... values) { (get(values), ...); }
 
@@ -106,8 +116,8 @@ Bytes write_bindings(const Executable& executable) {
   return writer.take();
 }
 
-Status read_bindings(ByteSpan bytes, Executable& executable) {
-  Reader reader(bytes);
+Status read_bindings(ByteSpan bytes, uint32_t version, Executable& executable) {
+  Reader reader(bytes, version);
   binding_fields(reader, executable);
   return reader.finish("bindings");
 }

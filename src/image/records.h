@@ -8,7 +8,7 @@ namespace heddle::image {
 
 /// The entry's name and size, its parameters and its results.
 Bytes write_bindings(const Executable& executable);
-Status read_bindings(ByteSpan bytes, Executable& executable);
+Status read_bindings(ByteSpan bytes, uint32_t version, Executable& executable);
 
 /// The frame, the transfers and the patches.
 Bytes write_invocation(const Executable& executable);

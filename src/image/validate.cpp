@@ -57,6 +57,9 @@ bool is_valid(const Executable& executable, const Executable::Patch& patch) {
     case PatchKind::kAddress:
       return patch.offset < buffer_bytes(executable, patch.source).value_or(0);
     case PatchKind::kLength: return patch.source < executable.transfers.size();
+    case PatchKind::kValue:
+      return patch.source < executable.parameters.size() &&
+             !executable.parameters[patch.source].is_buffer;
   }
   return false;
 }

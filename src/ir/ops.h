@@ -79,7 +79,8 @@ enum class Form : uint8_t {
   kReduce,       ///< `@f from %g(%x...) to %h(%y...)`, then dynamic extents. #0: how many %x.
   kWriteFlow,    ///< `%flow to %view`, then dynamic extents.
 
-  kLock,  ///< `%lock, %value`, both `i32`, as the core's `acq` and `rel` take them.
+  kLock,     ///< `%lock, %value`, both `i32`, as the core's `acq` and `rel` take them.
+  kMessage,  ///< `"format", %a, %b : T, U`. The format is printf's, and is kept in `mnemonic`.
 
   /// `mnemonic %registers..., immediates..., @symbol, ^blocks... : result types`. The target gives
   /// the meaning. One with successors ends its block.

@@ -3,6 +3,7 @@
 #include "ir/text.h"
 #include "ir/text/syntax.h"
 #include "ir/verify_vector.h"
+#include "support/format.h"
 
 namespace heddle::ir {
 namespace {
@@ -36,12 +37,24 @@ class OperationVerifier {
     }
     if (op_.form() <= Form::kWriteFlow) return check_pipeline();
     if (op_.form() == Form::kLock) return signature({kI32, kI32}, {});
+    if (op_.form() == Form::kMessage) return check_message();
     return check_instruction();
   }
 
  private:
   Error fail(std::string_view problem) const {
     return Error(function_.location(handle_), "'{}' {}", name_of(function_, op_), problem);
+  }
+
+  Status check_message() const {
+    const Result<Format> format = Format::parse(module_.text(op_.mnemonic));
+    if (!format.ok()) return Error(function_.location(handle_), "{}", format.error().message());
+    Types wanted;
+    for (const Format::Argument argument : format->arguments()) {
+      constexpr Type kTypes[] = {kI32, kI64, kF64, kBuffer};
+      wanted.push_back(kTypes[static_cast<size_t>(argument)]);
+    }
+    return signature(wanted, {});
   }
 
   Status require(bool holds, std::string_view problem) const {

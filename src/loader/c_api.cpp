@@ -19,7 +19,9 @@ std::vector<heddle_parameter_info> describe(const std::vector<Executable::Parame
                      .type = parameter.type.c_str(),
                      .access = (parameter.is_read ? uint32_t{HEDDLE_ACCESS_READ} : 0) |
                                (parameter.is_written ? uint32_t{HEDDLE_ACCESS_WRITE} : 0),
-                     .bytes = parameter.bytes});
+                     .bytes = parameter.bytes,
+                     .shape = parameter.shape.data(),
+                     .rank = static_cast<uint32_t>(parameter.shape.size())});
   }
   return infos;
 }

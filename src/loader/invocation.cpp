@@ -167,6 +167,7 @@ Status Invocation::apply(const Executable::Patch& patch) {
     case PatchKind::kLength:
       bits -= (executable().transfers[patch.source].record_bytes - moved_[patch.source]) / 4;
       break;
+    case PatchKind::kValue: bits = arguments_[patch.source].value; break;
   }
   return from_c_error(heddle_stream_patch(stream_.get(), patch.position, &bits, patch.bytes()));
 }

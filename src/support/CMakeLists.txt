@@ -1,3 +1,3 @@
 heddle_library(support
-  SOURCES c_error.cpp elf.cpp error.cpp file.cpp json.cpp text.cpp
+  SOURCES c_error.cpp elf.cpp error.cpp file.cpp format.cpp json.cpp symbols.cpp text.cpp
   USES fmt::fmt)

@@ -34,7 +34,7 @@ Error Error::hint(std::string advice) && {
 }
 
 Error Error::note(const Location& location, const std::string& text) && {
-  notes_ += fmt::format("\n{}note: {}", prefix(location), text);
+  notes_.push_back({location, text});
   return std::move(*this);
 }
 
@@ -44,8 +44,11 @@ Error Error::at(const Location& location) && {
 }
 
 std::string Error::text() const {
-  return fmt::format("{}error: {}{}{}{}", prefix(location_), message_, notes_,
-                     hint_.empty() ? "" : "\nhint: ", hint_);
+  std::string text = fmt::format("{}error: {}", prefix(location_), message_);
+  for (const Note& note : notes_) {
+    text += fmt::format("\n{}note: {}", prefix(note.location), note.text);
+  }
+  return hint_.empty() ? text : text + "\nhint: " + hint_;
 }
 
 void unreachable(const char* why) {

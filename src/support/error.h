@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace heddle {
 
@@ -23,6 +24,11 @@ struct Location {
 
 class [[nodiscard]] Error {
  public:
+  struct Note {
+    Location location;
+    std::string text;
+  };
+
   template <typename... Args>
   explicit Error(fmt::format_string<Args...> format, Args&&... args)
       : Error(fmt::make_format_args(args...), format, Location{}) {}
@@ -39,13 +45,16 @@ class [[nodiscard]] Error {
 
   /// Adds advice on what to do.
   Error hint(std::string advice) &&;
-  /// Adds a related place, such as an earlier definition.
+  /// Adds a related place, such as an earlier definition or a link of a call chain.
   Error note(const Location& location, const std::string& text) &&;
   /// Supplies the place, unless the error has one already.
   Error at(const Location& location) &&;
 
   const Location& location() const { return location_; }
   const std::string& message() const { return message_; }
+  const std::vector<Note>& notes() const { return notes_; }
+  /// Empty if there is none.
+  const std::string& hint_text() const { return hint_; }
   /// "file:line:column: error: message", then a line for each note and for the hint.
   std::string text() const;
 
@@ -54,7 +63,7 @@ class [[nodiscard]] Error {
 
   Location location_;
   std::string message_;
-  std::string notes_;
+  std::vector<Note> notes_;
   std::string hint_;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/bits.h"
+#include "support/symbols.h"
 
 namespace heddle {
 
@@ -20,6 +21,8 @@ struct Executable {
     bool is_written = false;
     /// A scalar's size, or the least size of a buffer.
     uint64_t bytes = 0;
+    /// The extents of a buffer's view; empty if they are not known.
+    std::vector<uint64_t> shape;
   };
 
   /// A plain function's buffers have no size until they are bound, so the loader packs them into
@@ -68,6 +71,8 @@ struct Executable {
     kAddress,
     /// A descriptor's count of words falls by those that transfer `source` leaves unmoved.
     kLength,
+    /// 64 bits become scalar parameter `source`, extended with zeros.
+    kValue,
   };
 
   struct Patch {
@@ -84,6 +89,7 @@ struct Executable {
   struct Program {
     std::string name;
     Bytes code;
+    ProgramSymbols symbols;
   };
 
   std::string entry;
@@ -98,6 +104,7 @@ struct Executable {
   std::vector<Program> programs;
   /// Placement, memory maps and routes, for people and tools. Running needs none of it.
   std::string plan_json;
+  ArraySymbols symbols;
 
   bool has_frame() const { return frame.capacity != 0; }
   uint32_t frame_buffer() const { return static_cast<uint32_t>(parameters.size()); }

@@ -294,11 +294,7 @@ TEST(Programs, AnAddressLeadsBackToItsLine) {
   const size_t store = program.assembly.find("st r");
   const size_t digits = program.assembly.find("// ", store) + 3;
   const int64_t address = *parse_integer(std::string_view(program.assembly).substr(digits, 6));
-  const auto row =
-      std::find_if(program.source_map.begin(), program.source_map.end(),
-                   [&](const xdna::SourceRow& each) { return each.address == address; });
-  ASSERT_NE(row, program.source_map.end());
-  EXPECT_EQ(row->location.text(), "kernel.loom:21:3");
+  EXPECT_EQ(program.symbols.lines.find(address).text(), "kernel.loom:21:3");
 }
 
 TEST(Limits, RecursionIsRefusedAtItsCall) {

@@ -40,10 +40,9 @@ void mend_checksum(Bytes& bytes) {
               static_cast<uint32_t>(crc32_z(0, covered.data(), covered.size())));
 }
 
-TEST(Image, VersionOneStaysAsItWas) {
+TEST(Image, VersionOneStillOpens) {
   const Bytes kept = must(read_file(source_path("tests/image/version-1.xdna")));
-  EXPECT_EQ(write_image(sample()), kept);
-  EXPECT_EQ(write_image(must(read_image(kept))), kept);
+  EXPECT_EQ(write_image(must(read_image(kept))), write_image(sample()));
 }
 
 TEST(Image, ReadelfReadsIt) {
@@ -59,7 +58,8 @@ TEST(Image, ReadelfReadsIt) {
 TEST(Image, ALaterVersionIsRefusedWithBothNumbers) {
   Bytes bytes = write_image(sample());
   bytes[kVersionPosition] = 7;
-  EXPECT_TRUE(fails_with(read_image(bytes), "format version 7, but this heddle reads version 1"));
+  EXPECT_TRUE(
+      fails_with(read_image(bytes), "format version 7, but this heddle reads versions 1 to 2"));
 }
 
 TEST(Image, EveryFlippedBitAndEveryCutIsRefused) {

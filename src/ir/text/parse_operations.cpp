@@ -115,6 +115,12 @@ Status Parser::parse_form(Op op) {
       HEDDLE_TRY(parse_pattern(op, pattern_of(data.form())));
       return scanner_.eat(":") ? parse_type_of(data.operands[0]) : Status();
     case Form::kCall: return parse_call(op);
+    case Form::kMessage:
+      data.mnemonic = module_.intern(HEDDLE_TRY(scanner_.string()));
+      if (!scanner_.eat(",")) return {};
+      HEDDLE_TRY(parse_operands(op));
+      HEDDLE_TRY(scanner_.expect(":"));
+      return parse_types_of(data.operands);
     case Form::kViewLoad:
     case Form::kViewStore: return parse_view_access(op);
     case Form::kArrange: return parse_arrange(op);

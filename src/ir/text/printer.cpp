@@ -216,6 +216,13 @@ class FunctionPrinter {
         write_types(function_.types(op.operands));
         out_ += ")";
         return write_result_types(function_.types(op.results));
+      case Form::kMessage:
+        out_ += " " + quote(module_.text(op.mnemonic));
+        if (op.operands.empty()) return;
+        out_ += ", ";
+        write_values(op.operands);
+        out_ += " : ";
+        return write_types(function_.types(op.operands));
       case Form::kViewLoad: return write_indexed(cursor, " %[", "] : T0 -> R");
       case Form::kViewStore: return write_indexed(cursor, " %, %[", "] : T0, T1");
       case Form::kArrange: return write_arrange(cursor);

@@ -7,6 +7,7 @@
 
 #include "support/bits.h"
 #include "support/error.h"
+#include "support/symbols.h"
 
 namespace heddle::xdna {
 
@@ -33,12 +34,6 @@ struct InstructionCount {
   uint32_t count = 0;
 };
 
-/// The bundles from `address` up to the next row's come from `location`.
-struct SourceRow {
-  uint32_t address = 0;
-  Location location;
-};
-
 struct CoreProgram {
   /// For program address 0, where the start-up code sets `sp`, runs the entry and ends with `done`.
   /// A multiple of 16 bytes.
@@ -55,8 +50,7 @@ struct CoreProgram {
   /// Without nops, the most frequent first.
   std::vector<InstructionCount> instruction_mix;
   std::vector<LoopReport> loops;
-  /// By rising address.
-  std::vector<SourceRow> source_map;
+  ProgramSymbols symbols;
   /// In the vendor's syntax. Empty unless asked for.
   std::string assembly;
 

@@ -113,7 +113,7 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                       .stack_bytes = memory.stack_bytes,
                       .bundles = static_cast<uint32_t>(layout.bundles().size()),
                       .instruction_mix = count_instructions(layout),
-                      .source_map = map_sources(module, layout)};
+                      .symbols = {.lines = map_sources(module, layout)}};
   for (const codegen::Function* function : code.functions) {
     program.spills += function->spills;
     for (LoopReport& loop : report_loops(module, *function, layout)) {

@@ -90,20 +90,19 @@ std::vector<InstructionCount> count_instructions(const Layout& layout) {
   return mix;
 }
 
-std::vector<SourceRow> map_sources(const ir::Module& module, const Layout& layout) {
-  std::vector<SourceRow> rows;
-  ir::Place last;
+LineTable map_sources(const ir::Module& module, const Layout& layout) {
+  LineTable table;
   for (const Layout::Bundle& bundle : layout.bundles()) {
-    if (!principal(bundle)) continue;
-    const ir::Place place = principal(bundle)->place;
-    if (!rows.empty() && place.file == last.file && place.line == last.line &&
-        place.column == last.column) {
-      continue;
+    const codegen::Instruction* source = principal(bundle);
+    if (!source) continue;
+    const auto& [file, line, column] = source->place;
+    const LineTable::Row row{bundle.address, table.add_file(module.text(file)), line, column};
+    const LineTable::Row* last = table.rows.empty() ? nullptr : &table.rows.back();
+    if (!last || last->file != row.file || last->line != line || last->column != column) {
+      table.rows.push_back(row);
     }
-    rows.push_back({bundle.address, module.location(place)});
-    last = place;
   }
-  return rows;
+  return table;
 }
 
 std::string write_assembly(const ir::Module& module, const Layout& layout, ByteSpan program) {

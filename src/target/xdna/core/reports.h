@@ -10,7 +10,7 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
 
 std::vector<InstructionCount> count_instructions(const Layout& layout);
 
-std::vector<SourceRow> map_sources(const ir::Module& module, const Layout& layout);
+LineTable map_sources(const ir::Module& module, const Layout& layout);
 
 /// Text that assembles to `program` again.
 std::string write_assembly(const ir::Module& module, const Layout& layout, ByteSpan program);
