@@ -14,7 +14,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 foreach(folder IN ITEMS
-    support ir analysis transform interp codegen machine target/xdna/core target/xdna/array
+    support ir analysis transform runtime interp codegen machine target/xdna/core target/xdna/array
     image compiler sim device loader selftest cli)
   add_subdirectory(src/${folder})
 endforeach()

@@ -3,6 +3,7 @@
 #include "heddle/compiler.h"
 #include "interp/interpreter.h"
 #include "ir/text/syntax.h"
+#include "runtime/runtime.h"
 #include "support/c_error.h"
 
 using namespace heddle;
@@ -143,6 +144,8 @@ heddle_error* heddle_interpret(const heddle_program* program, const heddle_optio
     const auto module = HEDDLE_TRY(program->program.link(chosen));
     const ir::Function& entry = *HEDDLE_TRY(compiler::find_entry(*module, chosen.entry));
     const auto bound = HEDDLE_TRY(bind(entry, {arguments, count}));
+    HEDDLE_TRY(runtime::link_library(*module));
+    runtime::replace_by_calls(*module);
     const auto values = HEDDLE_TRY(interp::run(entry, bound));
     std::vector<heddle_host_result> results;
     for (size_t i = 0; i < values.size(); ++i) {

@@ -3,6 +3,7 @@
 #include "compiler/entry.h"
 #include "compiler/xdna.h"
 #include "ir/text.h"
+#include "runtime/runtime.h"
 #include "support/text.h"
 
 namespace heddle::compiler {
@@ -28,8 +29,9 @@ Result<const Target*> find_target(std::string_view name) {
 }  // namespace
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
-  return transform::run_passes(module, options.optimize ? transform::kOptimize : transform::kLower,
-                               {target.preferences, kVerifyEachPass});
+  HEDDLE_TRY(transform::run_passes(module, options.optimize ? transform::kOptimize : transform::kLower,
+                               {target.preferences, kVerifyEachPass}));
+  return runtime::link_library(module);
 }
 
 Result<std::string> compile(const Program& program, const Options& options,

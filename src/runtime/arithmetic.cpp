@@ -56,7 +56,7 @@ std::string name_of(ir::Type type, Int anything) {
 Ints long_division(Int dividend, Int divisor) {
   return_if(dividend < divisor, {dividend.like(0), dividend});
   if (dividend.bits() == 64) {
-    when(dividend >> 32 == 0, {}, [&] {
+    when((dividend >> 32) == 0, {}, [&] {
       const Int top = dividend.to(ir::kI32);
       const Int digits = top / divisor;
       return_with({dividend.like(digits), dividend.like(top - digits * divisor)});

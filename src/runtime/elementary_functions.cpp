@@ -72,7 +72,7 @@ Int power(const Format& format, const Ints& in) {
   const Real y = with_width(unpack(format, in[1]), ir::kI64);
   const Int is_large = y.exponent > format.fraction_bits;
   const Int from_units = select(is_large, 0, y.significand << y.exponent);
-  const Int is_whole = (y.exponent >= 0) & (from_units << 1 == 0);
+  const Int is_whole = (y.exponent >= 0) & ((from_units << 1) == 0);
   const Int sign = select(is_whole & top_bit(from_units), in[0] & format.sign_bit, 0);
   return_if(x.is_zero() | format.is_infinite(in[0]),
             {select(x.is_zero() ^ y.negative, sign, sign | format.infinity)});

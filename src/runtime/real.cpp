@@ -206,7 +206,7 @@ Int shift_right_sticky(Int word, Int amount) {
   return call_helper("shift_sticky", word.type(), {word, amount}, [](const Ints& in) {
     const Int places = min(in[1], in[0].bits() - 1);
     const Int kept = in[0] >> places;
-    return Ints{kept | (kept << places != in[0])};
+    return Ints{kept | ((kept << places) != in[0])};
   })[0];
 }
 

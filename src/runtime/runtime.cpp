@@ -3,7 +3,6 @@
 #include "ir/text.h"
 #include "runtime/arithmetic.h"
 #include "runtime/functions.h"
-#include "support/text.h"
 
 namespace heddle::runtime {
 namespace {
@@ -24,12 +23,16 @@ ir::Value leave(Int number, Type type) {
   return type.is_float() ? number.code().builder.cast(Opcode::kBitcast, bits, type) : bits;
 }
 
-const MathFunction* find_math_function(std::string_view name) {
+/// With the float type that the name stands for.
+std::pair<const MathFunction*, Type> find_math_function(std::string_view name) {
   for (const std::span<const MathFunction> table : {exact_functions(), elementary_functions()}) {
-    const auto found = std::ranges::find(table, name, &MathFunction::name);
-    if (found != table.end()) return &*found;
+    for (const MathFunction& math : table) {
+      if (!name.starts_with(math.name)) continue;
+      const std::string_view ending = name.substr(math.name.size());
+      if (ending.empty() || ending == "f") return {&math, ending.empty() ? ir::kF64 : ir::kF32};
+    }
   }
-  return nullptr;
+  return {};
 }
 
 Status define(ir::Function& function, const MathFunction& math, const Format& format) {
@@ -40,13 +43,15 @@ Status define(ir::Function& function, const MathFunction& math, const Format& fo
                                     : ir::integer_type(letter == 'i' ? 32 : 64));
   }
   const Type result = types[0];
-  if (function.result_types != ir::Types{result} ||
+  if (!std::ranges::equal(function.result_types, ir::Types{result}) ||
       !std::ranges::equal(function.types(function.parameters()), types.from(1))) {
-    std::vector<std::string> names;
-    for (const Type type : types.from(1)) names.push_back(ir::print(function.module(), type));
+    std::string names;
+    for (const Type type : types.from(1)) {
+      names += (names.empty() ? "" : ", ") + ir::print(function.module(), type);
+    }
     return Error(function.location(), "'@{}' is declared with other types than in <cmath>",
                  function.name_text())
-        .hint(fmt::format("there it is ({}) -> ({})", fmt::join(names, ", "),
+        .hint(fmt::format("there it is ({}) -> ({})", names,
                           ir::print(function.module(), result)));
   }
   Code code = start_routine(function);
@@ -54,11 +59,13 @@ Status define(ir::Function& function, const MathFunction& math, const Format& fo
   for (const ir::Value parameter : function.parameters()) {
     parameters.push_back(enter(code, parameter));
   }
-  const std::string name = fmt::format("math.{}", math.name);
-  const Ints results = call_routine(name, format.type, parameters, [&](const Ints& in) {
-    return Ints{math.body(format, in)};
+  return_with({math.body(format, parameters)});
+  function.walk([&](ir::Op op) {
+    if (function[op].opcode != Opcode::kReturn) return;
+    code.builder.move_before(op);
+    function.set_operand(op, 0, leave({code, function[op].operands[0]}, result));
   });
-  code.builder.return_values({leave(results[0], result)});
+  finish_routine(function);
   return {};
 }
 
@@ -165,8 +172,8 @@ class Replacer {
       case Opcode::kNegF: return left ^ format.sign_bit;
       case Opcode::kAbsF: return format.magnitude(left);
       case Opcode::kSqrtF: return square_root(format, left);
-      case Opcode::kExpF: return call("math.exp", exponential);
-      case Opcode::kSiluF: return call("math.silu", silu);
+      case Opcode::kExpF: return call("expf", exponential);
+      case Opcode::kSiluF: return call("siluf", silu);
       case Opcode::kCmpF: return compare(format, operation.predicate, left, right);
       case Opcode::kFPToSI:
       case Opcode::kFPToUI:
@@ -182,16 +189,16 @@ class Replacer {
 
 }  // namespace
 
+bool has_math_function(std::string_view name) { return find_math_function(name).first != nullptr; }
+
 Status link_library(ir::Module& module) {
   for (size_t i = 0, count = module.functions().size(); i < count; ++i) {
     ir::Function& function = *module.functions()[i];
     if (function.kind != ir::FunctionKind::kHigh || !function.is_declaration()) continue;
     const std::string_view name = function.name_text();
-    if (const MathFunction* math = find_math_function(name)) {
-      HEDDLE_TRY(define(function, *math, Format(ir::kF64)));
-    } else if (name.ends_with('f') && (math = find_math_function(name.substr(0, name.size() - 1)))) {
-      HEDDLE_TRY(define(function, *math, Format(ir::kF32)));
-    }
+    if (!name.starts_with(kMathPrefix)) continue;
+    const auto [math, type] = find_math_function(name.substr(kMathPrefix.size()));
+    if (math) HEDDLE_TRY(define(function, *math, Format(type)));
   }
   return {};
 }

@@ -12,7 +12,13 @@
 
 namespace heddle::runtime {
 
-/// Gives a private body to each declared function of <cmath>, such as `@sinf`. Fails if one is
+/// A program calls `sinf` as `@libm.sinf`, which leaves the plain name to its own functions.
+constexpr std::string_view kMathPrefix = "libm.";
+
+/// By its name in C.
+bool has_math_function(std::string_view name);
+
+/// Gives a private body to each declared function of <cmath>. Fails if one is
 /// declared with other types than C gives it.
 Status link_library(ir::Module& module);
 
@@ -26,9 +32,9 @@ using Lacks = std::function<bool(const ir::Arithmetic&)>;
 /// Call it after `scalarize`, or else `vector.expf` becomes one call for each lane.
 void replace_by_calls(ir::Module& module, const Lacks& lacks = nullptr);
 
-/// Whether the library made this function as a helper.
+/// Whether the library made this function.
 inline bool is_routine(const ir::Function& function) {
-  return function.name_text().starts_with("heddle.");
+  return function.name_text().starts_with("heddle.") || function.name_text().starts_with(kMathPrefix);
 }
 
 }  // namespace heddle::runtime

@@ -118,6 +118,8 @@ class Canonicalizer {
   Value fold(Op op) {
     const OpData& data = function_[op];
     if (!is_arithmetic(data.opcode)) return {};
+    // The last bit of an exponential is for the run-time library to say.
+    if (data.opcode == Opcode::kExpF || data.opcode == Opcode::kSiluF) return {};
     const auto left = function_.constant_bits(data.operands.front());
     const auto right = function_.constant_bits(data.operands.back());
     const auto bits =

@@ -11,6 +11,7 @@
 #include "ir/text.h"
 #include "ir/verifier.h"
 #include "programs/case.h"
+#include "runtime/runtime.h"
 #include "support/file.h"
 
 namespace heddle::cxx {
@@ -87,6 +88,8 @@ TEST_P(Program, AgreesWithTheHostCompiler) {
   const ModulePointer module = must(import({GetParam(), text}));
   must(ir::verify(*module));
   const std::string printed = ir::print(*module, {.locations = true});
+  must(runtime::link_library(*module));
+  runtime::replace_by_calls(*module);
 
   const std::vector<Case>& file_cases = cases()[testing::test_name_of(GetParam())];
   ASSERT_FALSE(file_cases.empty());

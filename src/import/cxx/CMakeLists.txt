@@ -25,7 +25,7 @@ add_library(heddle_cxx SHARED
 set_target_properties(heddle_cxx PROPERTIES OUTPUT_NAME heddle-cxx)
 target_include_directories(heddle_cxx SYSTEM PRIVATE "${llvm_include}")
 target_include_directories(heddle_cxx INTERFACE "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(heddle_cxx PRIVATE heddle_cxx_draft Threads::Threads
+target_link_libraries(heddle_cxx PRIVATE heddle_cxx_draft heddle_runtime Threads::Threads
   "${HEDDLE_CLANG_LIBRARY}" "${HEDDLE_LLVM_LIBRARY}")
 target_link_options(heddle_cxx PRIVATE LINKER:--exclude-libs,ALL)
 set_source_files_properties(frontend.cpp PROPERTIES COMPILE_DEFINITIONS

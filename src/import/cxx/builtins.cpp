@@ -4,6 +4,7 @@
 
 #include "import/cxx/body.h"
 #include "ir/evaluate.h"
+#include "runtime/runtime.h"
 
 namespace heddle::cxx {
 namespace {
@@ -132,6 +133,12 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
   }
   if (definition) return {};
   if (const auto value = arithmetic_builtin(expr, name)) return value;
+  if (runtime::has_math_function(name)) {
+    ir::Values arguments;
+    append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
+    const ir::Function& math = unit_.math_function(callee, name, location_);
+    return function_[builder_.call(math.name, arguments, math.result_types)].result();
+  }
   if (is_contained<StringRef>({"malloc", "calloc", "realloc", "free", "aligned_alloc",
                                "operator_new", "operator_delete", "__throw_bad_alloc"},
                               name)) {

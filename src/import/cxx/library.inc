@@ -60,44 +60,4 @@ static inline __UINT64_TYPE__ __heddle_multiply_high(__UINT64_TYPE__ a, __UINT64
   const __UINT64_TYPE__ second = a_low * (b >> 32) + (first & 0xffffffff);
   return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
 }
-
-/* From `whole` on, every number of the type is an integer. Scaling by two and subtracting numbers
-   within a factor of two are exact, and so is `fmod`. */
-#define __HEDDLE_ROUNDING(real, integer, f, whole)                                          \
-  static inline real __heddle_trunc##f(real x) {                                            \
-    return __builtin_fabs##f(x) < whole ? __builtin_copysign##f((real)(integer)x, x) : x;   \
-  }                                                                                         \
-  static inline real __heddle_floor##f(real x) {                                            \
-    const real cut = __heddle_trunc##f(x);                                                  \
-    return cut > x ? cut - 1 : cut;                                                         \
-  }                                                                                         \
-  static inline real __heddle_ceil##f(real x) { return -__heddle_floor##f(-x); }            \
-  static inline real __heddle_round##f(real x) {                                            \
-    const real cut = __heddle_trunc##f(x);                                                  \
-    return __builtin_fabs##f(x - cut) >= (real)0.5 ? cut + __builtin_copysign##f(1, x) : cut; \
-  }                                                                                         \
-  static inline real __heddle_rint##f(real x) {                                             \
-    const real size = __builtin_fabs##f(x);                                                 \
-    return size < whole ? __builtin_copysign##f(size + whole - whole, x) : x;               \
-  }                                                                                         \
-  static inline real __heddle_nearbyint##f(real x) { return __heddle_rint##f(x); }          \
-  static inline long __heddle_lround##f(real x) { return (long)__heddle_round##f(x); }      \
-  static inline long __heddle_llround##f(real x) { return (long)__heddle_round##f(x); }     \
-  static inline long __heddle_lrint##f(real x) { return (long)__heddle_rint##f(x); }        \
-  static inline long __heddle_llrint##f(real x) { return (long)__heddle_rint##f(x); }       \
-  static inline real __heddle_fmod##f(real x, real y) {                                     \
-    real rest = __builtin_fabs##f(x);                                                       \
-    const real divisor = __builtin_fabs##f(y);                                              \
-    if (!(divisor > 0) || !__builtin_isfinite(x)) return x * y / (x * y);                   \
-    if (rest < divisor) return x;                                                           \
-    real multiple = divisor;                                                                \
-    while (multiple * 2 <= rest) multiple *= 2;                                             \
-    for (; multiple >= divisor; multiple /= 2) {                                            \
-      if (rest >= multiple) rest -= multiple;                                               \
-    }                                                                                       \
-    return __builtin_copysign##f(rest, x);                                                  \
-  }
-__HEDDLE_ROUNDING(float, int, f, 0x1p23f)
-__HEDDLE_ROUNDING(double, long, , 0x1p52)
-#undef __HEDDLE_ROUNDING
 )library"

@@ -10,6 +10,7 @@
 
 #include "import/cxx/body.h"
 #include "ir/clone.h"
+#include "runtime/runtime.h"
 
 namespace heddle::cxx {
 namespace {
@@ -353,6 +354,16 @@ const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use)
 const FunctionDecl* Unit::find_library_function(llvm::StringRef name) const {
   const DeclarationName wanted(&ast.Idents.get("__heddle_" + name.str()));
   return ast.getTranslationUnitDecl()->lookup(wanted).find_first<FunctionDecl>();
+}
+
+const ir::Function& Unit::math_function(const FunctionDecl* decl, llvm::StringRef name,
+                                        SourceLocation use) {
+  const ir::Name symbol = module.intern(std::string(runtime::kMathPrefix) + name.str());
+  if (const ir::Function* known = module.find_function(symbol)) return *known;
+  ir::Function& function = module.add_function(symbol);
+  function.place = place(use);
+  set_signature(function, decl->getType(), false, use);
+  return function;
 }
 
 void Unit::require_linkable(const ValueDecl* decl, SourceLocation use) const {

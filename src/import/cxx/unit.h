@@ -81,6 +81,9 @@ class Unit {
   const ir::Function& function(const clang::FunctionDecl* decl, clang::SourceLocation use);
   /// A function of the importer's own library (library.inc), or null.
   const clang::FunctionDecl* find_library_function(llvm::StringRef name) const;
+  /// Declares a function of <cmath>, for the run-time library to define.
+  const ir::Function& math_function(const clang::FunctionDecl* decl, llvm::StringRef name,
+                                    clang::SourceLocation use);
   /// The name under which every source knows an entity with external linkage.
   ir::Name linked_name(const clang::NamedDecl* decl);
   ir::Name private_name(const clang::NamedDecl* decl);

@@ -4,4 +4,4 @@ heddle_library(xdna_core
     refine.cpp reports.cpp selection.cpp
     legalize.cpp legalize/double_words.cpp legalize/expand.cpp legalize/runtime.cpp
     legalize/words.cpp
-  USES heddle_codegen heddle_transform heddle_machine_core heddle_machine_array)
+  USES heddle_codegen heddle_runtime heddle_machine_core heddle_machine_array)

@@ -1,5 +1,6 @@
 #include "target/xdna/core/legalize.h"
 
+#include "runtime/runtime.h"
 #include "target/xdna/core/legalize/expand.h"
 #include "target/xdna/core/legalize/words.h"
 #include "transform/pass_manager.h"
@@ -11,6 +12,11 @@ Status legalize(ir::Module& module, bool optimize) {
   for (ir::Function* function : transform::scalarize(module)) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
   }
+  for (const auto& function : module.functions()) HEDDLE_TRY(fix_local_sizes(*function));
+  // The core divides only words, and its scalar unit has no floating point.
+  runtime::replace_by_calls(module, [](const ir::Arithmetic& operation) {
+    return operation.operand_type != ir::kI32 || operation.result_type != ir::kI32;
+  });
   Runtime runtime(module, optimize);
   std::vector<ir::Function*> functions;
   // By index: expanding one function adds the run-time functions that it calls.
@@ -24,7 +30,7 @@ Status legalize(ir::Module& module, bool optimize) {
 
   for (ir::Function* function : functions) {
     if (function->is_declaration()) continue;
-    if (optimize) {
+    if (optimize || runtime::is_routine(*function)) {
       HEDDLE_TRY(transform::run_passes(*function, transform::kCleanup));
       // Folding can leave a narrow value where none may stand, such as a loaded byte in a store.
       HEDDLE_TRY(split_into_words(*function));

@@ -20,6 +20,16 @@ Type without_float(Type type) { return type.is_float() ? integer_type(type.bits(
 /// The number in every byte.
 uint64_t repeated(uint8_t byte) { return 0x0101010101010101 * uint64_t{byte}; }
 
+/// Unoptimized code computes even its constants.
+std::optional<uint64_t> fold(const Function& function, Value value, unsigned depth = 8) {
+  if (const auto known = function.constant_bits(value)) return known;
+  const Op op = function[value].op;
+  if (depth == 0 || !op || !is_arithmetic(function[op].opcode)) return std::nullopt;
+  const auto left = fold(function, function[op].operands.front(), depth - 1);
+  const auto right = fold(function, function[op].operands.back(), depth - 1);
+  return left && right ? evaluate(arithmetic_of(function, op), *left, *right) : std::nullopt;
+}
+
 class Expander {
  public:
   Expander(Function& function, Runtime& runtime)
@@ -65,9 +75,6 @@ class Expander {
       case kRemSI:
       case kRemUI: return become(HEDDLE_TRY(divide(op.opcode, left, right)));
       case kBitcast: return become(left);
-      case kNegF: return become(build_.binary(kXorI, left, ~low_mask(bits(left) - 1)));
-      case kAbsF: return become(build_.binary(kAndI, left, low_mask(bits(left) - 1)));
-      case kAlloca: return fix_size(handle);
       case kLoad: return op.has_flag(kUnaligned) ? become(load_unaligned(op)) : Status();
       case kStore:
         if (!op.has_flag(kUnaligned)) return {};
@@ -75,20 +82,10 @@ class Expander {
         break;
       case kCopy: HEDDLE_TRY(copy(op)); break;
       case kFill: HEDDLE_TRY(fill(op)); break;
-      default: return check_supported(handle);
+      default: return {};
     }
     function_.erase(handle);
     return {};
-  }
-
-  Status check_supported(Op handle) const {
-    const OpData& op = function_[handle];
-    const bool on_floats = (op.form() >= Form::kFloatUnary && op.form() <= Form::kFloatCompare) ||
-                           (op.opcode >= kSIToFP && op.opcode <= kFPTrunc);
-    if (!on_floats) return {};
-    return Error(function_.location(handle),
-                 "the npu2 target has no floating-point arithmetic ('{}')", info(op.opcode).name)
-        .hint("use integers or fixed point, or run with --device interp");
   }
 
   unsigned bits(Value value) const { return function_.type(value).bits(); }
@@ -131,9 +128,8 @@ class Expander {
     const bool is_signed = opcode == kDivSI || opcode == kRemSI;
     const bool wants_remainder = opcode == kRemSI || opcode == kRemUI;
     const Type type = function_.type(dividend);
-    const Type wide = type == kI64 ? kI64 : kI32;
-    dividend = build_.resize(dividend, wide, is_signed);
-    divisor = build_.resize(divisor, wide, is_signed);
+    dividend = build_.resize(dividend, kI32, is_signed);
+    divisor = build_.resize(divisor, kI32, is_signed);
 
     Value sign;
     if (is_signed) {
@@ -143,32 +139,9 @@ class Expander {
       dividend = negate_by(dividend_sign, dividend);
       divisor = negate_by(divisor_sign, divisor);
     }
-    const Routine routine = wide == kI64 ? Routine::kDivide64 : Routine::kDivide32;
-    const Values both = HEDDLE_TRY(runtime_.call(build_, routine, {dividend, divisor}));
+    const Values both = HEDDLE_TRY(runtime_.call(build_, Routine::kDivide, {dividend, divisor}));
     const Value result = both[wants_remainder ? 1 : 0];
     return build_.resize(is_signed ? negate_by(sign, result) : result, type, is_signed);
-  }
-
-  /// Unoptimized code computes even its constants.
-  std::optional<uint64_t> fold(Value value, unsigned depth = 8) const {
-    if (const auto known = function_.constant_bits(value)) return known;
-    const Op op = function_[value].op;
-    if (depth == 0 || !op || !is_arithmetic(function_[op].opcode)) return std::nullopt;
-    if (!check_supported(op).ok()) return std::nullopt;
-    const auto left = fold(function_[op].operands.front(), depth - 1);
-    const auto right = fold(function_[op].operands.back(), depth - 1);
-    return left && right ? evaluate(arithmetic_of(function_, op), *left, *right) : std::nullopt;
-  }
-
-  Status fix_size(Op op) {
-    const auto size = fold(function_[op].operands[0]);
-    if (!size) return Error(function_.location(op), "a local buffer needs a constant size");
-    if (*size >= kAddressSpaceBytes) {
-      return Error(function_.location(op), "a local buffer of {} bytes cannot fit in a tile",
-                   *size);
-    }
-    function_.set_operand(op, 0, build_.constant(kI32, *size));
-    return {};
   }
 
   /// At most a word: no access is wider.
@@ -218,14 +191,14 @@ class Expander {
 
   /// The accesses of a copy or fill, if it has few enough.
   std::optional<std::vector<Piece>> few_pieces(Value size, uint64_t alignment) const {
-    const auto bytes = fold(size);
+    const auto bytes = fold(function_, size);
     if (!bytes || *bytes > kMostInlineAccesses * alignment) return std::nullopt;
     return pieces(*bytes, alignment);
   }
 
   /// The number of words, if aligned words are all there is to do.
   Value whole_words(Value size, uint64_t alignment) {
-    const auto bytes = fold(size);
+    const auto bytes = fold(function_, size);
     const bool is_whole = bytes ? *bytes % kWordBytes == 0
                                 : analysis::local_facts(function_, size).trailing_zeros() >= 2;
     if (alignment < kWordBytes || !is_whole) return {};
@@ -284,6 +257,21 @@ class Expander {
 };
 
 }  // namespace
+
+Status fix_local_sizes(Function& function) {
+  for (const Block block : function.blocks) {
+    for (const Op op : function.ops(block)) {
+      if (function[op].opcode != kAlloca) continue;
+      const auto size = fold(function, function[op].operands[0]);
+      if (!size) return Error(function.location(op), "a local buffer needs a constant size");
+      if (*size >= kAddressSpaceBytes) {
+        return Error(function.location(op), "a local buffer of {} bytes cannot fit in a tile", *size);
+      }
+      function.set_operand(op, 0, Builder(function, op).constant(kI32, *size));
+    }
+  }
+  return {};
+}
 
 Status expand_operations(Function& function, Runtime& runtime) {
   return Expander(function, runtime).run();

@@ -6,7 +6,10 @@
 
 namespace heddle::xdna {
 
-/// Floats become integers of their width, so they can be moved; arithmetic on them is refused.
+/// Floats become integers of their width, whose arithmetic must be calls by now.
 Status expand_operations(ir::Function& function, Runtime& runtime);
+
+/// Gives each local buffer its size as a constant, or fails.
+Status fix_local_sizes(ir::Function& function);
 
 }  // namespace heddle::xdna

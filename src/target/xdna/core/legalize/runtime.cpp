@@ -8,36 +8,10 @@
 namespace heddle::xdna {
 namespace {
 
-// Long division, a bit at a time, from the divisor's place under the dividend's highest one.
-// `{0}` is the type.
-constexpr std::string_view kDivideBody = R"((%dividend: {0}, %divisor: {0}) -> ({0}, {0}) {{
-  %zero = scalar.constant 0 : {0}
-  %one = scalar.constant 1 : {0}
-  %small = scalar.cmpi ult, %dividend, %divisor : {0}
-  scf.if %small {{
-    func.return %zero, %dividend : {0}, {0}
-  }}
-  %divisor_zeros = scalar.ctlzi %divisor : {0}
-  %dividend_zeros = scalar.ctlzi %dividend : {0}
-  %shift = scalar.subi %divisor_zeros, %dividend_zeros : {0}
-  %first = scalar.shli %divisor, %shift : {0}
-  %short_shift = scalar.trunci %shift : {0} to i8
-  %last = index.cast %short_shift : i8 to index
-  %start = index.constant -1 : index
-  %step = index.constant 1 : index
-  %quotient, %remainder, %unused = scf.for %place = [%start to %last step %step](
-      %bits = %zero : {0}, %rest = %dividend : {0}, %part = %first : {0}) -> ({0}, {0}, {0}) {{
-    %fits = scalar.cmpi uge, %rest, %part : {0}
-    %bit = scalar.extui %fits : i1 to {0}
-    %shifted = scalar.shli %bits, %one : {0}
-    %next_bits = scalar.ori %shifted, %bit : {0}
-    %less = scalar.subi %rest, %part : {0}
-    %next_rest = scf.select %fits, %less, %rest : {0}
-    %next_part = scalar.shrui %part, %one : {0}
-    scf.yield %next_bits, %next_rest, %next_part : {0}, {0}, {0}
-  }}
-  func.return %quotient, %remainder : {0}, {0}
-}})";
+// Selection replaces this by the core's division steps.
+constexpr std::string_view kDivideBody = R"((%dividend: i32, %divisor: i32) -> (i32, i32) {
+  func.unreachable
+})";
 
 constexpr std::string_view kCopyWordsBody = R"((%to: buffer, %from: buffer, %words: i32) {
   %target, %source = buffer.assume.noalias %to, %from : buffer, buffer
@@ -153,13 +127,12 @@ constexpr std::string_view kFillBody = R"((%to: buffer, %word: i32, %bytes: i32)
 
 // In the order of Routine.
 constexpr std::string_view kNames[] = {
-    kDivideFunction, "heddle.divide_unsigned_64", "heddle.copy_words", "heddle.copy",
+    kDivideFunction, "heddle.copy_words", "heddle.copy",
     "heddle.move",   "heddle.fill_words",         "heddle.fill"};
 
 std::string body_of(Routine routine) {
   switch (routine) {
-    case Routine::kDivide32: return fmt::format(kDivideBody, "i32");
-    case Routine::kDivide64: return fmt::format(kDivideBody, "i64");
+    case Routine::kDivide: return std::string(kDivideBody);
     case Routine::kCopyWords: return std::string(kCopyWordsBody);
     case Routine::kCopy: return std::string(kCopyStart).append(kCopyUpward);
     case Routine::kMove: return std::string(kMoveStart).append(kCopyUpward);

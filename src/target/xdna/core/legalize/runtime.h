@@ -8,8 +8,7 @@
 namespace heddle::xdna {
 
 enum class Routine : uint8_t {
-  kDivide32,   ///< (dividend, divisor) -> (quotient, remainder), unsigned
-  kDivide64,   ///< The same on `i64`.
+  kDivide,     ///< (dividend, divisor) -> (quotient, remainder), unsigned `i32`
   kCopyWords,  ///< (to, from, words)
   kCopy,       ///< (to, from, bytes)
   kMove,       ///< The same, where the two may overlap.

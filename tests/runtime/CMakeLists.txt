@@ -1,0 +1,1 @@
+heddle_test(runtime SOURCES runtime_test.cpp USES heddle_runtime heddle_interp)
