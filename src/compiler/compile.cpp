@@ -29,8 +29,9 @@ Result<const Target*> find_target(std::string_view name) {
 }  // namespace
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
-  HEDDLE_TRY(transform::run_passes(module, options.optimize ? transform::kOptimize : transform::kLower,
-                               {target.preferences, kVerifyEachPass}));
+  HEDDLE_TRY(transform::run_passes(module,
+                                   options.optimize ? transform::kOptimize : transform::kLower,
+                                   {target.preferences, kVerifyEachPass}));
   return runtime::link_library(module);
 }
 

@@ -144,7 +144,8 @@ Int convert(const Format& from, const Format& to, Int x) {
 }
 
 Int integer_to_float(const Format& format, Int number) {
-  const std::string name = fmt::format("{}itofp.i{}", number.is_signed() ? 's' : 'u', number.bits());
+  const std::string name =
+      fmt::format("{}itofp.i{}", number.is_signed() ? 's' : 'u', number.bits());
   return call_routine(name, format.type, {number}, [&](const Ints& in) {
     favour_speed(format, in[0]);
     return Ints{round(format, from_integer(in[0], format.word))};
@@ -154,7 +155,8 @@ Int integer_to_float(const Format& format, Int number) {
 Int float_to_integer(const Format& format, Int x, ir::Type integer) {
   return call_routine("fptoi." + name_of(format.type, x), integer, {x}, [&](const Ints& in) {
     favour_speed(format, in[0]);
-    const Real real = with_width(unpack(format, in[0]), integer == ir::kI64 ? integer : format.word);
+    const Real real =
+        with_width(unpack(format, in[0]), integer == ir::kI64 ? integer : format.word);
     return Ints{negate_if(real.negative, to_fixed(real, 0).to(integer))};
   })[0];
 }

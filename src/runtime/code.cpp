@@ -41,7 +41,8 @@ Ints current(const Variables& variables) {
 /// Branches to `block` with the variables, converted to the types that they had `before`.
 void pass(const Variables& variables, const Ints& before, Code& code, ir::Block block) {
   ir::Values values;
-  for (size_t i = 0; i < before.size(); ++i) values.push_back(before[i].like(*variables[i]).value());
+  for (size_t i = 0; i < before.size(); ++i)
+    values.push_back(before[i].like(*variables[i]).value());
   code.builder.branch(block, values);
 }
 
@@ -111,7 +112,9 @@ Int operator/(Int left, Int right) {
 
 Int operator==(Int left, Int right) { return compare(Predicate::kEq, Predicate::kEq, left, right); }
 Int operator!=(Int left, Int right) { return compare(Predicate::kNe, Predicate::kNe, left, right); }
-Int operator<(Int left, Int right) { return compare(Predicate::kSlt, Predicate::kUlt, left, right); }
+Int operator<(Int left, Int right) {
+  return compare(Predicate::kSlt, Predicate::kUlt, left, right);
+}
 
 Int operator<=(Int left, Int right) {
   return compare(Predicate::kSle, Predicate::kUle, left, right);

@@ -164,7 +164,8 @@ Int fma(const Format& format, const Ints& in) {
   const Int exponent = addend.exponent + max(lead, 0) + select(is_short, 1 - width, 1);
   Real sum = normalize({negative, exponent, top.high});
   const Int zeros = leading_zeros(top.high) & (width - 1);
-  sum.significand = sum.significand | top.low >> 1 >> (width - 1 - zeros) | ((top.low << zeros) != 0);
+  sum.significand =
+      sum.significand | top.low >> 1 >> (width - 1 - zeros) | ((top.low << zeros) != 0);
   return round(format, sum);
 }
 

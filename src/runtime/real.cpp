@@ -85,7 +85,10 @@ Int rounded(const Format& format, const Real& x) {
 Format::Format(ir::Type float_type)
     : type(float_type),
       word(type == ir::kF64 ? ir::kI64 : ir::kI32),
-      fraction_bits(type == ir::kF64 ? 52 : type == ir::kF32 ? 23 : type == ir::kF16 ? 10 : 7),
+      fraction_bits(type == ir::kF64   ? 52
+                    : type == ir::kF32 ? 23
+                    : type == ir::kF16 ? 10
+                                       : 7),
       bias((1 << (type.bits() - fraction_bits - 2)) - 1),
       sign_bit(uint64_t{1} << (type.bits() - 1)),
       infinity(power_of_two(bias + 1)) {}
@@ -120,7 +123,8 @@ Real call_real(std::string_view name, const Reals& arguments,
   }
   return Real::from(call_helper(name, flat.back().type(), flat, [&](const Ints& in) {
     Reals parameters;
-    for (size_t first = 0; first < in.size(); first += 3) parameters.push_back(Real::from(in, first));
+    for (size_t first = 0; first < in.size(); first += 3)
+      parameters.push_back(Real::from(in, first));
     return body(parameters).values();
   }));
 }
@@ -143,12 +147,12 @@ Int round(const Format& format, const Real& x) {
 }
 
 Real normalize(const Real& x) {
-  const Ints parts = call_helper(
-      "normalize", x.significand.type(), {x.exponent, x.significand}, [](const Ints& in) {
-        const Int zeros = leading_zeros(in[1]);
-        return Ints{select(in[1] == 0, kZeroExponent, in[0] - zeros),
-                    in[1] << (zeros & (in[1].bits() - 1))};
-      });
+  const Ints parts = call_helper("normalize", x.significand.type(), {x.exponent, x.significand},
+                                 [](const Ints& in) {
+                                   const Int zeros = leading_zeros(in[1]);
+                                   return Ints{select(in[1] == 0, kZeroExponent, in[0] - zeros),
+                                               in[1] << (zeros & (in[1].bits() - 1))};
+                                 });
   return {x.negative, parts[0].as_signed(), parts[1]};
 }
 

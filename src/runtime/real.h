@@ -1,5 +1,5 @@
-// Floating point, taken apart. A `Real` has a whole word of significand, which is 8 bits more than a
-// float's and 11 more than a double's, and an exponent that does not overflow.
+// Floating point, taken apart. A `Real` has a whole word of significand, which is 8 bits more than
+// a float's and 11 more than a double's, and an exponent that does not overflow.
 //
 // Its arithmetic truncates, and sets the lowest bit if anything was lost. One operation and then
 // `round` is therefore exactly what IEEE 754 asks for, and a formula of a few operations is still

@@ -51,8 +51,7 @@ Status define(ir::Function& function, const MathFunction& math, const Format& fo
     }
     return Error(function.location(), "'@{}' is declared with other types than in <cmath>",
                  function.name_text())
-        .hint(fmt::format("there it is ({}) -> ({})", names,
-                          ir::print(function.module(), result)));
+        .hint(fmt::format("there it is ({}) -> ({})", names, ir::print(function.module(), result)));
   }
   Code code = start_routine(function);
   Ints parameters;
@@ -87,7 +86,8 @@ class Replacer {
     function_.walk([&](ir::Op op) {
       const ir::OpData& data = function_[op];
       const bool is_lanes = data.opcode == Opcode::kLanes && is_approximate(data.scalar_opcode());
-      if (!is_lanes && !(ir::is_arithmetic(data.opcode) && is_replaced(arithmetic_of(function_, op)))) {
+      if (!is_lanes &&
+          !(ir::is_arithmetic(data.opcode) && is_replaced(arithmetic_of(function_, op)))) {
         return;
       }
       code_.builder.move_before(op);

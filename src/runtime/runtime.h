@@ -34,7 +34,8 @@ void replace_by_calls(ir::Module& module, const Lacks& lacks = nullptr);
 
 /// Whether the library made this function.
 inline bool is_routine(const ir::Function& function) {
-  return function.name_text().starts_with("heddle.") || function.name_text().starts_with(kMathPrefix);
+  return function.name_text().starts_with("heddle.") ||
+         function.name_text().starts_with(kMathPrefix);
 }
 
 }  // namespace heddle::runtime

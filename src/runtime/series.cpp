@@ -15,12 +15,12 @@ constexpr Constant kExpOfMinusQuarter{0xc75f7cf564105743, -1};
 /// The first 128 bits of the fraction of log(2).
 constexpr uint64_t kLn2Bits[] = {0xb17217f7d1cf79ab, 0xc9e3b39803f2f6af};
 /// The fraction of 2 / pi, as far as the largest double needs it.
-constexpr uint64_t kTwoOverPiBits[] = {
-    0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
-    0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484,
-    0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
-    0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
-    0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08};
+constexpr uint64_t kTwoOverPiBits[] = {0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041,
+                                       0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c,
+                                       0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+                                       0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f,
+                                       0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
+                                       0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08};
 
 uint64_t word_of(std::span<const uint64_t> bits, int index, int width) {
   return width == 64 ? bits[index] : bits[index / 2] >> (index % 2 == 0 ? 32 : 0) & 0xffffffff;
@@ -38,7 +38,8 @@ uint64_t erf_term(int k) { return over_factorial(k) / (2 * k + 1); }
 
 enum class Signs : uint8_t { kPositive, kAlternating };
 
-/// The sum of `term(k) * x^k`, which must be below 2. `x` is a fraction of one word, up to `largest`.
+/// The sum of `term(k) * x^k`, which must be below 2. `x` is a fraction of one word, up to
+/// `largest`.
 Real series(Int x, double largest, uint64_t (*term)(int), Signs signs) {
   const int dropped = 64 - x.bits();
   const auto coefficient = [&](int k) { return (term(k) + (low_mask(dropped) >> 1)) >> dropped; };
@@ -198,7 +199,8 @@ Real atan2(const Real& y, const Real& x) {
     Real run = abs(select(is_steep, in[0], in[1]));
     const Int is_diagonal = is_smaller_in_size(run * kTanOfEighthPi.like(run), rise);
     const Real slope = select(is_diagonal, rise - run, rise) / select(is_diagonal, rise + run, run);
-    const Real rest = slope * series(fraction_squared(slope), 0.172, atan_term, Signs::kAlternating);
+    const Real rest =
+        slope * series(fraction_squared(slope), 0.172, atan_term, Signs::kAlternating);
     Int eighths = select(is_diagonal, 1, select(is_steep, 2, 0));
     eighths = select(in[1].negative, 4 - eighths, eighths);
     const Real angle = to_real(eighths, rest) * scale(kPi.like(rest), -2) +
@@ -215,7 +217,8 @@ Real erf_near_zero(const Real& x) {
 }
 
 // The trapezoidal rule with steps of a half, after Matta and Reichel (1971):
-//   x / pi * e^(-x^2) * (1 / (2 x^2) + sum of e^(-n^2 / 4) / (x^2 + n^2 / 4)) - 2 / (e^(4 pi x) - 1)
+//   x / pi * e^(-x^2) * (1 / (2 x^2) + sum of e^(-n^2 / 4) / (x^2 + n^2 / 4)) - 2 / (e^(4 pi x) -
+//   1)
 Real erfc_of_size(const Real& x) {
   return call_real("erfc", {abs(x)}, [](const Reals& in) {
     const Real size = limit_exponent(in[0], 5);

@@ -71,7 +71,9 @@ std::vector<Operands> cases(const Types& types) {
     Operands operands{};
     for (size_t i = 0; i < types.size(); ++i) {
       // A third operand is near the product of the others.
-      const uint64_t other = i < 2 ? operands[0] : *evaluate({kMulF, {}, types[0], types[0]}, operands[0], operands[1]);
+      const uint64_t other =
+          i < 2 ? operands[0]
+                : *evaluate({kMulF, {}, types[0], types[0]}, operands[0], operands[1]);
       operands[i] = random_number(dice, types[i], other);
     }
     all.push_back(operands);
@@ -79,7 +81,9 @@ std::vector<Operands> cases(const Types& types) {
   return all;
 }
 
-bool is_nan(Type type, uint64_t bits) { return type.is_float() && std::isnan(to_double(type, bits)); }
+bool is_nan(Type type, uint64_t bits) {
+  return type.is_float() && std::isnan(to_double(type, bits));
+}
 
 bool is_defined(const Arithmetic& operation, uint64_t left) {
   if (operation.opcode != kFPToSI && operation.opcode != kFPToUI) return true;
@@ -185,7 +189,7 @@ class Subject {
 };
 
 template <typename T>
-constexpr Type kTypeOf = std::is_pointer_v<T> ? kBuffer
+constexpr Type kTypeOf = std::is_pointer_v<T>    ? kBuffer
                          : std::is_integral_v<T> ? integer_type(8 * sizeof(T))
                          : sizeof(T) == 4        ? kF32
                                                  : kF64;
@@ -195,7 +199,8 @@ T from_bits(uint64_t bits, void* memory = nullptr) {
   if constexpr (std::is_pointer_v<T>) {
     return static_cast<T>(memory);
   } else {
-    return std::bit_cast<T>(static_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(bits));
+    return std::bit_cast<T>(
+        static_cast<std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>(bits));
   }
 }
 
@@ -212,7 +217,8 @@ void expect_same(std::string_view name, R (*host)(Parameters...)) {
     if (std::isnan(got) && std::isnan(expected)) continue;
     ASSERT_TRUE(got == expected && std::signbit(got) == std::signbit(expected) &&
                 (memory == subject.memory))
-        << fmt::format("{}({:#x}, {:#x}, {:#x}) is {}, not {}", name, in[0], in[1], in[2], got, expected);
+        << fmt::format("{}({:#x}, {:#x}, {:#x}) is {}, not {}", name, in[0], in[1], in[2], got,
+                       expected);
   }
 }
 
@@ -231,7 +237,8 @@ TEST(Math, ExactFunctionsMatchTheHost) {
 double error_of(Type type, uint64_t bits, Long exact) {
   const double got = to_double(type, bits);
   const double nearest = type == kF32 ? static_cast<float>(exact) : static_cast<double>(exact);
-  if (std::isnan(got) || std::isnan(exact)) return std::isnan(got) == std::isnan(exact) ? 0 : INFINITY;
+  if (std::isnan(got) || std::isnan(exact))
+    return std::isnan(got) == std::isnan(exact) ? 0 : INFINITY;
   if (std::signbit(got) != std::signbit(exact)) return INFINITY;
   if (std::isinf(nearest) || exact == 0) return got == nearest ? 0 : INFINITY;
   const int last_place = type == kF32 ? std::max(std::ilogb(exact) - 23, -149)
@@ -252,8 +259,9 @@ void expect_close(std::string_view name, Long (*host)(Parameters...), double lim
       const Long exact = std::apply(host, std::tuple{Parameters{to_double(type, in[next++])}...});
       // C leaves open what `pow` makes of a signalling NaN.
       if (name == "pow" && (is_nan(type, in[0]) || is_nan(type, in[1])) && exact == 1) continue;
-      ASSERT_LT(error_of(type, subject(in), exact), limit) << fmt::format(
-          "{}({:a}, {:a}) in {} bits", name, to_double(type, in[0]), to_double(type, in[1]), type.bits());
+      ASSERT_LT(error_of(type, subject(in), exact), limit)
+          << fmt::format("{}({:a}, {:a}) in {} bits", name, to_double(type, in[0]),
+                         to_double(type, in[1]), type.bits());
     }
   }
 }

@@ -68,10 +68,8 @@ std::optional<int> half_of(int x) {
 
 }  // namespace
 
-CASE_OFF_TILE(floating_point) {
-  real_arithmetic<float>(in, log);
-  real_arithmetic<double>(in, log);
-}
+CASE(floats) { real_arithmetic<float>(in, log); }
+CASE(doubles) { real_arithmetic<double>(in, log); }
 
 CASE(arrays_and_spans) {
   std::array<int, 24> numbers = small_numbers(in);

@@ -115,7 +115,7 @@ CASE(npu_products) {
   LOG_VECTOR(npu::mma<2, 4, 8>(npu::slice<0, 8>(a), npu::slice<8, 32>(b), npu::i32x16{}));
 }
 
-CASE_OFF_TILE(float_vectors) {
+CASE(float_vectors) {
   const Floats a = __builtin_convertvector(from<Ints>(in), Floats) / 1000.0f;
   const Floats b = __builtin_convertvector(from<Words>(in + 4) >> 12, Floats);
   LOG_VECTOR(a < b ? a * b - 1 : -a);

@@ -265,7 +265,8 @@ Status fix_local_sizes(Function& function) {
       const auto size = fold(function, function[op].operands[0]);
       if (!size) return Error(function.location(op), "a local buffer needs a constant size");
       if (*size >= kAddressSpaceBytes) {
-        return Error(function.location(op), "a local buffer of {} bytes cannot fit in a tile", *size);
+        return Error(function.location(op), "a local buffer of {} bytes cannot fit in a tile",
+                     *size);
       }
       function.set_operand(op, 0, Builder(function, op).constant(kI32, *size));
     }

@@ -126,9 +126,8 @@ constexpr std::string_view kFillBody = R"((%to: buffer, %word: i32, %bytes: i32)
 })";
 
 // In the order of Routine.
-constexpr std::string_view kNames[] = {
-    kDivideFunction, "heddle.copy_words", "heddle.copy",
-    "heddle.move",   "heddle.fill_words",         "heddle.fill"};
+constexpr std::string_view kNames[] = {kDivideFunction, "heddle.copy_words", "heddle.copy",
+                                       "heddle.move",   "heddle.fill_words", "heddle.fill"};
 
 std::string body_of(Routine routine) {
   switch (routine) {
