@@ -5,6 +5,7 @@
 #ifndef HEDDLE_ERROR_H
 #define HEDDLE_ERROR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define HEDDLE_API __attribute__((visibility("default")))
@@ -19,8 +20,16 @@ typedef struct heddle_error heddle_error;
  * This and the other strings live as long as the error. */
 HEDDLE_API const char* heddle_error_text(const heddle_error* error);
 
+/* The same for people: each place that is in a file on disk is followed by its source line and a
+ * caret, and `in_colour` adds a terminal's escape codes. Lives until the next call on this error.
+ */
+HEDDLE_API const char* heddle_error_render(heddle_error* error, bool in_colour);
+
 /* The cause alone. */
 HEDDLE_API const char* heddle_error_message(const heddle_error* error);
+
+/* Advice on what to do; empty if there is none. */
+HEDDLE_API const char* heddle_error_hint(const heddle_error* error);
 
 /* The place: an empty file name, or line or column 0, where it is unknown. */
 HEDDLE_API const char* heddle_error_file(const heddle_error* error);

@@ -1,10 +1,14 @@
+#include <unistd.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "cli/command.h"
+#include "support/diagnostic.h"
 #include "support/text.h"
 
 namespace heddle::cli {
@@ -60,6 +64,17 @@ void describe(CLI::App& app, const Command& command, const Command*& chosen) {
   }
 }
 
+/// NO_COLOR and CLICOLOR_FORCE are as no-color.org and bixense.com/clicolors define them.
+bool wants_colour() {
+  const auto value_of = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::string_view(value != nullptr ? value : "");
+  };
+  if (!value_of("NO_COLOR").empty()) return false;
+  if (!value_of("CLICOLOR_FORCE").empty()) return true;
+  return ::isatty(STDERR_FILENO) != 0 && value_of("TERM") != "dumb";
+}
+
 }  // namespace
 
 Option device_option(std::string& device, const std::string& other, const std::string& meaning) {
@@ -105,7 +120,8 @@ int run_command_line(const Command& program, int argc, char** argv) {
   const bool output_written = std::fflush(stdout) == 0 && !std::ferror(stdout);
   if (status.ok() && !output_written) status = Error("cannot write to standard output");
   if (status.ok()) return 0;
-  std::fprintf(stderr, "%s\n", status.error().text().c_str());
+  SourceFiles sources;
+  std::fprintf(stderr, "%s\n", render(status.error(), sources, wants_colour()).c_str());
   return kExitError;
 }
 

@@ -1,8 +1,11 @@
 #include "support/c_error.h"
 
+#include "support/diagnostic.h"
+
 struct heddle_error {
   heddle::Error error;
   std::string text;
+  std::string rendered;
 };
 
 namespace heddle {
@@ -23,6 +26,18 @@ Status from_c_error(heddle_error* error) {
 }  // namespace heddle
 
 const char* heddle_error_text(const heddle_error* error) { return error->text.c_str(); }
+
+const char* heddle_error_render(heddle_error* error, bool in_colour) try {
+  heddle::SourceFiles sources;
+  error->rendered = render(error->error, sources, in_colour);
+  return error->rendered.c_str();
+} catch (const std::bad_alloc&) {
+  return error->text.c_str();
+}
+
+const char* heddle_error_hint(const heddle_error* error) {
+  return error->error.hint_text().c_str();
+}
 
 const char* heddle_error_message(const heddle_error* error) {
   return error->error.message().c_str();

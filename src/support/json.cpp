@@ -1,32 +1,17 @@
 #include "support/json.h"
 
 #include "support/text.h"
+#include "support/unicode.h"
 
 namespace heddle {
 
 namespace {
 
-/// The length of the well-formed UTF-8 character that starts `text`, or 0.
-size_t character_bytes(std::string_view text) {
-  constexpr uint32_t kLeastByLength[] = {0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  uint32_t code = lead & (0x7F >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3F);
-  }
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= kLeastByLength[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
 /// A file's name may hold any bytes, but JSON only Unicode.
 std::string quote_as_unicode(std::string_view text) {
   std::string clean;
   while (!text.empty()) {
-    const size_t length = character_bytes(text);
+    const size_t length = first_character(text).bytes;
     clean += length > 0 ? text.substr(0, length) : "\uFFFD";
     text.remove_prefix(std::max<size_t>(length, 1));
   }

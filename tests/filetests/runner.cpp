@@ -3,7 +3,8 @@
 //   // RUN: heddle opt --passes cse     the command; it holds until the next RUN line
 //   ...                                 the input, which becomes the command's last argument
 //   // ----
-//   ...                                 what the command prints, errors included
+//   ...                                 what the command prints, errors included, but not the
+//                                       source lines that those quote
 //   // ====                             the next case
 //
 // With HEDDLE_UPDATE_TESTS=1 in the environment, the expected text is rewritten instead.
@@ -48,6 +49,15 @@ std::vector<Case> read_cases(std::string_view text) {
   return cases;
 }
 
+std::string without_quoted_source(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  std::erase_if(lines, [](std::string_view line) {
+    const size_t bar = line.find_first_not_of(" 0123456789");
+    return bar != std::string_view::npos && bar > 0 && line[bar] == '|';
+  });
+  return join(lines, "\n");
+}
+
 std::string run_case(const Case& test, const std::string& input_name) {
   const ScratchFolder scratch;
   std::vector<std::string> arguments;
@@ -64,7 +74,7 @@ std::string run_case(const Case& test, const std::string& input_name) {
     EXPECT_EQ(again.out, result.out) << again.err;
   }
 
-  std::string printed = result.out + result.err;
+  std::string printed = result.out + without_quoted_source(result.err);
   const std::string folder = scratch.path("");
   for (size_t at; (at = printed.find(folder)) != std::string::npos;)
     printed.erase(at, folder.size());
