@@ -15,6 +15,8 @@ constexpr std::string_view kOverlapsAttribute = "overlaps";
 constexpr std::string_view kBaseAttribute = "base";
 constexpr std::string_view kOffsetAttribute = "offset";
 constexpr std::string_view kStepAttribute = "step";
+/// Says nothing of overlap: it tells a debugger which buffer the access is to.
+constexpr std::string_view kOriginAttribute = "origin";
 
 /// Puts those attributes on the loads and stores of High IR, for selection to carry over.
 void note_accesses(ir::Function& function, const analysis::Loops& loops);

@@ -1,7 +1,13 @@
 #include "codegen/allocator.h"
 
-#include "codegen/interference.h"
+#include <algorithm>
+#include <map>
+#include <queue>
+#include <tuple>
+
+#include "codegen/bookings.h"
 #include "codegen/spiller.h"
+#include "support/bits.h"
 
 namespace heddle::codegen {
 namespace {
@@ -11,172 +17,244 @@ constexpr int kNearby = 24;
 /// The price of a copy, and of saving one more register, against that of the nearest use.
 constexpr float kCopyPrice = 4 * kNearby;
 constexpr float kSavePrice = 2 * kNearby;
+/// Added to each length, so that among short ranges the number of uses decides.
+constexpr uint32_t kLengthBias = 32;
 
-/// Where and how often the code mentions one register.
+/// Where and how often the code mentions one whole register.
 struct Usage {
   struct Position {
     const Block* block = nullptr;
     int index = 0;
   };
+  /// Its units from `offset` on had best lie where `reg` does; or, with a negative weight, not.
   struct Partner {
     Register reg;
+    uint8_t offset;
     float weight;
   };
 
   Position first;
   Position last;
-  float weight = 0;
-  /// The other ends of its copies; and, with a negative weight, what it had better not share with.
+  /// What spilling it would cost, and that for each position at which it is live.
+  float cost = 0;
+  float density = 0;
+  /// Its first position, the one past its last, and how many between are its own.
+  uint32_t begin = ~uint32_t{0};
+  uint32_t end = 0;
+  uint32_t length = 0;
   SmallVector<Partner, 2> partners;
 };
 
-/// The code after a pipelined loop runs during its epilogue, unless it needs the loop's registers.
-void add_rivals(const Function& function, const Block& loop, std::vector<Usage>& usage) {
-  const Block& exit = function.blocks[loop.successors[1]];
-  const Block& next = function.blocks[exit.successors[0]];
-  std::vector<Register> held;
-  for (const Instruction& instruction : loop.instructions) {
-    instruction.for_each_register([&](Register reg) { held.push_back(reg); });
+class Usages {
+ public:
+  Usages(const Function& function, const LiveRanges& live, const Spiller& spiller)
+      : function_(function), usages_(function.virtuals.size()) {
+    for (const Block& block : function.blocks) add_block(block);
+    for (size_t index = 0; index < usages_.size(); ++index) {
+      Usage& usage = usages_[index];
+      if (!usage.first.block) continue;
+      const Register reg = kPhysicalRegisters + index;
+      for (const Unit unit : function.units(reg)) {
+        for (const Segment& segment : live.ranges[unit]) {
+          usage.begin = std::min(usage.begin, segment.begin);
+          usage.end = std::max(usage.end, segment.end);
+          usage.length += segment.end - segment.begin;
+        }
+      }
+      usage.length /= function[reg].width;
+      usage.cost = spiller.cost(reg, usage.cost);
+      usage.density = usage.cost / float(usage.length + kLengthBias);
+    }
   }
-  std::sort(held.begin(), held.end());
-  held.erase(std::unique(held.begin(), held.end()), held.end());
-  int left = kNearby;
-  for (const Instruction& instruction : next.instructions) {
-    if (instruction.is_idle_copy()) continue;
-    if (left-- == 0) return;
-    for (const Register result : instruction.results) {
-      for (const Register reg : held) {
-        if (reg == result || function.classes[reg] != function.classes[result]) continue;
-        usage[result].partners.push_back({reg, -exit.weight / 2});
-        usage[reg].partners.push_back({result, -exit.weight / 2});
+
+  const Usage& operator[](Register whole) const { return usages_[virtual_index(whole)]; }
+
+ private:
+  void add_block(const Block& block) {
+    if (block.loop.stages > 1) add_rivals(block);
+    int index = 0;
+    for (const Instruction& instruction : block.instructions) {
+      const bool is_idle = instruction.is_idle_copy();
+      instruction.for_each_register([&](Register reg) {
+        if (is_physical(reg)) return;
+        Usage& usage = usages_[virtual_index(function_[reg].whole)];
+        if (!usage.first.block) usage.first = {&block, index};
+        usage.last = {&block, index};
+        if (!is_idle) usage.cost += block.weight;
+      });
+      ++index;
+      const Operation& operation = function_.operation(instruction);
+      if (is_idle || (instruction.operation != kCopy && !operation.is(kPrefersTie))) continue;
+      pair(instruction.results[0], instruction.operands[0], block.weight);
+      if (operation.is(kCommutes)) {
+        pair(instruction.results[0], instruction.operands[1], block.weight);
       }
     }
   }
-}
 
-std::vector<Usage> find_usage(const Function& function) {
-  std::vector<Usage> usage(function.classes.size());
-  for (const Block& block : function.blocks) {
-    if (block.loop.stages > 1) add_rivals(function, block, usage);
-    int index = 0;
-    for (const Instruction& instruction : block.instructions) {
-      instruction.for_each_register([&](Register reg) {
-        if (!usage[reg].first.block) usage[reg].first = {&block, index};
-        usage[reg].last = {&block, index};
-        if (!instruction.is_idle_copy()) usage[reg].weight += block.weight;
-      });
-      ++index;
-      if (instruction.operation != kCopy || instruction.is_idle_copy()) continue;
-      usage[instruction.results[0]].partners.push_back({instruction.operands[0], block.weight});
-      usage[instruction.operands[0]].partners.push_back({instruction.results[0], block.weight});
+  void pair(Register left, Register right, float weight) {
+    for (const auto& [own, other] : {std::pair(left, right), std::pair(right, left)}) {
+      if (is_physical(own)) continue;
+      const VirtualRegister& facts = function_[own];
+      usages_[virtual_index(facts.whole)].partners.push_back({other, facts.offset, weight});
     }
   }
-  return usage;
+
+  /// The code after a pipelined loop runs during its epilogue, unless it needs the loop's
+  /// registers.
+  void add_rivals(const Block& loop) {
+    const Block& exit = function_.blocks[loop.successors[1]];
+    std::vector<Register> held;
+    for (const Instruction& instruction : loop.instructions) {
+      instruction.for_each_register([&](Register reg) { held.push_back(reg); });
+    }
+    std::sort(held.begin(), held.end());
+    held.erase(std::unique(held.begin(), held.end()), held.end());
+    int left = kNearby;
+    for (const Instruction& instruction : function_.blocks[exit.successors[0]].instructions) {
+      if (instruction.is_idle_copy()) continue;
+      if (left-- == 0) return;
+      for (const Register result : instruction.results) {
+        for (const Register reg : held) {
+          if (reg == result || function_.class_of(reg) != function_.class_of(result)) continue;
+          pair(reg, result, -exit.weight / 2);
+        }
+      }
+    }
+  }
+
+  const Function& function_;
+  std::vector<Usage> usages_;
+};
+
+/// The whole registers that need a place, in the order in which they choose.
+std::vector<Register> choose_order(const Function& function, const Usages& usages,
+                                   ClassSet classes) {
+  std::vector<std::pair<uint64_t, Register>> keyed;
+  keyed.reserve(function.virtuals.size());
+  for (size_t index = 0; index < function.virtuals.size(); ++index) {
+    const Register reg = kPhysicalRegisters + index;
+    const Usage& usage = usages[reg];
+    const ClassIndex register_class = function[reg].register_class;
+    if (!usage.first.block || (classes >> register_class & 1) == 0) continue;
+    const bool is_local = usage.first.block == usage.last.block &&
+                          usage.end - usage.begin <= 2 * usage.first.block->instructions.size() &&
+                          !usage.first.block->is_pipelined();
+    const uint64_t choices = function.machine.classes[register_class].members.size();
+    keyed.emplace_back(
+        choices << 33 | uint64_t{is_local} << 32 | (is_local ? usage.begin : ~usage.length), reg);
+  }
+  std::sort(keyed.begin(), keyed.end());
+  std::vector<Register> order;
+  order.reserve(keyed.size());
+  for (const auto& [key, reg] : keyed) order.push_back(reg);
+  return order;
 }
 
-class Colouring {
+/// One attempt to give every register that is not on the stack a physical one.
+class Assignment {
  public:
-  Colouring(const Function& function, const Liveness& liveness, const Spiller& spiller)
-      : function_(function), graph_(function, liveness), usage_(find_usage(function)) {
-    find_order(spiller);
+  /// Registers of the classes `spread` keep away from their neighbours.
+  Assignment(const Function& function, const LiveRanges& live, const Usages& usages,
+             ClassSet spread, Allocation& allocation)
+      : function_(function),
+        file_(function.machine.registers),
+        usages_(usages),
+        spread_(spread),
+        allocation_(allocation),
+        bookings_(function, live) {
+    allocation.locations.assign(function.virtuals.size(), kNoRegister);
+    if (function.is_entry) return;
+    for (const Register reg : function.machine.callee_saved) file_.insert(unsaved_, reg);
   }
 
   /// Returns the registers that found no place.
-  std::vector<Register> colour(bool spreads) {
-    allocation_ = {std::vector<Register>(function_.classes.size(), kNoRegister)};
-    for (Register reg = 0; reg < kPhysicalRegisters; ++reg) allocation_.locations[reg] = reg;
-    unsaved_ = function_.is_entry ? RegisterSet() : function_.machine.callee_saved;
+  std::vector<Register> run(std::span<const Register> order) {
     std::vector<Register> failed;
-    for (size_t i = order_.size(); i-- > 0;) {
-      const Register reg = order_[i];
-      allocation_.locations[reg] =
-          function_.classes[reg] == kStackClass ? choose_slot(reg) : choose_register(reg, spreads);
-      if (allocation_.locations[reg] == kNoRegister) failed.push_back(reg);
+    for (const Register next : order) {
+      if (!function_[next].is_on_stack) pending_.push_back(next);
+      while (!pending_.empty()) {
+        const Register reg = pending_.back();
+        pending_.pop_back();
+        Register place = (spread_ >> function_[reg].register_class & 1) != 0 ? choose_apart(reg)
+                                                                             : choose_first(reg);
+        if (place == kNoRegister) place = make_room(reg);
+        if (place == kNoRegister) {
+          failed.push_back(reg);
+          continue;
+        }
+        bookings_.book(reg, place);
+        location(reg) = place;
+        for (const Unit unit : file_.units(place)) unsaved_[unit] = false;
+      }
     }
     return failed;
   }
 
-  Allocation take() { return std::move(allocation_); }
-
  private:
-  /// Takes from the graph what is sure to find a register, or else what is cheapest to spill.
-  /// Registers are then chosen in the reverse order.
-  void find_order(const Spiller& spiller) {
-    // How many more neighbours than free registers each has. Below 0 it is sure of one.
-    std::vector<int> excess(function_.classes.size());
-    std::vector<std::pair<float, Register>> candidates;
-    for (Register reg = function_.classes.size(); reg-- > kPhysicalRegisters;) {
-      if (!usage_[reg].first.block) continue;
-      const size_t degree = graph_.neighbours[reg].size();
-      excess[reg] = function_.classes[reg] == kStackClass ? -1 : int(degree) - count_allowed(reg);
-      if (excess[reg] < 0) {
-        order_.push_back(reg);
-      } else {
-        candidates.emplace_back(spiller.cost_factor(reg) * usage_[reg].weight / (degree + 1), reg);
-      }
-    }
-    std::sort(candidates.begin(), candidates.end());
-    size_t removed = 0;
-    for (const auto& [cost, candidate] : candidates) {
-      for (; removed < order_.size(); ++removed) {
-        for (const Register neighbour : graph_.neighbours[order_[removed]]) {
-          if (--excess[neighbour] == -1) order_.push_back(neighbour);
-        }
-      }
-      if (excess[candidate] < 0) continue;
-      excess[candidate] = -1;
-      order_.push_back(candidate);
-    }
-  }
+  Register& location(Register whole) { return allocation_.locations[virtual_index(whole)]; }
 
   std::span<const Register> members(Register reg) const {
-    return function_.machine.classes[function_.classes[reg]].members;
+    return function_.machine.classes[function_[reg].register_class].members;
   }
 
-  int count_allowed(Register reg) const {
-    if (graph_.forbidden[reg].none()) return members(reg).size();
-    return std::count_if(members(reg).begin(), members(reg).end(),
-                         [&](Register member) { return !graph_.forbidden[reg][member]; });
-  }
-
-  Register choose_slot(Register reg) {
-    std::vector<bool> taken(allocation_.stack_slots + 1);
-    for (const Register neighbour : graph_.neighbours[reg]) {
-      const Register location = allocation_.locations[neighbour];
-      if (location != kNoRegister) taken[location - kPhysicalRegisters] = true;
-    }
-    const uint32_t slot = std::find(taken.begin(), taken.end(), false) - taken.begin();
-    allocation_.stack_slots = std::max(allocation_.stack_slots, slot + 1);
-    return kPhysicalRegisters + slot;
-  }
-
-  Register choose_register(Register reg, bool spreads) {
-    RegisterSet taken = graph_.forbidden[reg];
-    for (const Register neighbour : graph_.neighbours[reg]) {
-      if (is_physical(allocation_.locations[neighbour])) {
-        taken.set(allocation_.locations[neighbour]);
-      }
-    }
-    prices_.fill(0);
-    for (const auto& [partner, weight] : usage_[reg].partners) {
-      if (spreads || weight > 0) charge(partner, -kCopyPrice * weight);
-    }
-    if (spreads) {
-      charge_nearby(usage_[reg].first, -1);
-      charge_nearby(usage_[reg].last, 1);
-    }
-    Register best = kNoRegister;
+  /// The member of the class of `reg` that puts it where its partner is, or kNoRegister.
+  Register place_beside(Register reg, const Usage::Partner& partner) const {
+    const Register other = allocation_.location_of(function_, partner.reg);
+    if (!is_physical(other)) return kNoRegister;
+    if (file_.contains(function_[reg].register_class, other)) return other;
+    if (function_[reg].width == 1) return kNoRegister;
     for (const Register member : members(reg)) {
-      if (taken[member]) continue;
-      if (unsaved_[member]) prices_[member] += kSavePrice;
-      if (best == kNoRegister || prices_[member] < prices_[best]) best = member;
+      if (file_.units(member)[partner.offset] == file_.units(other)[0]) return member;
     }
-    if (best != kNoRegister) unsaved_.reset(best);
+    return kNoRegister;
+  }
+
+  Register choose_first(Register reg) const {
+    Register best = kNoRegister;
+    float most = 0;
+    for (const Usage::Partner& partner : usages_[reg].partners) {
+      if (partner.weight <= most) continue;
+      const Register place = place_beside(reg, partner);
+      if (place == kNoRegister || !bookings_.is_free(reg, place)) continue;
+      best = place;
+      most = partner.weight;
+    }
+    if (best != kNoRegister) return best;
+    for (const Register member : members(reg)) {
+      const bool needs_saving = file_.intersects(unsaved_, member);
+      if ((needs_saving && best != kNoRegister) || !bookings_.is_free(reg, member)) continue;
+      if (!needs_saving) return member;
+      best = member;
+    }
     return best;
   }
 
-  void charge(Register reg, float price) {
-    if (is_physical(allocation_.locations[reg])) prices_[allocation_.locations[reg]] += price;
+  Register choose_apart(Register reg) {
+    std::fill_n(prices_.begin(), file_.unit_count(), 0.0F);
+    const Usage& usage = usages_[reg];
+    for (const Usage::Partner& partner : usage.partners) {
+      charge(place_beside(reg, partner), -kCopyPrice * partner.weight);
+    }
+    charge_nearby(usage.first, -1);
+    charge_nearby(usage.last, 1);
+    Register best = kNoRegister;
+    float least = 0;
+    for (const Register member : members(reg)) {
+      float price = 0;
+      for (const Unit unit : file_.units(member)) {
+        price += prices_[unit] + (unsaved_[unit] ? kSavePrice : 0);
+      }
+      if ((best != kNoRegister && price >= least) || !bookings_.is_free(reg, member)) continue;
+      best = member;
+      least = price;
+    }
+    return best;
+  }
+
+  void charge(Register place, float price) {
+    if (!is_physical(place)) return;
+    for (const Unit unit : file_.units(place)) prices_[unit] += price;
   }
 
   void charge_nearby(Usage::Position position, int direction) {
@@ -187,34 +265,113 @@ class Colouring {
          index < block.instructions.size() && closeness > 0; index += direction) {
       const Instruction& instruction = block.instructions[index];
       if (instruction.is_idle_copy()) continue;
-      const float price = block.weight * closeness--;
-      for (const Register reg : instruction.results) charge(reg, price);
+      const float price = block.weight * float(closeness--);
+      for (const Register reg : instruction.results) {
+        charge(allocation_.location_of(function_, reg), price);
+      }
       // A later read of another value says only that its write comes later too.
       if (direction > 0) continue;
-      for (const Register reg : instruction.operands) charge(reg, price);
+      for (const Register reg : instruction.operands) {
+        charge(allocation_.location_of(function_, reg), price);
+      }
     }
   }
 
+  /// Only a denser register evicts another, so this comes to an end.
+  Register make_room(Register reg) {
+    Register best = kNoRegister;
+    float least = usages_[reg].density;
+    for (const Register member : members(reg)) {
+      if (!bookings_.find_owners(reg, member, owners_)) continue;
+      float densest = 0;
+      for (const Register owner : owners_) densest = std::max(densest, usages_[owner].density);
+      if (densest >= least) continue;
+      best = member;
+      least = densest;
+    }
+    if (best == kNoRegister) return best;
+    bookings_.find_owners(reg, best, owners_);
+    for (const Register owner : owners_) {
+      bookings_.cancel(owner, std::exchange(location(owner), kNoRegister));
+      pending_.push_back(owner);
+    }
+    return best;
+  }
+
   const Function& function_;
-  const Interference graph_;
-  const std::vector<Usage> usage_;
-  std::vector<Register> order_;
-  Allocation allocation_;
-  /// The callee-saved registers that nothing uses yet.
-  RegisterSet unsaved_;
-  std::array<float, kPhysicalRegisters> prices_{};
+  const RegisterFile& file_;
+  const Usages& usages_;
+  const ClassSet spread_;
+  Allocation& allocation_;
+  Bookings bookings_;
+  /// The callee-saved units that nothing uses yet.
+  UnitSet unsaved_;
+  std::vector<Register> pending_;
+  std::vector<Register> owners_;
+  std::array<float, kMaxUnits> prices_{};
 };
+
+/// A slot is used again, by a value of its size, once its last value's range is over.
+void assign_slots(const Function& function, const Usages& usages, std::vector<Register> order,
+                  Allocation& allocation) {
+  std::erase_if(order, [&](Register reg) { return !function[reg].is_on_stack; });
+  std::sort(order.begin(), order.end(), [&](Register left, Register right) {
+    return std::pair(usages[left].begin, left) < std::pair(usages[right].begin, right);
+  });
+  // By size: the position at which each slot comes free, and its offset.
+  using Slot = std::pair<uint32_t, uint32_t>;
+  std::map<uint32_t, std::priority_queue<Slot, std::vector<Slot>, std::greater<>>> pools;
+  for (const Register reg : order) {
+    const uint32_t bytes = function.machine.classes[function[reg].register_class].bytes;
+    auto& pool = pools[bytes];
+    uint32_t offset = 0;
+    if (!pool.empty() && pool.top().first <= usages[reg].begin) {
+      offset = pool.top().second;
+      pool.pop();
+    } else {
+      const uint32_t alignment = function.machine.stack_alignment(bytes);
+      offset = align_up(allocation.spill_bytes, alignment);
+      allocation.spill_bytes = offset + bytes;
+      allocation.spill_alignment = std::max(allocation.spill_alignment, alignment);
+    }
+    pool.emplace(usages[reg].end, offset);
+    allocation.locations[virtual_index(reg)] = kPhysicalRegisters + offset;
+  }
+}
 
 }  // namespace
 
-Allocation allocate_registers(Function& function) {
+Register Allocation::location_of(const Function& function, Register reg) const {
+  if (is_physical(reg)) return reg;
+  const VirtualRegister& facts = function[reg];
+  const Register location = locations[virtual_index(facts.whole)];
+  if (facts.whole == reg || location == kNoRegister) return location;
+  const Machine& machine = function.machine;
+  if (is_physical(location)) return machine.registers.part(location, facts.offset, facts.width);
+  const VirtualRegister& whole = function[facts.whole];
+  return location + facts.offset * machine.classes[whole.register_class].bytes / whole.width;
+}
+
+Allocation allocate_registers(Function& function, ClassSet classes) {
+  const RegisterFile& file = function.machine.registers;
   Spiller spiller(function);
+  Allocation allocation{.classes = classes};
   while (true) {
     const Liveness liveness(function);
-    Colouring colouring(function, liveness, spiller);
-    std::vector<Register> failed = colouring.colour(/*spreads=*/true);
-    if (!failed.empty()) failed = colouring.colour(/*spreads=*/false);
-    if (failed.empty()) return colouring.take();
+    const LiveRanges live(function, liveness);
+    const Usages usages(function, live, spiller);
+    const std::vector<Register> order = choose_order(function, usages, classes);
+    ClassSet spread = function.machine.has_exposed_pipeline ? kAllClasses : 0;
+    std::vector<Register> failed =
+        Assignment(function, live, usages, spread, allocation).run(order);
+    if (!failed.empty() && spread != 0) {
+      for (const Register reg : failed) spread &= ~file.rivals(function.class_of(reg));
+      failed = Assignment(function, live, usages, spread, allocation).run(order);
+    }
+    if (failed.empty()) {
+      assign_slots(function, usages, order, allocation);
+      return allocation;
+    }
     spiller.spill(failed, liveness);
   }
 }

@@ -1,10 +1,11 @@
 // Proves that coalescing, spilling and allocation kept a function's meaning, without knowing how
 // any of them work. The idea is that of regalloc2's checker.
 //
-// Each instruction remembers the names that its values had before those passes. For each register
-// and stack slot the checker follows which names it holds, on all paths at once: a definition puts
-// its name in one place and takes it from all others, a copy carries names along, and a join keeps
-// only what every way in agrees on. The allocation is right if each operand's place holds its name.
+// Each instruction remembers the names that its values had before those passes. For each unit of a
+// register or a stack slot the checker follows which names it holds, on all paths at once: a
+// definition puts its name in one place and takes it from all others, a copy carries names along,
+// and a join keeps only what every way in agrees on. The allocation is right if each operand's
+// place holds its name.
 #pragma once
 
 #include "codegen/allocator.h"

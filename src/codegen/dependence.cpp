@@ -1,7 +1,8 @@
 #include "codegen/dependence.h"
 
+#include <algorithm>
 #include <bit>
-#include <unordered_map>
+#include <numeric>
 
 namespace heddle::codegen {
 namespace {
@@ -14,8 +15,8 @@ bool touches_memory(const Node& node) { return node.operation->is(kLoads | kStor
 /// The least number of iterations, from `least` on, by which `later` can follow `earlier` and touch
 /// the same bytes, with one of them writing.
 std::optional<int> conflict_trips(const Node& earlier, const Node& later, int least) {
-  const Access& first = earlier.instruction->access;
-  const Access& second = later.instruction->access;
+  const Access& first = *earlier.access;
+  const Access& second = *later.access;
   if (first.scope == Access::kAnywhere || second.scope == Access::kAnywhere) return least;
   if (!earlier.operation->is(kStores) && !later.operation->is(kStores)) return std::nullopt;
   if (first.scope != second.scope) {
@@ -26,8 +27,8 @@ std::optional<int> conflict_trips(const Node& earlier, const Node& later, int le
   if (first.base == 0 || first.base != second.base) return least;
 
   // They overlap after n trips if low < n * step < high.
-  int64_t low = first.offset - second.offset - later.operation->bytes;
-  int64_t high = first.offset - second.offset + earlier.operation->bytes;
+  int64_t low = first.offset - second.offset - later.bytes();
+  int64_t high = first.offset - second.offset + earlier.bytes();
   const bool overlap_at_once = low < 0 && high > 0;
   if (least == 0 && overlap_at_once) return 0;
   if (!second.step) return 1;
@@ -49,6 +50,62 @@ Dependence memory_edge(std::span<const Node> nodes, uint32_t from, uint32_t to, 
   return {from, to, latency, trips, Dependence::Kind::kFlow, kNoRegister};
 }
 
+/// A read or a write of one unit.
+struct Touch {
+  uint32_t node;
+  Register reg;
+  Moment moment;
+  bool is_write;
+  /// The next touch of the same unit, or 0.
+  uint32_t next = 0;
+};
+
+/// The touches of some instructions in program order, linked unit by unit.
+struct Touches {
+  Touches(const Function& function, std::span<const Node> nodes) {
+    all.reserve(3 * nodes.size());
+    for (uint32_t node = 0; node < nodes.size(); ++node) {
+      const Instruction& instruction = *nodes[node].instruction;
+      for (size_t i = 0; i < instruction.operands.size(); ++i) {
+        add(function, {node, instruction.operands[i], nodes[node].timing().read(i), false});
+      }
+      for (size_t i = 0; i < instruction.results.size(); ++i) {
+        add(function, {node, instruction.results[i], nodes[node].timing().write(i), true});
+      }
+    }
+    std::sort(of_virtuals.begin(), of_virtuals.end());
+    for (size_t i = 0; i < of_virtuals.size(); ++i) {
+      const auto [unit, index] = of_virtuals[i];
+      if (i > 0 && of_virtuals[i - 1].first == unit) {
+        all[of_virtuals[i - 1].second].next = index;
+      } else {
+        firsts.push_back(index);
+      }
+    }
+  }
+
+  void add(const Function& function, const Touch& touch) {
+    if (touch.moment.cycle == 0) return;
+    for (const Unit unit : function.units(touch.reg)) {
+      const uint32_t index = all.size();
+      all.push_back(touch);
+      if (!is_physical(touch.reg)) {
+        of_virtuals.emplace_back(unit, index);
+      } else if (const uint32_t last = std::exchange(lasts[unit], index); last != 0) {
+        all[last].next = index;
+      } else {
+        firsts.push_back(index);
+      }
+    }
+  }
+
+  /// The first is not used.
+  std::vector<Touch> all = {Touch()};
+  SmallVector<uint32_t, 32> firsts;
+  std::array<uint32_t, kMaxUnits> lasts{};
+  std::vector<std::pair<Unit, uint32_t>> of_virtuals;
+};
+
 template <typename Visit>
 void for_each_held(const Variant& variant, Visit&& visit) {
   for (int cycle = 0; cycle < variant.held_cycles; ++cycle) {
@@ -65,8 +122,9 @@ std::vector<Node> make_nodes(const Function& function, std::span<Instruction> in
   nodes.reserve(instructions.size());
   std::array<float, 64> demand{};
   for (Instruction& instruction : instructions) {
-    if (instruction.is_idle_copy()) continue;
+    if (!function.makes_code(instruction)) continue;
     nodes.push_back({&instruction, &function.operation(instruction),
+                     &function.accesses[instruction.access],
                      function.machine.variants(function, instruction)});
     const Variants& variants = nodes.back().variants;
     for (const Variant* variant : variants) {
@@ -90,28 +148,60 @@ std::vector<Node> make_nodes(const Function& function, std::span<Instruction> in
   return nodes;
 }
 
-DependenceGraph::DependenceGraph(std::span<const Node> nodes, bool is_loop)
-    : into_(nodes.size()), out_of_(nodes.size()) {
-  add_register_edges(nodes, is_loop);
+DependenceGraph::DependenceGraph(const Function& function, std::span<const Node> nodes,
+                                 bool is_loop) {
+  edges_.reserve(4 * nodes.size());
+  add_register_edges(function, nodes, is_loop);
   if (is_loop) {
     add_loop_memory_edges(nodes);
   } else {
     add_memory_edges(nodes);
   }
+  if (!function.machine.has_exposed_pipeline) {
+    for (Dependence& edge : edges_) edge.latency = std::max(edge.latency, 0);
+  }
+  if (is_loop) {
+    // Longest paths are found soonest in this order. Wide registers give each edge several times.
+    const auto key = [](const Dependence& edge) {
+      return std::tie(edge.trips, edge.to, edge.from, edge.kind, edge.reg, edge.latency);
+    };
+    std::sort(edges_.begin(), edges_.end(),
+              [&](const auto& left, const auto& right) { return key(left) < key(right); });
+    const auto is_same = [&](const auto& left, const auto& right) {
+      return key(left) == key(right);
+    };
+    edges_.erase(std::unique(edges_.begin(), edges_.end(), is_same), edges_.end());
+  }
+  build_indexes(nodes.size());
 }
 
-void DependenceGraph::add(const Dependence& edge) {
-  out_of_[edge.from].push_back(edges_.size());
-  into_[edge.to].push_back(edges_.size());
-  edges_.push_back(edge);
+void DependenceGraph::Index::build(std::span<const Dependence> all, size_t nodes,
+                                   uint32_t Dependence::* end) {
+  starts.assign(nodes + 1, 0);
+  for (const Dependence& edge : all) ++starts[edge.*end];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  edges.resize(all.size());
+  for (size_t index = all.size(); index-- > 0;) edges[--starts[all[index].*end]] = index;
+}
+
+void DependenceGraph::build_indexes(size_t nodes) {
+  into_.build(edges_, nodes, &Dependence::to);
+  out_of_.build(edges_, nodes, &Dependence::from);
 }
 
 bool DependenceGraph::pin_fixed_register(std::span<const Node> nodes) {
-  const auto model = std::find_if(nodes.begin(), nodes.end(), [](const Node& node) {
-    return node.operation->fixed.has_value();
+  const auto fixed_register = [](const Node& node) {
+    Register reg = kNoRegister;
+    for (size_t i = 0; i < kMaxOperands; ++i) reg = std::min(reg, node.operation->fixed_operand(i));
+    return reg;
+  };
+  const auto model = std::find_if(nodes.begin(), nodes.end(), [&](const Node& node) {
+    return fixed_register(node) != kNoRegister;
   });
-  if (model == nodes.end() || model->operation->tie || model->variants.size() != 1) return false;
-  const Register reg = model->operation->fixed->reg;
+  if (model == nodes.end() || model->operation->has_tie() || model->variants.size() != 1) {
+    return false;
+  }
+  const Register reg = fixed_register(*model);
   std::vector<int> readers(nodes.size());
   for (const Dependence& edge : edges_) {
     if (edge.reg != reg || edge.kind == Dependence::Kind::kOverwrite) continue;
@@ -128,8 +218,6 @@ bool DependenceGraph::pin_fixed_register(std::span<const Node> nodes) {
     return false;
   }
 
-  into_.assign(nodes.size(), {});
-  out_of_.assign(nodes.size(), {});
   for (const Dependence& edge : std::exchange(edges_, {})) {
     if (edge.reg == reg && edge.kind != Dependence::Kind::kFlow) continue;
     add(edge);
@@ -137,51 +225,43 @@ bool DependenceGraph::pin_fixed_register(std::span<const Node> nodes) {
     add({edge.to, edge.from, 1 - edge.latency - readers[edge.from], 0, Dependence::Kind::kRewrite,
          reg});
   }
+  build_indexes(nodes.size());
   return true;
 }
 
-void DependenceGraph::add_register_edges(std::span<const Node> nodes, bool is_loop) {
-  struct Touch {
-    uint32_t node;
-    int cycle;
-    int trip;
-  };
-  struct History {
-    std::optional<Touch> write;
-    SmallVector<Touch, 2> reads;
-  };
-  std::unordered_map<Register, History> histories;
-
-  // A loop is walked twice. The second walk adds only the edges that start in the first.
-  for (int trip = 0; trip < (is_loop ? 2 : 1); ++trip) {
-    for (uint32_t node = 0; node < nodes.size(); ++node) {
-      const auto follow = [&](Touch earlier, int latency, Dependence::Kind kind, Register reg) {
-        if (earlier.trip != 0 || (trip == 0 && earlier.node == node)) return;
-        add({earlier.node, node, latency, trip, kind, reg});
-      };
-      const Instruction& instruction = *nodes[node].instruction;
-      for (size_t i = 0; i < instruction.operands.size(); ++i) {
-        const int cycle = nodes[node].timing().read_cycle(i);
-        if (cycle == 0) continue;
-        const Register reg = instruction.operands[i];
-        History& history = histories[reg];
-        if (const auto write = history.write) {
-          follow(*write, write->cycle - cycle + 1, Dependence::Kind::kFlow, reg);
+void DependenceGraph::add_register_edges(const Function& function, std::span<const Node> nodes,
+                                         bool is_loop) {
+  using enum Dependence::Kind;
+  const Touches touches(function, nodes);
+  // Of the first trip: the last write, and the reads since then.
+  SmallVector<const Touch*, 16> reads;
+  for (const uint32_t first : touches.firsts) {
+    const Touch* write = nullptr;
+    reads.clear();
+    // A loop is walked again, up to its first write, for the edges that cross from trip to trip.
+    for (int trip = 0; trip < (is_loop && write ? 2 : 1); ++trip) {
+      for (uint32_t index = first; index != 0; index = touches.all[index].next) {
+        const Touch& touch = touches.all[index];
+        const auto follow = [&](const Touch& earlier, int latency, Dependence::Kind kind) {
+          if (trip == 0 && earlier.node == touch.node) return;
+          add({earlier.node, touch.node, latency, trip, kind,
+               kind == kOverwrite ? earlier.reg : touch.reg});
+        };
+        if (!touch.is_write) {
+          if (write) follow(*write, read_after_write(write->moment, touch.moment), kFlow);
+          if (trip == 0) reads.push_back(&touch);
+          continue;
         }
-        history.reads.push_back({node, cycle, trip});
-      }
-      for (size_t i = 0; i < instruction.results.size(); ++i) {
-        const int cycle = nodes[node].timing().write_cycle(i);
-        if (cycle == 0) continue;
-        const Register reg = instruction.results[i];
-        History& history = histories[reg];
-        for (const Touch read : history.reads) {
-          follow(read, read.cycle - cycle, Dependence::Kind::kOverwrite, reg);
+        for (const Touch* read : reads) {
+          follow(*read, write_after_read(read->moment, touch.moment), kOverwrite);
         }
-        if (const auto write = history.write; write && history.reads.empty()) {
-          follow(*write, write->cycle - cycle + 1, Dependence::Kind::kRewrite, reg);
+        // A read between two writes keeps them apart, unless it takes a bypass.
+        if (write && (reads.empty() || write->moment.bypass != 0)) {
+          follow(*write, write_after_write(write->moment, touch.moment), kRewrite);
         }
-        history = {Touch{node, cycle, trip}};
+        if (trip != 0) break;
+        write = &touch;
+        reads.clear();
       }
     }
   }

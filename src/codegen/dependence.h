@@ -12,14 +12,19 @@ namespace heddle::codegen {
 struct Node {
   Instruction* instruction;
   const Operation* operation;
+  const Access* access;
   /// The least contended first.
   Variants variants;
 
   /// For the cycles, which all variants share.
   const Variant& timing() const { return *variants[0]; }
+  /// The size of its memory access.
+  int64_t bytes() const {
+    return access->scope == Access::kStack ? instruction->immediates[1] : operation->bytes;
+  }
 };
 
-/// Skips idle copies.
+/// Skips what makes no code.
 std::vector<Node> make_nodes(const Function& function, std::span<Instruction> instructions);
 
 /// Node `to`, `trips` iterations later, issues at least `latency` cycles after node `from`.
@@ -43,8 +48,9 @@ struct Dependence {
 
 class DependenceGraph {
  public:
-  /// With `is_loop`, also from each iteration to later ones.
-  DependenceGraph(std::span<const Node> nodes, bool is_loop);
+  /// With `is_loop`, also from each iteration to later ones. Unless the pipeline is exposed, no
+  /// latency is negative.
+  DependenceGraph(const Function& function, std::span<const Node> nodes, bool is_loop);
 
   const std::vector<Dependence>& edges() const { return edges_; }
   /// In a loop, lets the values that pass through a fixed register do so in any order, by tying
@@ -53,18 +59,30 @@ class DependenceGraph {
   bool pin_fixed_register(std::span<const Node> nodes);
 
   /// Indexes into `edges`.
-  std::span<const uint32_t> into(uint32_t node) const { return into_[node]; }
-  std::span<const uint32_t> out_of(uint32_t node) const { return out_of_[node]; }
+  std::span<const uint32_t> into(uint32_t node) const { return into_.of(node); }
+  std::span<const uint32_t> out_of(uint32_t node) const { return out_of_.of(node); }
 
  private:
-  void add_register_edges(std::span<const Node> nodes, bool is_loop);
+  /// The edges, grouped by the node at one of their ends.
+  struct Index {
+    std::vector<uint32_t> starts;
+    std::vector<uint32_t> edges;
+
+    void build(std::span<const Dependence> all, size_t nodes, uint32_t Dependence::* end);
+    std::span<const uint32_t> of(uint32_t node) const {
+      return {edges.data() + starts[node], edges.data() + starts[node + 1]};
+    }
+  };
+
+  void add_register_edges(const Function& function, std::span<const Node> nodes, bool is_loop);
   void add_memory_edges(std::span<const Node> nodes);
   void add_loop_memory_edges(std::span<const Node> nodes);
-  void add(const Dependence& edge);
+  void add(const Dependence& edge) { edges_.push_back(edge); }
+  void build_indexes(size_t nodes);
 
   std::vector<Dependence> edges_;
-  std::vector<SmallVector<uint32_t, 6>> into_;
-  std::vector<SmallVector<uint32_t, 6>> out_of_;
+  Index into_;
+  Index out_of_;
 };
 
 }  // namespace heddle::codegen

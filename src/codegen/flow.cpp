@@ -54,10 +54,11 @@ void reorder(Function& function, const std::vector<BlockIndex>& order) {
   function.blocks = std::move(blocks);
 }
 
-void replace_jump(Block& block, const Block& target) {
+void replace_jump(Block& block, Block target) {
   block.instructions.pop_back();
-  block.instructions.insert(block.instructions.end(), target.instructions.begin(),
-                            target.instructions.end());
+  block.instructions.insert(block.instructions.end(),
+                            std::move_iterator(target.instructions.begin()),
+                            std::move_iterator(target.instructions.end()));
   block.successors = target.successors;
 }
 
@@ -66,9 +67,7 @@ void join_straight_runs(Function& function) {
   for (Block& block : function.blocks) {
     while (!block.instructions.empty() && block.ending() == kJump &&
            predecessors[block.successors[0]].size() == 1) {
-      Block& next = function.blocks[block.successors[0]];
-      replace_jump(block, next);
-      next = {};
+      replace_jump(block, std::exchange(function.blocks[block.successors[0]], {}));
     }
   }
 }
@@ -117,8 +116,9 @@ void copy_tails(Function& function) {
     replace_jump(block, target);
     // The block may now hold two iterations of one, whose accesses do not compare.
     for (Instruction& copy : std::span(block.instructions).subspan(first)) {
-      if (copy.access.scope < Access::kFirstBlockScope) continue;
-      copy.access = {.scope = copy.access.scope};
+      const Access access = function.accesses[copy.access];
+      if (access.scope < Access::kFirstBlockScope) continue;
+      copy.access = function.add_access({.scope = access.scope, .origin = access.origin});
     }
   }
 }
@@ -140,12 +140,12 @@ void orient_branches(Function& function) {
     Instruction& end = block.instructions.back();
     auto& successors = block.successors;
     const BlockIndex next = position + 1 < order.size() ? order[position + 1] : 0;
-    if ((end.operation != kBranch && end.operation != kBranchIfZero) || successors[1] == next) {
-      continue;
-    }
+    const bool is_common = end.operation == kBranch || end.operation == kBranchIfZero;
+    if ((!is_common && !function.operation(end).is(kBranches)) || successors[1] == next) continue;
     // With neither next, the way back into a loop is the one to reach in a single branch.
-    if (successors[0] == next || successors[1] < successors[0]) {
-      end.operation = end.operation == kBranch ? kBranchIfZero : kBranch;
+    if ((successors[0] == next || successors[1] < successors[0]) &&
+        (is_common || function.machine.invert_branch(end))) {
+      if (is_common) end.operation = end.operation == kBranch ? kBranchIfZero : kBranch;
       std::swap(successors[0], successors[1]);
     }
     if (successors[1] == next) continue;
@@ -156,9 +156,22 @@ void orient_branches(Function& function) {
   reorder(function, longer_order);
 }
 
+void drop_jumps_to_next(Function& function) {
+  for (BlockIndex index = 0; index < function.blocks.size(); ++index) {
+    Block& block = function.blocks[index];
+    if (block.ending() == kJump && block.successors[0] == index + 1) block.instructions.pop_back();
+  }
+}
+
 void split_at_calls(Function& function) {
+  const auto is_call = [](const Instruction& each) { return each.operation == kCall; };
   std::vector<BlockIndex> order;
   for (BlockIndex piece : present_order(function)) {
+    const std::vector<Instruction>& all = function.blocks[piece].instructions;
+    if (std::none_of(all.begin(), all.end(), is_call)) {
+      order.push_back(piece);
+      continue;
+    }
     const auto successors = function.blocks[piece].successors;
     for (Instruction& instruction : std::exchange(function.blocks[piece].instructions, {})) {
       function.blocks[piece].instructions.push_back(std::move(instruction));
@@ -176,17 +189,24 @@ void split_at_calls(Function& function) {
 }  // namespace
 
 void arrange_blocks(Function& function, bool copies_tails) {
-  skip_empty_blocks(function);
-  reorder(function, reverse_postorder(function));
-  join_straight_runs(function);
-  reorder(function, reverse_postorder(function));
-  reorder(function, choose_order(function));
+  const Machine& machine = function.machine;
+  if (!machine.keeps_block_order) {
+    skip_empty_blocks(function);
+    reorder(function, reverse_postorder(function));
+    join_straight_runs(function);
+    reorder(function, reverse_postorder(function));
+    reorder(function, choose_order(function));
+  }
   orient_branches(function);
-  if (copies_tails) {
+  if (copies_tails && !machine.keeps_block_order) {
     copy_tails(function);
     orient_branches(function);
   }
-  split_at_calls(function);
+  if (machine.has_exposed_pipeline) {
+    split_at_calls(function);
+  } else {
+    drop_jumps_to_next(function);
+  }
 }
 
 }  // namespace heddle::codegen

@@ -10,8 +10,8 @@ namespace heddle::codegen {
 /// predecessors that loop back to it. With `copies_tails`, a jump to a short block becomes a copy
 /// of it.
 ///
-/// Afterwards a call ends its block, and the block after a call or a hardware loop, and the second
-/// successor of a branch, is the next one.
+/// Afterwards the block after a hardware loop, and the second successor of a branch, is the next
+/// one. With an exposed pipeline a call ends its block; without one, jumps to the next are gone.
 void arrange_blocks(Function& function, bool copies_tails);
 
 }  // namespace heddle::codegen

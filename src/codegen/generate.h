@@ -13,7 +13,8 @@ enum class Effort : uint8_t {
   kFast,
 };
 
-/// Fills `function`, which is new, from verified Low IR whose callees have been generated.
+/// Fills `function`, which is new, from verified Low IR. A callee that has been generated tells
+/// exactly what it clobbers.
 Status generate(const LowIr& low, const ir::Function& source, const Callees& callees, Effort effort,
                 Function& function);
 

@@ -12,6 +12,7 @@ int schedule_serially(const Function& function, std::span<Instruction> instructi
     instruction.variant = function.machine.variants(function, instruction)[0];
     cycle = std::max(state.settled(), state.earliest(instruction, *instruction.variant));
     instruction.cycle = cycle;
+    state.forget_before(cycle);
     state.add(instruction, cycle);
   }
   return request.ends_in_branch ? cycle + 1 + function.machine.delay_slots : state.settled();
@@ -25,7 +26,7 @@ class ListScheduler {
         state_(state),
         branch_cycles_(1 + function.machine.delay_slots),
         nodes_(make_nodes(function, instructions)),
-        graph_(nodes_, /*is_loop=*/false),
+        graph_(function, nodes_, /*is_loop=*/false),
         count_(nodes_.size() - (request.ends_in_branch ? 1 : 0)) {
     find_order();
   }
@@ -131,7 +132,9 @@ int schedule_list(const Function& function, std::span<Instruction> instructions,
                   const ListRequest& request, Scoreboard& state) {
   if (request.is_serial) return schedule_serially(function, instructions, request, state);
   const int length = ListScheduler(function, instructions, request, state).run();
-  for (const Instruction& instruction : instructions) state.add(instruction, instruction.cycle);
+  for (const Instruction& instruction : instructions) {
+    if (instruction.variant) state.add(instruction, instruction.cycle);
+  }
   return length;
 }
 

@@ -1,5 +1,8 @@
 #include "codegen/low_ir.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace heddle::codegen {
 namespace {
 
@@ -23,9 +26,7 @@ std::optional<ClassIndex> LowIr::find_class(ir::Type type) const {
 
 std::optional<OperationIndex> LowIr::first_row(ir::Name mnemonic) const {
   std::optional<OperationIndex>& found = rows_[mnemonic];
-  for (size_t index = 0; !found && index < machine_.operations.size(); ++index) {
-    if (machine_.operations[index].mnemonic == module_.text(mnemonic)) found = index;
-  }
+  if (!found) found = machine_.find_mnemonic(module_.text(mnemonic));
   return found;
 }
 
@@ -34,12 +35,13 @@ bool LowIr::fits(const ir::Function& function, const ir::OpData& op, OperationIn
     if (values.size() != count_listed(sets)) return false;
     for (size_t i = 0; i < values.size(); ++i) {
       const auto found = find_class(function.type(values[i]));
-      if (!found || (sets[i] >> *found & 1) == 0) return false;
+      if (!found || (sets[i] & machine_.registers.supersets(*found)) == 0) return false;
     }
     return true;
   };
   const Operation& row = machine_.operations[index];
   if (op.immediates.size() != row.immediates) return false;
+  if (index >= kCommonOperations && bool(op.symbol) != row.is(kHasSymbol)) return false;
   return index == kCall ||
          (have_classes(op.results, row.results) && have_classes(op.operands, row.operands));
 }
@@ -58,20 +60,31 @@ std::string LowIr::describe(const Operation& operation) const {
     for (size_t i = 0; i < immediates; ++i) text += text.empty() ? "number" : ", number";
     return text;
   };
-  return fmt::format("({}) -> ({})", list(operation.operands, operation.immediates),
-                     list(operation.results, 0));
+  return fmt::format("({}){} -> ({})", list(operation.operands, operation.immediates),
+                     operation.is(kHasSymbol) ? " and a symbol" : "", list(operation.results, 0));
+}
+
+std::optional<OperationIndex> LowIr::fitting_row(const ir::Function& function, ir::Op op) const {
+  const ir::OpData& data = function[op];
+  const auto first = first_row(data.mnemonic);
+  if (!first) return std::nullopt;
+  const std::span<const Operation> rows = machine_.operations;
+  OperationIndex index = *first;
+  while (!fits(function, data, index)) {
+    if (++index == rows.size() || rows[index].mnemonic != rows[*first].mnemonic)
+      return std::nullopt;
+  }
+  return index;
 }
 
 Result<OperationIndex> LowIr::find_operation(const ir::Function& function, ir::Op op) const {
+  if (const auto index = fitting_row(function, op)) return *index;
   const std::string_view mnemonic = module_.text(function[op].mnemonic);
   const auto first = first_row(function[op].mnemonic);
   if (!first) return Error(function.location(op), "unknown instruction '{}'", mnemonic);
   const auto is_overload = [&](OperationIndex index) {
     return index < machine_.operations.size() && machine_.operations[index].mnemonic == mnemonic;
   };
-  for (OperationIndex index = *first; is_overload(index); ++index) {
-    if (fits(function, function[op], index)) return index;
-  }
   std::string choices;
   for (OperationIndex index = *first; is_overload(index); ++index) {
     choices += (choices.empty() ? "" : " or ") + describe(machine_.operations[index]);
@@ -80,10 +93,10 @@ Result<OperationIndex> LowIr::find_operation(const ir::Function& function, ir::O
       .hint("it takes " + choices);
 }
 
-const Operation& LowIr::operation(const ir::Function& function, ir::Op op) const {
-  const Result<OperationIndex> index = find_operation(function, op);
-  assert(index.ok());
-  return machine_.operations[*index];
+OperationIndex LowIr::operation_index(const ir::Function& function, ir::Op op) const {
+  const std::optional<OperationIndex> index = fitting_row(function, op);
+  if (!index) unreachable("an instruction of Low IR fits no row of its machine");
+  return *index;
 }
 
 Status LowIr::verify_types(std::span<const ir::Type> types, const Location& location) const {
@@ -102,9 +115,56 @@ Status LowIr::verify_types(std::span<const ir::Type> types, const Location& loca
   return {};
 }
 
+Status LowIr::verify_results(std::span<const ir::Type> types, const Location& location,
+                             ir::Name function) const {
+  UnitSet taken;
+  std::array<size_t, 8 * sizeof(ClassSet)> counts{};
+  for (const ir::Type type : types) {
+    const ClassIndex index = *find_class(type);
+    if (machine_.take_register(index, /*is_result=*/true, taken) == kNoRegister) {
+      return Error(location, "'{}' has more than {} results of class {}", module_.text(function),
+                   counts[index], machine_.classes[index].name);
+    }
+    ++counts[index];
+  }
+  return {};
+}
+
+Status LowIr::verify_numbers(const ir::Function& function, ir::Op op, OperationIndex index) const {
+  const ir::OpData& data = function[op];
+  const Operation& row = machine_.operations[index];
+  if (row.is(kTakesPart)) {
+    const auto width = [&](ir::Value value) {
+      return machine_.registers.width(*find_class(function.type(value)));
+    };
+    const int64_t parts = width(data.operands[0]) / width(data.result());
+    if (data.immediates[0] >= 0 && data.immediates[0] < parts) return {};
+    return Error(function.location(op), "'{}' cannot take {}: its number is from 0 to {}",
+                 row.mnemonic, data.immediates[0], parts - 1);
+  }
+  for (size_t i = 0; i < data.immediates.size(); ++i) {
+    if (machine_.allows_immediate(index, i, data.immediates[i])) continue;
+    return Error(function.location(op), "'{}' cannot take {}: its number is {}", row.mnemonic,
+                 data.immediates[i], machine_.describe_immediate(index, i));
+  }
+  for (const Register reg : row.implicit_reads) {
+    const Mode* mode = machine_.find_mode(reg);
+    if (!mode) continue;
+    const int64_t most = (int64_t{1} << mode->bits) - 1;
+    const int64_t value = function.attribute(op, mode->name).value_or(-1);
+    if (value >= 0 && value <= most) continue;
+    return Error(function.location(op), "'{}' needs the attribute '{}', from 0 to {}", row.mnemonic,
+                 mode->name, most);
+  }
+  return {};
+}
+
 Status LowIr::verify_call(const ir::Function& function, ir::Op op) const {
   const ir::OpData& call = function[op];
   const ir::Function* callee = module_.find_function(call.symbol);
+  if (machine_.links_externals && (!callee || callee->is_declaration())) {
+    return verify_results(function.types(call.results), function.location(op), call.symbol);
+  }
   if (!callee || callee->is_declaration()) {
     return Error(function.location(op), "'{}' is called, but not defined",
                  module_.text(call.symbol));
@@ -126,18 +186,20 @@ Status LowIr::verify_instruction(const ir::Function& function, ir::Op op) const 
     if (!find_class(type)) return verify_types({&type, 1}, function.location(op));
   }
   const OperationIndex index = HEDDLE_TRY(find_operation(function, op));
-  if (const size_t wanted = index == kLoop ? 2 : 0; data.successors.size() != wanted) {
+  const Operation& row = machine_.operations[index];
+  if (row.is(kDispatches)) {
+    if (data.successors.empty()) return Error(function.location(op), "'{}' takes blocks", mnemonic);
+  } else if (const size_t wanted = index == kLoop || row.is(kBranches) ? 2 : 0;
+             data.successors.size() != wanted) {
     return Error(function.location(op), "'{}' takes {} blocks", mnemonic, wanted);
   }
-  if (const bool wanted = index == kCall || index == kGlobalAddress; bool(data.symbol) != wanted) {
+  if (const bool wanted = index == kCall || index == kGlobalAddress || row.is(kHasSymbol);
+      bool(data.symbol) != wanted) {
     return Error(function.location(op), "'{}' takes {} symbol", mnemonic, wanted ? "a" : "no");
   }
-  for (const int64_t immediate : data.immediates) {
-    if (machine_.allows_immediate(index, immediate)) continue;
-    return Error(function.location(op), "'{}' cannot take {}: its number is {}", mnemonic,
-                 immediate, machine_.describe_immediate(index));
-  }
-  if (index == kGlobalAddress && !module_.find_global(data.symbol)) {
+  HEDDLE_TRY(verify_numbers(function, op, index));
+  if (data.symbol && index != kCall && !module_.find_global(data.symbol) &&
+      !machine_.links_externals) {
     return Error(function.location(op), "'{}' is not a global", module_.text(data.symbol));
   }
   if (index == kLocalAddress && module_.text(function[function[function.entry()].first].mnemonic) !=
@@ -155,17 +217,16 @@ Status LowIr::verify_instruction(const ir::Function& function, ir::Op op) const 
 
 Status LowIr::verify(const ir::Function& function) const {
   const Location location = function.location();
+  const auto can_be_tested = [&](ir::Type type) {
+    const std::optional<ClassIndex> index = find_class(type);
+    const ClassSet tested = machine_.operations[kBranch].operands[0] | 1;
+    return index && (machine_.registers.supersets(*index) & tested) != 0;
+  };
   HEDDLE_TRY(verify_types(function.result_types, location));
   for (const ir::Block block : function.blocks) {
     HEDDLE_TRY(verify_types(function.types(function[block].arguments), location));
   }
-  std::vector<size_t> results(machine_.classes.size());
-  for (const ir::Type type : function.result_types) {
-    const ClassIndex index = *find_class(type);
-    if (++results[index] <= machine_.classes[index].arguments.size()) continue;
-    return Error(location, "'{}' has more than {} results of class {}", function.name_text(),
-                 results[index] - 1, machine_.classes[index].name);
-  }
+  HEDDLE_TRY(verify_results(function.result_types, location, function.name));
   for (const ir::Block block : function.blocks) {
     for (const ir::Op op : function.ops(block)) {
       const ir::OpData& data = function[op];
@@ -174,7 +235,7 @@ Status LowIr::verify(const ir::Function& function) const {
       } else if (!data.is_terminator()) {
         return Error(function.location(op), "'{}' is not Low IR", info(data.opcode).name);
       } else if (data.opcode == Opcode::kCondBranch &&
-                 find_class(function.type(data.operands[0])) != 0) {
+                 !can_be_tested(function.type(data.operands[0]))) {
         return Error(function.location(op), "a branch tests a register of class {}",
                      machine_.classes[0].name);
       }
@@ -196,7 +257,7 @@ void remove_dead_code(const LowIr& low, ir::Function& function) {
     const ir::OpData& data = function[op];
     if (data.opcode == Opcode::kBranch) {
       branches_to[data.successors[0]].push_back(op);
-    } else if (data.is_terminator() || data.has_flag(ir::kVolatile) ||
+    } else if (data.is_terminator() || data.has_flag(ir::kVolatile) || data.results.empty() ||
                low.operation(function, op).is(kStores | kHasEffect)) {
       need(op);
     }

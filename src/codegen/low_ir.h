@@ -21,17 +21,24 @@ class LowIr {
   /// The row that fits the mnemonic, the classes and the number of immediates, or why none does.
   Result<OperationIndex> find_operation(const ir::Function& function, ir::Op op) const;
   /// For Low IR that is known to be right.
-  const Operation& operation(const ir::Function& function, ir::Op op) const;
+  OperationIndex operation_index(const ir::Function& function, ir::Op op) const;
+  const Operation& operation(const ir::Function& function, ir::Op op) const {
+    return machine_.operations[operation_index(function, op)];
+  }
 
   /// Checks what `ir::verify` cannot: classes, mnemonics, immediates, symbols and calls.
   Status verify(const ir::Function& function) const;
 
  private:
   std::optional<OperationIndex> first_row(ir::Name mnemonic) const;
+  std::optional<OperationIndex> fitting_row(const ir::Function& function, ir::Op op) const;
   bool fits(const ir::Function& function, const ir::OpData& op, OperationIndex index) const;
   std::string describe(const Operation& operation) const;
   Status verify_types(std::span<const ir::Type> types, const Location& location) const;
   Status verify_instruction(const ir::Function& function, ir::Op op) const;
+  Status verify_results(std::span<const ir::Type> types, const Location& location,
+                        ir::Name function) const;
+  Status verify_numbers(const ir::Function& function, ir::Op op, OperationIndex index) const;
   Status verify_call(const ir::Function& function, ir::Op op) const;
 
   const ir::Module& module_;

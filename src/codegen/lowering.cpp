@@ -2,6 +2,9 @@
 
 #include "analysis/loops.h"
 #include "codegen/access_notes.h"
+#include "codegen/frame.h"
+#include "codegen/modes.h"
+#include "support/bits.h"
 
 namespace heddle::codegen {
 namespace {
@@ -20,27 +23,62 @@ class Lowering {
         loops_(source, dominance_) {}
 
   Status run() {
-    for (const ir::Block block : dominance_.order()) HEDDLE_TRY(declare(block));
-    for (const ir::Block block : dominance_.order()) {
+    std::vector<ir::Block> order(dominance_.order().begin(), dominance_.order().end());
+    if (machine_.keeps_block_order) {
+      SideTable<ir::Block, bool> is_reached;
+      for (const ir::Block block : order) is_reached[block] = true;
+      order = source_.blocks;
+      std::erase_if(order, [&](ir::Block block) { return !is_reached[block]; });
+    }
+    function_.virtuals.reserve(source_.value_count());
+    rows_.reserve(source_.op_count());
+    registers_.reserve(source_.value_count());
+    function_.blocks.reserve(order.size());
+    for (const ir::Block block : order) {
+      for (const ir::Op op : source_.ops(block)) {
+        ++sizes_[block];
+        if (source_[op].opcode == Opcode::kInstruction)
+          rows_[op] = low_.operation_index(source_, op);
+      }
+    }
+    for (const ir::Block block : order) HEDDLE_TRY(fold_back_edge(block));
+    for (const ir::Block block : order) {
+      if (!is_folded_[block]) declare(block);
+    }
+    for (const ir::Block block : order) {
       if (!is_folded_[block]) lower_block(block);
     }
     remove_unused_constants();
+    settle_modes(function_);
     return {};
   }
 
  private:
-  Status declare(ir::Block block) {
-    if (is_folded_[block]) return {};
+  const Operation& row(ir::Op op) const { return machine_.operations[rows_[op]]; }
+
+  bool ends_hardware_loop(ir::Op end) const {
+    return source_[end].opcode == Opcode::kInstruction && rows_[end] == kLoop;
+  }
+
+  void declare(ir::Block block) {
     entrances_[block] = blocks_[block] = function_.add_block(loops_.depth(block));
+    function_.blocks.back().source = block;
+    function_.blocks.back().instructions.reserve(sizes_[block] * 5 / 4 + 4);
     for (const ir::Value argument : source_[block].arguments) {
-      incoming_[argument] = function_.add_register(class_of(argument));
+      if (block != source_.entry())
+        incoming_[argument] = function_.add_register(class_of(argument));
     }
+    if (ends_hardware_loop(source_.terminator(block))) {
+      entrances_[block] = function_.add_block(loops_.depth(block) - 1);
+    }
+  }
+
+  Status fold_back_edge(ir::Block block) {
     const ir::Op end = source_.terminator(block);
     const auto& successors = source_[end].successors;
     if (successors.size() != 2) return {};
-    if (source_[end].opcode == Opcode::kInstruction) {
+    if (ends_hardware_loop(end)) {
       HEDDLE_TRY(check_hardware_loop(block));
-      entrances_[block] = function_.add_block(loops_.depth(block) - 1);
       is_folded_[successors[0]] = successors[0] != block;
       return {};
     }
@@ -64,7 +102,7 @@ class Lowering {
       if (data.is_terminator()) {
         return data.opcode == Opcode::kBranch && data.successors[0] == target;
       }
-      if (low_.operation(source_, op).is(kLoads | kStores | kHasEffect)) return false;
+      if (row(op).is(kLoads | kStores | kHasEffect) || data.results.empty()) return false;
     }
     return false;
   }
@@ -82,7 +120,7 @@ class Lowering {
       return Error(source_.location(end), "a hardware loop's count must be defined before it");
     }
     for (const ir::Op op : source_.ops(block)) {
-      if (op == end || !low_.operation(source_, op).is(kHasEffect)) continue;
+      if (op == end || !row(op).is(kHasEffect)) continue;
       return Error(source_.location(op), "a hardware loop cannot hold '{}'",
                    source_.module().text(source_[op].mnemonic));
     }
@@ -96,7 +134,7 @@ class Lowering {
       receive_parameters();
     } else {
       for (const ir::Value argument : source_[block].arguments) {
-        emit(make_copy(register_of(argument), incoming_[argument], place_));
+        copy(register_of(argument), incoming_[argument]);
       }
     }
     lower_instructions(block);
@@ -115,7 +153,9 @@ class Lowering {
       case Opcode::kCondBranch:
         return emit({.operation = kBranch, .operands = {register_of(end.operands[0])}});
       case Opcode::kReturn: return lower_return(end);
-      case Opcode::kInstruction: return lower_hardware_loop(block, end);
+      case Opcode::kInstruction:
+        if (ends_hardware_loop(source_.terminator(block))) return lower_hardware_loop(block, end);
+        return lower_instruction(source_.terminator(block));
       default: return emit({.operation = kHalt});
     }
   }
@@ -143,7 +183,7 @@ class Lowering {
     emit({.operation = kJump});
 
     const ir::Op count = source_[end.operands[0]].op;
-    if (count && *low_.find_operation(source_, count) == kConstant) {
+    if (count && rows_[count] == kConstant) {
       function_.blocks[loop].trips = source_[count].immediates[0];
     }
     function_.blocks[loop].may_pipeline =
@@ -156,52 +196,115 @@ class Lowering {
 
   void lower_instruction(ir::Op op) {
     const ir::OpData& data = source_[op];
-    Instruction instruction = describe(op);
-    if (instruction.operation == kCall) return lower_call(data);
-    if (instruction.operation == kFrame) {
-      function_.local_bytes = std::max<uint32_t>(function_.local_bytes, data.immediates[0]);
-      function_.local_alignment = std::max<uint32_t>(function_.local_alignment, data.immediates[1]);
+    const Operation& operation = row(op);
+    if (rows_[op] == kCall) return lower_call(data);
+    if (rows_[op] == kFrame) {
+      function_.local_bytes =
+          std::clamp<int64_t>(data.immediates[0], function_.local_bytes, UINT32_MAX);
+      function_.local_alignment =
+          std::clamp<int64_t>(data.immediates[1], function_.local_alignment, 1U << 31);
       return;
     }
-    if (instruction.operation == kCopy && class_of(data.result()) == class_of(data.operands[0])) {
-      return assign(register_of(data.result()), data.operands[0]);
-    }
-    for (const ir::Value value : data.results) instruction.results.push_back(register_of(value));
-    for (const ir::Value value : data.operands) instruction.operands.push_back(register_of(value));
+    if (rows_[op] == kCopy) return assign(register_of(data.result()), data.operands[0]);
+    if (operation.is(kTakesPart)) return lower_part(data);
+    if (operation.is(kJoinsParts)) return lower_join(op);
+    if (is_stack_offset(op)) return lower_stack_address(op);
 
-    const Operation& operation = function_.operation(instruction);
-    const auto [tie, fixed] = std::pair(operation.tie, operation.fixed);
-    const bool overwrites_fixed = tie && fixed && tie->operand == fixed->operand;
-    const auto move_operand = [&](size_t operand, Register to) {
-      assign(to, data.operands[operand]);
-      instruction.operands[operand] = to;
-    };
-    if (fixed) move_operand(fixed->operand, fixed->reg);
-    if (overwrites_fixed) {
-      instruction.results[tie->result] = fixed->reg;
-    } else if (tie) {
-      move_operand(tie->operand, instruction.results[tie->result]);
+    ir::Values operands = data.operands;
+    if (operation.is(kCommutes) && operation.tied_result(0) >= 0 &&
+        spareness(operands[1], data) > spareness(operands[0], data)) {
+      std::swap(operands[0], operands[1]);
     }
-    emit(instruction);
-    if (overwrites_fixed) {
-      emit(make_copy(register_of(data.results[tie->result]), fixed->reg, place_));
+    Instruction instruction = describe(op);
+    for (size_t i = 0; i < data.results.size(); ++i) {
+      const int tied = operation.tied_operand(i);
+      const Register fixed =
+          tied < 0 ? operation.fixed_result(i)
+                   : std::min(operation.fixed_result(i), operation.fixed_operand(tied));
+      instruction.results.push_back(fixed != kNoRegister ? fixed : register_of(data.results[i]));
+    }
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const int tied = operation.tied_result(i);
+      const Register place = tied < 0 ? operation.fixed_operand(i) : instruction.results[tied];
+      if (place != kNoRegister) assign(place, operands[i]);
+      instruction.operands.push_back(place != kNoRegister ? place : register_of(operands[i]));
+    }
+    const Registers results = instruction.results;
+    finish(op, std::move(instruction));
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (!is_physical(results[i]) || source_[data.results[i]].uses.empty()) continue;
+      copy(register_of(data.results[i]), results[i]);
     }
   }
 
-  /// The instruction without its registers.
-  Instruction describe(ir::Op op) const {
+  /// Emits the instruction with its implicit registers, after setting the modes among them.
+  void finish(ir::Op op, Instruction instruction) {
+    for (const Register reg : row(op).implicit_reads) {
+      instruction.operands.push_back(reg);
+      const Mode* mode = machine_.find_mode(reg);
+      if (mode) emit({kConstant, {reg}, {}, {source_.attribute(op, mode->name).value_or(0)}});
+    }
+    instruction.results.append(row(op).implicit_writes);
+    emit(std::move(instruction));
+  }
+
+  /// How good it is for `user` to overwrite `value`: best if that is carried round a loop.
+  int spareness(ir::Value value, const ir::OpData& user) const {
+    const ir::ValueData& data = source_[value];
+    const bool is_near = loops_.loop_of(source_.block_of(value)) == loops_.loop_of(user.block);
+    if (!is_near) return 0;
+    return (data.uses.size() == 1 ? 2 : 0) + (data.op ? 0 : 1);
+  }
+
+  void lower_part(const ir::OpData& data) {
+    const ClassIndex narrow = class_of(data.result());
+    const unsigned offset = data.immediates[0] * machine_.registers.width(narrow);
+    const Register part = function_.part_of(register_of(data.operands[0]), offset, narrow);
+    copy(register_of(data.result()), part);
+  }
+
+  void lower_join(ir::Op op) {
     const ir::OpData& data = source_[op];
-    Instruction instruction{.operation = *low_.find_operation(source_, op), .symbol = data.symbol};
-    if (!data.immediates.empty()) instruction.immediate = data.immediates[0];
-    const Operation& operation = function_.operation(instruction);
-    if (operation.bytes == 0 || data.has_flag(ir::kVolatile)) return instruction;
+    const Register whole = register_of(data.result());
+    ClassIndex part_class = class_of(data.result());
+    unsigned offset = 0;
+    for (const ir::Value operand : data.operands) {
+      part_class = class_of(operand);
+      assign(function_.part_of(whole, offset, part_class), operand);
+      offset += machine_.registers.width(part_class);
+    }
+    for (; offset < function_[whole].width; offset += machine_.registers.width(part_class)) {
+      emit({rows_[op], {function_.part_of(whole, offset, part_class)}});
+    }
+  }
+
+  bool is_stack_offset(ir::Op op) const {
+    return rows_[op] == kLocalAddress && machine_.local_addresses_are_offsets &&
+           !function_.has_static_locals;
+  }
+
+  void lower_stack_address(ir::Op op) {
+    const Register pointer = function_.add_register(0);
+    const Register offset = function_.add_register(0);
+    copy(pointer, machine_.stack_pointer);
+    emit({kLocalAddress, {offset}, {}, {source_[op].immediates[0]}});
+    emit({kAdd, {register_of(source_[op].result())}, {pointer, offset}});
+  }
+
+  /// The instruction without its registers.
+  Instruction describe(ir::Op op) {
+    const ir::OpData& data = source_[op];
+    Instruction instruction{.operation = rows_[op], .symbol = data.symbol};
+    std::copy(data.immediates.begin(), data.immediates.end(), instruction.immediates.begin());
+    if (row(op).bytes == 0 || data.has_flag(ir::kVolatile)) return instruction;
 
     // Numbers that are out of range say nothing.
     const auto number = [&](std::string_view name, int64_t least, int64_t most) {
       const std::optional<int64_t> value = source_.attribute(op, name);
       return value && *value >= least && *value <= most ? value : std::nullopt;
     };
-    Access& access = instruction.access;
+    Access access;
+    access.origin = number(kOriginAttribute, 0, UINT32_MAX).value_or(0);
     access.scope = Access::kFirstBlockScope + data.block.index;
     const auto object = number(kObjectAttribute, 0, Access::kUnknownObject - 1);
     access.object = object.value_or(Access::kUnknownObject);
@@ -213,56 +316,72 @@ class Lowering {
       access.offset = *offset;
       access.step = number(kStepAttribute, INT32_MIN, INT32_MAX);
     }
+    instruction.access = function_.add_access(access);
     return instruction;
   }
 
   /// Where each value passes: in a register, or else in a stack slot.
   struct Passing {
     Register reg = kNoRegister;
-    int64_t stack_offset = 0;
+    /// From the caller's stack pointer.
+    int64_t offset = 0;
+    uint32_t bytes = 0;
   };
 
-  std::vector<Passing> passing_of(const ir::Values& values) const {
-    std::vector<Passing> passing;
-    std::vector<size_t> taken(machine_.classes.size());
-    int64_t stack_offset = 0;
+  SmallVector<Passing, 8> passing_of(const ir::Values& values, bool are_results) const {
+    SmallVector<Passing, 8> passing;
+    UnitSet taken;
+    int64_t depth = 0;
     for (const ir::Value value : values) {
-      const auto& registers = machine_.classes[class_of(value)].arguments;
-      if (size_t& next = taken[class_of(value)]; next < registers.size()) {
-        passing.push_back({registers[next++]});
-      } else {
-        passing.push_back({kNoRegister, stack_offset -= machine_.stack_slot_bytes});
-      }
+      const RegisterClass& kind = machine_.classes[class_of(value)];
+      passing.push_back({machine_.take_register(class_of(value), are_results, taken)});
+      if (passing.back().reg != kNoRegister) continue;
+      const uint32_t bytes = kind.argument_bytes != 0 ? kind.argument_bytes : kind.bytes;
+      const uint32_t room = std::max<uint32_t>(bytes, machine_.stack_slot_bytes);
+      const int64_t near = align_up(depth, machine_.stack_alignment(room));
+      depth = near + room;
+      passing.back() = {kNoRegister, machine_.stack_grows_down ? near : -depth, bytes};
     }
     return passing;
+  }
+
+  /// Stores or loads an argument, piece by piece.
+  void access_stack(OperationIndex operation, Register reg, int64_t offset, uint32_t bytes) {
+    const ClassIndex piece = machine_.classes[function_.class_of(reg)].piece;
+    if (piece == kNoClass) {
+      const StackArea area = operation == kSpill ? kOutgoingArea : kIncomingArea;
+      return emit(make_stack_access(machine_, operation, reg, {offset, bytes, area}, place_));
+    }
+    const unsigned width = machine_.registers.width(piece);
+    const uint32_t piece_bytes = machine_.classes[piece].bytes;
+    for (unsigned i = 0; i * width < function_[reg].width; ++i) {
+      access_stack(operation, function_.part_of(reg, i * width, piece),
+                   offset + int64_t{i} * piece_bytes, piece_bytes);
+    }
   }
 
   /// Copies out of registers come first and copies into them last, to hold those for least long.
   void receive_parameters() {
     const ir::Values& parameters = source_.parameters();
-    const std::vector<Passing> passing = passing_of(parameters);
+    const auto passing = passing_of(parameters, /*are_results=*/false);
     for (size_t i = 0; i < parameters.size(); ++i) {
-      if (passing[i].reg == kNoRegister) continue;
-      emit(make_copy(register_of(parameters[i]), passing[i].reg, place_));
+      if (passing[i].reg == kNoRegister || source_[parameters[i]].uses.empty()) continue;
+      copy(register_of(parameters[i]), passing[i].reg);
     }
     for (size_t i = 0; i < parameters.size(); ++i) {
       if (passing[i].reg != kNoRegister || source_[parameters[i]].uses.empty()) continue;
-      emit({.operation = kReload,
-            .results = {register_of(parameters[i])},
-            .operands = {machine_.stack_pointer},
-            .immediate = passing[i].stack_offset});
+      access_stack(kReload, register_of(parameters[i]), passing[i].offset, passing[i].bytes);
     }
   }
 
   void pass(const ir::Values& values, Instruction& user) {
-    const std::vector<Passing> passing = passing_of(values);
+    const auto passing = passing_of(values, /*are_results=*/user.operation == kReturn);
     for (size_t i = 0; i < values.size(); ++i) {
-      if (passing[i].reg != kNoRegister) continue;
-      emit({.operation = kSpill,
-            .operands = {register_of(values[i]), machine_.stack_pointer},
-            .immediate = passing[i].stack_offset});
-      function_.outgoing_slots = std::max<uint32_t>(
-          function_.outgoing_slots, -passing[i].stack_offset / machine_.stack_slot_bytes);
+      const auto [reg, offset, bytes] = passing[i];
+      if (reg != kNoRegister) continue;
+      access_stack(kSpill, register_of(values[i]), offset, bytes);
+      function_.outgoing_bytes =
+          std::max<uint32_t>(function_.outgoing_bytes, offset < 0 ? -offset : offset + bytes);
     }
     for (size_t i = 0; i < values.size(); ++i) {
       if (passing[i].reg == kNoRegister) continue;
@@ -272,54 +391,73 @@ class Lowering {
   }
 
   void lower_call(const ir::OpData& data) {
-    Instruction call{
-        .operation = kCall, .results = {machine_.return_address}, .callee = callees_[data.symbol]};
+    Instruction call{.operation = kCall, .symbol = data.symbol, .callee = callees_[data.symbol]};
+    if (machine_.return_address != kNoRegister) call.results.push_back(machine_.return_address);
     pass(data.operands, call);
-    for (const Passing& result : passing_of(data.results)) call.results.push_back(result.reg);
-    emit(call);
-    for (size_t i = 0; i < data.results.size(); ++i) {
-      emit(make_copy(register_of(data.results[i]), call.results[i + 1], place_));
-    }
+    const auto results = passing_of(data.results, /*are_results=*/true);
+    for (const Passing& result : results) call.results.push_back(result.reg);
+    emit(std::move(call));
+    for (size_t i = 0; i < results.size(); ++i) copy(register_of(data.results[i]), results[i].reg);
   }
 
   void lower_return(const ir::OpData& data) {
     if (function_.is_entry) return emit({.operation = kHalt});
-    Instruction instruction{.operation = kReturn, .operands = {machine_.return_address}};
+    Instruction instruction{.operation = kReturn};
+    if (machine_.return_address != kNoRegister) {
+      instruction.operands.push_back(machine_.return_address);
+    }
     pass(data.operands, instruction);
-    emit(instruction);
+    emit(std::move(instruction));
   }
 
   /// A constant is made again and never copied, which keeps its own register free to be remade.
   void assign(Register to, ir::Value from) {
     const ir::Op op = source_[from].op;
-    if (!op || !low_.operation(source_, op).is(kRematerializes)) {
-      return emit(make_copy(to, register_of(from), place_));
+    if (!op || !row(op).is(kRematerializes) || is_stack_offset(op) ||
+        !(is_physical(to) ? machine_.registers.contains(class_of(from), to)
+                          : function_.class_of(to) == class_of(from))) {
+      return copy(to, register_of(from));
     }
     Instruction constant = describe(op);
     constant.results = {to};
-    emit(constant);
+    finish(op, std::move(constant));
   }
 
   void remove_unused_constants() {
-    std::vector<bool> is_used(function_.classes.size());
+    std::vector<bool> is_used(function_.virtuals.size());
     for (const Block& block : function_.blocks) {
       for (const Instruction& instruction : block.instructions) {
-        for (const Register reg : instruction.operands) is_used[reg] = true;
+        for (const Register reg : instruction.operands) {
+          if (!is_physical(reg)) is_used[virtual_index(function_[reg].whole)] = true;
+        }
       }
     }
     for (Block& block : function_.blocks) {
       std::erase_if(block.instructions, [&](const Instruction& instruction) {
         return function_.operation(instruction).is(kRematerializes) &&
-               !is_used[instruction.results[0]];
+               !is_physical(instruction.results[0]) &&
+               !is_used[virtual_index(function_.whole(instruction.results[0]))];
       });
     }
   }
 
+  void copy(Register to, Register from) {
+    std::vector<Instruction>& instructions = function_.blocks[current_].instructions;
+    const size_t first = instructions.size();
+    append_copy(function_, instructions, to, from, place_);
+    for (Instruction& piece : std::span(instructions).subspan(first)) record_names(piece);
+  }
+
   void emit(Instruction instruction) {
     instruction.place = place_;
-    instruction.names.append(instruction.results);
-    instruction.names.append(instruction.operands);
+    record_names(instruction);
     function_.blocks[current_].instructions.push_back(std::move(instruction));
+  }
+
+  void record_names(Instruction& instruction) {
+    if (!function_.is_checked) return;
+    instruction.names = function_.names.size();
+    instruction.for_each_register([&](Register reg) { function_.names.push_back(reg); });
   }
 
   ClassIndex class_of(ir::Value value) const { return *low_.find_class(source_.type(value)); }
@@ -338,6 +476,9 @@ class Lowering {
   const ir::Dominance dominance_;
   const analysis::Loops loops_;
 
+  SideTable<ir::Op, OperationIndex> rows_;
+  /// In operations.
+  SideTable<ir::Block, uint32_t> sizes_;
   SideTable<ir::Block, BlockIndex> blocks_;
   /// Where branches to a block go: to the block, or to the preheader of a hardware loop.
   SideTable<ir::Block, BlockIndex> entrances_;

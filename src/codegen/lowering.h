@@ -11,7 +11,7 @@
 
 namespace heddle::codegen {
 
-/// Finds the compiled function of a name.
+/// Finds the generated function of a name, or null.
 using Callees = SideTable<ir::Name, const Function*>;
 
 /// Fills `function`, which is new, from verified Low IR. Fails on a malformed hardware loop.

@@ -120,15 +120,16 @@ Paths find_paths(std::span<const Dependence> edges, size_t nodes, int interval) 
 bool read_through_copy(Function& function, Block& loop, const Node& reader,
                        const Dependence& edge) {
   Instruction& instruction = *reader.instruction;
-  const auto tie = reader.operation->tie;
-  if (edge.kind != Dependence::Kind::kOverwrite || is_physical(edge.reg) ||
-      (tie && instruction.operands[tie->operand] == edge.reg)) {
-    return false;
+  if (edge.kind != Dependence::Kind::kOverwrite || is_physical(edge.reg)) return false;
+  for (size_t i = 0; i < instruction.operands.size(); ++i) {
+    if (instruction.operands[i] == edge.reg && reader.operation->tied_result(i) >= 0) return false;
   }
-  const Register copy = function.add_register(function.classes[edge.reg]);
+  const Register copy = function.add_register(function.class_of(edge.reg));
   std::replace(instruction.operands.begin(), instruction.operands.end(), edge.reg, copy);
+  std::vector<Instruction> pieces;
+  append_copy(function, pieces, copy, edge.reg, instruction.place);
   loop.instructions.insert(loop.instructions.begin() + (&instruction - loop.instructions.data()),
-                           make_copy(copy, edge.reg, instruction.place));
+                           pieces.begin(), pieces.end());
   return true;
 }
 
@@ -291,7 +292,7 @@ bool try_schedule(Function& function, Block& loop, int interval, int max_stages,
     if (nodes.empty() || find_resource_bound(function.machine, nodes).cycles > interval) {
       return false;
     }
-    DependenceGraph graph(nodes, /*is_loop=*/true);
+    DependenceGraph graph(function, nodes, /*is_loop=*/true);
     if (pins && !graph.pin_fixed_register(nodes)) return false;
     const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
     const std::vector<uint32_t>& cycle = paths.overlong_cycle;
@@ -317,7 +318,7 @@ IntervalBound find_interval_bound(const Function& function, Block& loop) {
     bound.cause += function.machine.describe_resource(std::countr_zero(set));
   }
 
-  std::vector<Dependence> flows = DependenceGraph(nodes, /*is_loop=*/true).edges();
+  std::vector<Dependence> flows = DependenceGraph(function, nodes, /*is_loop=*/true).edges();
   std::erase_if(flows, [](const Dependence& edge) { return edge.kind != Dependence::Kind::kFlow; });
   while (true) {
     const std::vector<uint32_t> cycle =

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "codegen/interference.h"
+#include "codegen/live_ranges.h"
 #include "codegen/modulo_scheduler.h"
 
 namespace heddle::codegen {
@@ -28,8 +28,9 @@ class Pipeliner {
         original_(function.blocks[loop]) {}
 
   void run() {
-    const size_t size = std::count_if(original_.instructions.begin(), original_.instructions.end(),
-                                      [](const Instruction& each) { return !each.is_idle_copy(); });
+    const size_t size =
+        std::count_if(original_.instructions.begin(), original_.instructions.end(),
+                      [&](const Instruction& each) { return function_.makes_code(each); });
     if (!original_.may_pipeline || size > kMaxInstructions) {
       function_.blocks[loop_].loop.limit = original_.may_pipeline
                                                ? "a body too large to pipeline"
@@ -89,7 +90,7 @@ class Pipeliner {
   }
 
   bool is_shared(Register reg) const {
-    return is_physical(reg) || liveness_.crosses_edge(loop_, reg);
+    return is_physical(reg) || liveness_.is_live_out(loop_, function_.units(function_.whole(reg)));
   }
 
   /// With registers of its own for the values that live within one iteration.
@@ -99,9 +100,10 @@ class Pipeliner {
     for (Instruction& instruction : copy.instructions) {
       instruction.for_each_register([&](Register& reg) {
         if (is_shared(reg)) return;
-        const auto [entry, is_new] = renamed.try_emplace(reg);
-        if (is_new) entry->second = function_.add_register(function_.classes[reg]);
-        reg = entry->second;
+        const VirtualRegister facts = function_[reg];
+        const auto [entry, is_new] = renamed.try_emplace(facts.whole);
+        if (is_new) entry->second = function_.add_register(function_.class_of(facts.whole));
+        reg = function_.part_of(entry->second, facts.offset, facts.register_class);
       });
     }
     return copy;
@@ -109,14 +111,19 @@ class Pipeliner {
 
   bool fits_registers(const Block& version) const {
     const int interval = version.loop.interval;
-    const auto& classes = function_.machine.classes;
-    std::vector<size_t> taken(classes.size() * interval);
-    for (const Occupancy& held :
-         find_occupancy(version, [&](Register reg) { return is_shared(reg); })) {
-      const ClassIndex index = function_.classes[held.reg];
-      for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
-        if (++taken[index * interval + cycle % interval] > classes[index].members.size()) {
-          return false;
+    const RegisterFile& file = function_.machine.registers;
+    const size_t classes = function_.machine.classes.size();
+    // A unit counts against every class that covers the one that it is of.
+    std::vector<size_t> taken(classes * interval);
+    for (const Occupancy& held : find_occupancy(function_, version, liveness_.live_out(loop_))) {
+      const ClassIndex own = function_.class_of(function_.whole(held.reg));
+      for (ClassSet set = own == kNoClass ? 0 : file.rivals(own); set != 0; set &= set - 1) {
+        const size_t index = std::countr_zero(set);
+        const UnitSet& units = file.units_of_class(index);
+        if (index != own && (file.units_of_class(own) & ~units).any()) continue;
+        const size_t room = units.count();
+        for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
+          if (++taken[index * interval + cycle % interval] > room) return false;
         }
       }
     }
@@ -148,9 +155,9 @@ class Pipeliner {
     const Register least = function_.add_register(0);
     const Register is_short = function_.add_register(0);
     Block& guard = function_.blocks[preheader_];
-    guard.instructions = {{kConstant, {least}, {}, stages, setup.place},
-                          {kLessUnsigned, {is_short}, {setup.operands[0], least}, 0, setup.place},
-                          {kBranch, {}, {is_short}, 0, setup.place}};
+    guard.instructions = {{kConstant, {least}, {}, {stages}, setup.place},
+                          {kLessUnsigned, {is_short}, {setup.operands[0], least}, {}, setup.place},
+                          {kBranch, {}, {is_short}, {}, setup.place}};
     guard.successors = {slow_entrance, fast_entrance};
     preheader_ = slow_entrance;
   }
@@ -161,8 +168,8 @@ class Pipeliner {
     const Register counter = function_.add_register(0);
     setup = make_copy(counter, setup.operands[0], setup.place);
     Block& loop = function_.blocks[loop_];
-    loop.instructions.back() = {kBranch, {}, {counter}, 0, setup.place};
-    loop.insert_before_end({kAddImmediate, {counter}, {counter}, -1, setup.place});
+    loop.instructions.back() = {kBranch, {}, {counter}, {}, setup.place};
+    loop.insert_before_end({kAddImmediate, {counter}, {counter}, {-1}, setup.place});
     loop.loop = {.lower_bound = bound_.cycles, .limit = limit_};
   }
 

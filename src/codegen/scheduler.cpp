@@ -22,6 +22,7 @@ std::vector<Instruction> unroll(const Block& loop, int first, int last, int begi
       if (instruction.operation == kLoop || cycle < begin || cycle >= end) continue;
       instances.push_back(instruction);
       instances.back().cycle = cycle - begin;
+      instances.back().is_of_loop = true;
     }
   }
   return instances;
@@ -47,7 +48,10 @@ class Scheduler {
     for (Block& block : function_.blocks) {
       if (!block.is_hardware_loop()) continue;
       block.length = block.loop.interval;
-      for (Instruction& instruction : block.instructions) instruction.cycle %= block.length;
+      for (Instruction& instruction : block.instructions) {
+        instruction.stage = instruction.cycle / block.length;
+        instruction.cycle %= block.length;
+      }
     }
   }
 
@@ -82,7 +86,8 @@ class Scheduler {
     const bool falls_through = end.operation == kJump && block.successors[0] == index + 1;
     request.ends_in_branch = !falls_through && end.operation != kHalt;
     request.must_settle =
-        end.operation == kCall || block.successors.empty() || block.successors[0] <= index;
+        end.operation == kCall || block.successors.empty() ||
+        *std::min_element(block.successors.begin(), block.successors.end()) <= index;
     if (!request.ends_in_branch) block.instructions.pop_back();
     block.length = schedule_list(function_, block.instructions, request, state);
 
@@ -91,7 +96,7 @@ class Scheduler {
     } else if (falls_through && function_.blocks[index + 1].is_hardware_loop()) {
       enter_loop(block, function_.blocks[index + 1], state);
     } else if (end.operation != kCall) {
-      if (!is_serial_ && block.successors.size() == 2) {
+      if (!is_serial_ && block.successors.size() == 2 && !machine_.keeps_block_order) {
         for (const int side : {1, 0}) hoist(index, side, request.must_settle, state);
       }
       for (const BlockIndex successor : block.successors) {
@@ -145,7 +150,7 @@ class Scheduler {
     Instruction& count =
         *std::find_if(block.instructions.begin(), block.instructions.end(),
                       [](const Instruction& each) { return each.operation == kSetLoopCount; });
-    count.immediate = 1 - loop.loop.stages;
+    count.immediates[0] = 1 - loop.loop.stages;
     std::vector<Instruction> setup = {{.operation = kSetLoopStart, .place = count.place},
                                       {.operation = kSetLoopEnd, .place = count.place}};
     while (count.cycle > setup_deadline() ||
@@ -194,24 +199,26 @@ class Scheduler {
 
     std::vector<Instruction>& source = function_.blocks[from].instructions;
     // What the instructions that stay behind read and write.
-    RegisterSet read;
-    RegisterSet written;
+    UnitSet read;
+    UnitSet written;
+    const RegisterFile& file = machine_.registers;
     for (size_t position = 0; position + 1 < source.size() && position < kHoistWindow;) {
       Instruction& instruction = source[position];
       // Arithmetic stays: on the other path its operands may be garbage, which is a fault.
       bool is_free =
           instruction.operation == kCopy || function_.operation(instruction).is(kRematerializes);
-      for (const Register reg : instruction.operands) is_free &= !written[reg];
+      for (const Register reg : instruction.operands) is_free &= !file.intersects(written, reg);
       for (const Register reg : instruction.results) {
-        is_free &= !written[reg] && !read[reg] && !liveness_.is_live_in(other, reg);
+        is_free &=
+            !file.intersects(written | read, reg) && !liveness_.is_live_in(other, file.units(reg));
       }
       if (is_free && fill_slot(block, instruction, must_settle, state)) {
-        for (const Register reg : instruction.results) liveness_.add_live_in(from, reg);
+        for (const Register reg : instruction.results) liveness_.add_live_in(from, file.units(reg));
         source.erase(source.begin() + position);
         continue;
       }
-      for (const Register reg : instruction.operands) read.set(reg);
-      for (const Register reg : instruction.results) written.set(reg);
+      for (const Register reg : instruction.operands) file.insert(read, reg);
+      for (const Register reg : instruction.results) file.insert(written, reg);
       ++position;
     }
   }

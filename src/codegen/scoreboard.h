@@ -19,6 +19,8 @@ class Scoreboard {
   void add(const Instruction& instruction, int cycle);
   /// Takes in the state of another path, whose `cycle` is cycle 0 here.
   void merge(const Scoreboard& other, int cycle);
+  /// Promises that nothing more will issue before `cycle`.
+  void forget_before(int cycle);
 
   /// The first cycle, from 0 on, in which the dependences of `instruction` let it issue.
   int earliest(const Instruction& instruction, const Variant& timing) const;
@@ -27,12 +29,21 @@ class Scoreboard {
   const Reservations& reservations() const { return reservations_; }
 
  private:
+  /// An instruction that issues in cycle c spends its own cycle n in c + n.
+  struct Touch {
+    uint16_t unit;
+    bool is_write;
+    Moment moment;
+  };
+
+  void note(const Touch& touch);
+
   const Machine* machine_;
   Reservations reservations_;
-  // The last cycles in which these happen. An instruction that issues in cycle c spends its own
-  // cycle n in c + n.
-  std::array<int, kPhysicalRegisters> written_{};
-  std::array<int, kPhysicalRegisters> read_{};
+  /// For each unit, kind and bypass, the last; and the units that have any.
+  std::vector<Touch> touches_;
+  UnitSet touched_;
+  // The last cycles in which these happen.
   int loaded_;
   int stored_;
   int settled_ = 0;

@@ -1,39 +1,55 @@
 #include "codegen/spiller.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace heddle::codegen {
 
-Spiller::Spiller(Function& function) : function_(function), info_(function.classes.size()) {
-  std::vector<bool> is_defined(info_.size());
+Spiller::Spiller(Function& function) : function_(function), infos_(function.virtuals.size()) {
+  std::vector<uint32_t> definitions(infos_.size());
+  std::vector<const Instruction*> candidates;
   for (const Block& block : function.blocks) {
     for (const Instruction& instruction : block.instructions) {
       for (const Register reg : instruction.results) {
-        info_[reg].constant.reset();
-        if (!is_defined[reg] && function.operation(instruction).is(kRematerializes)) {
-          info_[reg].constant = instruction;
-        }
-        is_defined[reg] = true;
+        if (is_physical(reg)) continue;
+        ++definitions[virtual_index(function[reg].whole)];
+        if (function.operation(instruction).is(kRematerializes)) candidates.push_back(&instruction);
       }
     }
   }
+  for (const Instruction* instruction : candidates) {
+    const uint32_t index = virtual_index(instruction->results[0]);
+    if (definitions[index] != 1) continue;
+    infos_[index].constant = constants_.size();
+    constants_.push_back(*instruction);
+  }
 }
 
-float Spiller::cost_factor(Register reg) const {
-  if (info_[reg].is_temporary) return std::numeric_limits<float>::infinity();
-  return info_[reg].constant ? 0.25F : 1;
+Spiller::Info Spiller::info(Register reg) const {
+  return is_physical(reg) ? Info() : infos_[virtual_index(function_[reg].whole)];
 }
 
-Register Spiller::add_register(ClassIndex register_class, Info info) {
-  info_.push_back(std::move(info));
-  return function_.add_register(register_class);
+float Spiller::cost(Register reg, float frequency) const {
+  if (info(reg).is_temporary) return std::numeric_limits<float>::infinity();
+  return info(reg).constant != kNotConstant ? frequency / 4 : frequency;
+}
+
+ClassIndex Spiller::former_class(Register reg) const {
+  return is_spilled(reg) && function_[reg].whole == reg ? info(reg).spilled_from
+                                                        : function_.class_of(reg);
+}
+
+Register Spiller::add_register(ClassIndex register_class, Info facts) {
+  const Register reg = function_.add_register(register_class);
+  infos_.resize(function_.virtuals.size());
+  infos_.back() = facts;
+  return reg;
 }
 
 void Spiller::spill(const std::vector<Register>& registers, const Liveness& liveness) {
-  spilled_from_.assign(function_.classes.size(), std::nullopt);
   for (const Register reg : registers) {
-    if (info_[reg].is_temporary) unreachable("one instruction needs more registers than exist");
-    spilled_from_[reg] = function_.classes[reg];
+    if (info(reg).is_temporary) unreachable("one instruction needs more registers than exist");
+    infos_[virtual_index(reg)].spilled_from = function_.class_of(reg);
   }
   const Predecessors predecessors = find_predecessors(function_);
   for (BlockIndex block = 0; block < function_.blocks.size(); ++block) {
@@ -41,16 +57,31 @@ void Spiller::spill(const std::vector<Register>& registers, const Liveness& live
     protect_loop(block, preheader_of(predecessors, block), liveness);
   }
   for (const Register reg : registers) {
-    if (!is_spilled(reg) || info_[reg].constant) continue;
-    function_.classes[reg] = function_.machine.classes[function_.classes[reg]].refuge;
-    if (function_.classes[reg] == kStackClass) ++function_.spills;
+    if (!is_spilled(reg) || info(reg).constant != kNotConstant) continue;
+    VirtualRegister& facts = function_[reg];
+    const RegisterClass& full = function_.machine.classes[facts.register_class];
+    if (full.refuge != kNoClass && full.piece == kNoClass && facts.next_part == kNoRegister) {
+      facts.register_class = full.refuge;
+    } else {
+      facts.is_on_stack = true;
+      ++function_.spills;
+    }
   }
+  std::vector<Instruction> output;
   for (Block& block : function_.blocks) {
-    std::vector<Instruction> output;
+    output.clear();
     output.reserve(block.instructions.size());
     for (Instruction& instruction : block.instructions) rewrite(std::move(instruction), output);
-    block.instructions = std::move(output);
+    block.instructions.assign(std::move_iterator(output.begin()), std::move_iterator(output.end()));
   }
+  for (const Register reg : registers) infos_[virtual_index(reg)].spilled_from = kNoClass;
+}
+
+void Spiller::fetch(Register to, Register from, ir::Place place, std::vector<Instruction>& output) {
+  const uint32_t constant = info(from).constant;
+  if (constant == kNotConstant) return append_copy(function_, output, to, from, place);
+  output.push_back(constants_[constant]);
+  output.back().results[0] = to;
 }
 
 void Spiller::protect_loop(BlockIndex loop, BlockIndex preheader, const Liveness& liveness) {
@@ -58,87 +89,121 @@ void Spiller::protect_loop(BlockIndex loop, BlockIndex preheader, const Liveness
   std::vector<Register> spilled;
   for (const Instruction& instruction : body.instructions) {
     instruction.for_each_register([&](Register reg) {
-      if (is_spilled(reg)) spilled.push_back(reg);
+      if (is_spilled(reg)) spilled.push_back(function_[reg].whole);
     });
   }
   std::sort(spilled.begin(), spilled.end());
   spilled.erase(std::unique(spilled.begin(), spilled.end()), spilled.end());
 
   const bool was_pipelined = body.is_pipelined();
+  const BlockIndex exit = body.successors[1];
   for (const Register reg : spilled) {
-    if (info_[reg].is_stand_in || !liveness.crosses_edge(loop, reg)) {
+    const Info facts = info(reg);
+    if (facts.is_stand_in || !liveness.is_live_out(loop, function_.units(reg))) {
       if (!was_pipelined) continue;
       // The loop's own values do not fit. Without the overlap they may.
       body.loop = {.limit = "registers"};
-      spilled_from_[reg].reset();
+      infos_[virtual_index(reg)].spilled_from = kNoClass;
       continue;
     }
-    const Register stand_in = add_register(function_.classes[reg],
-                                           {.is_stand_in = true, .constant = info_[reg].constant});
+    const Register stand_in =
+        add_register(facts.spilled_from, {.is_stand_in = true, .constant = facts.constant});
     bool is_written = false;
     for (Instruction& instruction : body.instructions) {
-      for (const Register result : instruction.results) is_written |= result == reg;
-      instruction.for_each_register([&](Register& each) { each = each == reg ? stand_in : each; });
+      for (const Register result : instruction.results)
+        is_written |= function_.whole(result) == reg;
+      instruction.for_each_register([&](Register& each) {
+        if (function_.whole(each) != reg) return;
+        each = function_.part_of(stand_in, function_[each].offset, function_.class_of(each));
+      });
     }
     const ir::Place place = body.instructions.back().place;
-    std::optional<Instruction>& constant = info_[stand_in].constant;
-    if (constant) constant->results = {stand_in};
-    if (liveness.is_live_in(loop, reg)) {
-      function_.blocks[preheader].insert_before_end(
-          constant.value_or(make_copy(stand_in, reg, place)));
+    std::vector<Instruction> copies;
+    const auto insert_copies = [&](BlockIndex block, size_t position) {
+      std::vector<Instruction>& instructions = function_.blocks[block].instructions;
+      instructions.insert(instructions.begin() + position, copies.begin(), copies.end());
+      copies.clear();
+    };
+    if (is_written && facts.constant != kNotConstant) continue;
+    if (liveness.is_live_in(loop, function_.units(reg))) {
+      fetch(stand_in, reg, place, copies);
+      insert_copies(preheader, function_.blocks[preheader].instructions.size() - 1);
     }
-    if (is_written && !constant && liveness.is_live_out(loop, reg)) {
-      auto& exit = function_.blocks[body.successors[1]].instructions;
-      if (liveness.is_live_in(body.successors[1], reg)) {
-        exit.insert(exit.begin(), make_copy(reg, stand_in, place));
-      }
+    if (is_written && liveness.is_live_in(exit, function_.units(reg))) {
+      // Parts that only pass the loop by are in the stand-in too, since they are live into it.
+      append_copy(function_, copies, reg, stand_in, place);
+      insert_copies(exit, 0);
     }
   }
 }
 
+/// A copy reaches a refuge or a slot by itself, if its other end is a register of the same kind.
+bool Spiller::copies_directly(const Instruction& copy) const {
+  const Register to = copy.results[0];
+  const Register from = copy.operands[0];
+  const auto is_on_stack = [&](Register reg) {
+    return !is_physical(reg) && function_[function_[reg].whole].is_on_stack;
+  };
+  const ClassIndex left = former_class(to);
+  const ClassIndex right = former_class(from);
+  if (info(from).constant != kNotConstant && is_spilled(from)) return false;
+  if (to == from) return true;
+  // With both ends gone, only two registers of one refuge can be copied.
+  if (is_spilled(to) && is_spilled(from) && function_.class_of(to) != function_.class_of(from)) {
+    return false;
+  }
+  return left != kNoClass && right != kNoClass &&
+         function_.machine.registers.share_units(left, right) &&
+         !(is_on_stack(to) && is_on_stack(from)) &&
+         (!is_on_stack(to) || function_.class_of(from) == right) &&
+         (!is_on_stack(from) || function_.class_of(to) == left);
+}
+
 void Spiller::rewrite(Instruction instruction, std::vector<Instruction>& output) {
+  bool is_touched = false;
+  instruction.for_each_register([&](Register reg) { is_touched |= is_spilled(reg); });
+  if (!is_touched || function_.operation(instruction).is(kJoinsParts) ||
+      (instruction.operation == kCopy && copies_directly(instruction))) {
+    return output.push_back(std::move(instruction));
+  }
   if (!instruction.results.empty() && is_spilled(instruction.results[0]) &&
-      info_[instruction.results[0]].constant) {
+      info(instruction.results[0]).constant != kNotConstant) {
     return;
   }
-  const bool is_copy = instruction.operation == kCopy;
+
   SmallVector<Register, 4> replaced;
   SmallVector<Register, 4> temporaries;
-  const auto temporary_for = [&](Register reg, ClassIndex register_class) {
+  const auto temporary_for = [&](Register reg) {
     const size_t index = std::find(replaced.begin(), replaced.end(), reg) - replaced.begin();
     if (index == replaced.size()) {
       replaced.push_back(reg);
-      temporaries.push_back(add_register(register_class, {.is_temporary = true}));
+      temporaries.push_back(add_register(former_class(reg), {.is_temporary = true}));
     }
     return temporaries[index];
   };
-
   for (Register& operand : instruction.operands) {
-    // A copy reaches a refuge by itself, unless both its ends are on the stack.
-    const bool is_between_slots = is_copy && !instruction.is_idle_copy() &&
-                                  function_.classes[operand] == kStackClass &&
-                                  function_.classes[instruction.results[0]] == kStackClass;
-    if (!is_between_slots && (!is_spilled(operand) || (is_copy && !info_[operand].constant))) {
-      continue;
-    }
+    if (!is_spilled(operand)) continue;
+    // A constant is made whole, even for a part of it.
+    const Register fetched =
+        info(operand).constant == kNotConstant ? operand : function_[operand].whole;
     const size_t known = replaced.size();
-    const Register temporary =
-        temporary_for(operand, is_between_slots ? 0 : *spilled_from_[operand]);
-    if (replaced.size() != known) {
-      output.push_back(
-          info_[operand].constant.value_or(make_copy(temporary, operand, instruction.place)));
-      output.back().results = {temporary};
-    }
-    operand = temporary;
+    const Register temporary = temporary_for(fetched);
+    if (replaced.size() != known) fetch(temporary, fetched, instruction.place, output);
+    operand = fetched == operand ? temporary
+                                 : function_.part_of(temporary, function_[operand].offset,
+                                                     function_.class_of(operand));
+  }
+  if (instruction.operation == kCopy && copies_directly(instruction)) {
+    return output.push_back(std::move(instruction));
   }
   const Registers results = instruction.results;
+  const ir::Place place = instruction.place;
   for (Register& result : instruction.results) {
-    if (!is_copy && is_spilled(result)) result = temporary_for(result, *spilled_from_[result]);
+    if (is_spilled(result)) result = temporary_for(result);
   }
-  output.push_back(instruction);
-  for (size_t i = 0; i < results.size(); ++i) {
-    if (results[i] == instruction.results[i]) continue;
-    output.push_back(make_copy(results[i], instruction.results[i], instruction.place));
+  output.push_back(std::move(instruction));
+  for (const Register result : results) {
+    if (is_spilled(result)) append_copy(function_, output, result, temporary_for(result), place);
   }
 }
 

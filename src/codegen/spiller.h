@@ -1,8 +1,9 @@
 // Makes room when a register class is full, by the cheapest means that a value allows.
 //
 // A constant is made again at each use. Any other value moves to its class's refuge: a class of
-// idle registers, or the stack. Either way it is copied through a short-lived register at each use.
-// A hardware loop gets a copy of its own, made outside it, so that the body stays as it is.
+// idle registers, or the stack. Either way it is copied through a short-lived register at each use,
+// and only the part that is used. A hardware loop gets a copy of its own, made outside it, so that
+// the body stays as it is.
 #pragma once
 
 #include "codegen/liveness.h"
@@ -13,31 +14,41 @@ class Spiller {
  public:
   explicit Spiller(Function& function);
 
-  /// What spilling `reg` costs at each use, against a value that goes to the stack.
-  float cost_factor(Register reg) const;
+  /// What spilling the whole register `reg` costs, if its mentions run `frequency` times in all.
+  float cost(Register reg, float frequency) const;
 
-  /// After this, allocation is nearer to success.
+  /// Takes whole registers. After this, allocation is nearer to success.
   void spill(const std::vector<Register>& registers, const Liveness& liveness);
 
  private:
+  static constexpr uint32_t kNotConstant = ~uint32_t{0};
+
+  /// Of a whole register.
   struct Info {
     /// It serves one instruction, so spilling it would gain nothing.
     bool is_temporary = false;
     /// It stands for another register within one hardware loop.
     bool is_stand_in = false;
-    /// Its one definition, if that can be repeated.
-    std::optional<Instruction> constant;
+    /// While it is being spilled, the class that it had.
+    ClassIndex spilled_from = kNoClass;
+    /// Where `constants_` has its one definition, if that can be repeated.
+    uint32_t constant = kNotConstant;
   };
 
-  Register add_register(ClassIndex register_class, Info info);
+  Info info(Register reg) const;
+  bool is_spilled(Register reg) const { return info(reg).spilled_from != kNoClass; }
+  /// What `reg`, which may be a part, had before this round of spilling.
+  ClassIndex former_class(Register reg) const;
+  Register add_register(ClassIndex register_class, Info facts);
+  /// Appends what gives `to` the value of the spilled `from`.
+  void fetch(Register to, Register from, ir::Place place, std::vector<Instruction>& output);
   void protect_loop(BlockIndex loop, BlockIndex preheader, const Liveness& liveness);
+  bool copies_directly(const Instruction& copy) const;
   void rewrite(Instruction instruction, std::vector<Instruction>& output);
-  bool is_spilled(Register reg) const { return reg < spilled_from_.size() && spilled_from_[reg]; }
 
   Function& function_;
-  std::vector<Info> info_;
-  /// For the registers that are being spilled, the class that they had.
-  std::vector<std::optional<ClassIndex>> spilled_from_;
+  std::vector<Info> infos_;
+  std::vector<Instruction> constants_;
 };
 
 }  // namespace heddle::codegen

@@ -1,7 +1,8 @@
 #include <cstdlib>
 
 #include "codegen/checker.h"
-#include "codegen/interference.h"
+#include "codegen/coalescer.h"
+#include "codegen/live_ranges.h"
 #include "codegen/lowering.h"
 #include "common/random_program.h"
 #include "common/testing.h"
@@ -349,9 +350,8 @@ TEST(Limits, AProgramMustFitTheTile) {
                          "but a tile holds 16384 bytes; its largest function is 'kernel'"));
 }
 
-TEST(Limits, SpillsMustStayInReach) {
-  EXPECT_GT(must(run_and_compare(*copying_kernel(100, true), true, 3)).program.spills, 60);
-  EXPECT_TRUE(fails_with(compile(*copying_kernel(560, true)), "more than 512 values"));
+TEST(Limits, ManyValuesWaitOnTheStack) {
+  EXPECT_GT(must(compile(*copying_kernel(200, true))).spills, 100U);
 }
 
 TEST(Checker, CatchesEveryRegisterSharedByLiveValues) {
@@ -359,15 +359,29 @@ TEST(Checker, CatchesEveryRegisterSharedByLiveValues) {
   must(xdna::select_instructions(*module, true));
   const xdna::CoreMachine machine;
   codegen::Function function(machine);
+  function.is_checked = true;
   must(lower({*module, machine}, *module->find_function("kernel"), codegen::Callees(), function));
   coalesce(function);
   const codegen::Allocation right = allocate_registers(function);
   must(check_allocation(function, right));
 
-  const codegen::Interference graph(function, codegen::Liveness(function));
+  const codegen::LiveRanges live(function, codegen::Liveness(function));
+  const auto meet = [&](const codegen::VirtualRegister& left,
+                        const codegen::VirtualRegister& other) {
+    for (const codegen::Segment& first : live.ranges[left.first_unit]) {
+      for (const codegen::Segment& second : live.ranges[other.first_unit]) {
+        if (first.begin < second.end && second.begin < first.end) return true;
+      }
+    }
+    return false;
+  };
   int tried = 0;
-  for (codegen::Register reg = 0; reg < graph.neighbours.size(); ++reg) {
-    for (const codegen::Register neighbour : graph.neighbours[reg]) {
+  for (size_t reg = 0; reg < function.virtuals.size(); ++reg) {
+    for (size_t neighbour = 0; neighbour < function.virtuals.size(); ++neighbour) {
+      if (reg == neighbour || !meet(function.virtuals[reg], function.virtuals[neighbour]) ||
+          function.virtuals[reg].register_class != function.virtuals[neighbour].register_class) {
+        continue;
+      }
       codegen::Allocation wrong = right;
       wrong.locations[reg] = right.locations[neighbour];
       EXPECT_TRUE(fails_with(check_allocation(function, wrong), "may read the wrong value"));

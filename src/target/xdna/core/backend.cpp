@@ -52,6 +52,7 @@ Status generate_all(const codegen::LowIr& low, const CallGraph& graph, Effort ef
   for (size_t index = graph.functions.size(); index-- > 0;) {
     codegen::Function& function = code.storage.emplace_back(low.machine());
     function.is_entry = index == 0;
+    function.has_static_locals = true;
     HEDDLE_TRY(generate(low, *graph.functions[index], callees, effort, function));
     code.functions[index] = callees[function.name] = &function;
   }

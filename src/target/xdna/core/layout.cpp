@@ -137,13 +137,13 @@ int64_t Layout::resolve(const Bundle& bundle, const codegen::Instruction& instru
   }
   switch (instruction.operation) {
     case codegen::kGlobalAddress:
-      return instruction.immediate + memory.addresses[instruction.symbol];
-    case codegen::kLocalAddress: return instruction.immediate + memory.addresses[function.name];
-    case codegen::kSetStack: return instruction.immediate + memory.stack_address;
+      return instruction.immediates[0] + memory.addresses[instruction.symbol];
+    case codegen::kLocalAddress: return instruction.immediates[0] + memory.addresses[function.name];
+    case codegen::kSetStack: return instruction.immediates[0] + memory.stack_address;
     case codegen::kCall: return block_address(*instruction.callee, 0);
     case codegen::kSetLoopStart: return block_address(function, bundle.block + 1);
     case codegen::kSetLoopEnd: return address_of(starts_[function.name][bundle.block + 2] - 1);
-    default: return instruction.immediate;
+    default: return instruction.immediates[0];
   }
 }
 

@@ -62,7 +62,7 @@ ir::Value LowBuilder::compute(std::string_view mnemonic, const ir::Values& opera
                               ir::Name symbol) {
   Key key = {function_.module().intern(mnemonic).index, register_class, symbol.index,
              static_cast<uint32_t>(immediate.value_or(0))};
-  for (size_t i = 0; i < codegen::kMaxOperands; ++i) {
+  for (size_t i = 0; 4 + i < key.size(); ++i) {
     key[4 + i] = (i < operands.size() ? operands[i] : ir::Value()).index;
   }
   ir::Value& result = computed_[key];

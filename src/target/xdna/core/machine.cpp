@@ -19,7 +19,7 @@ using enum machine::Form;
 // Registers
 
 constexpr codegen::Register number(Register reg) { return static_cast<codegen::Register>(reg); }
-static_assert(codegen::is_physical(number(Register::kLr)));
+static_assert(codegen::is_physical(number(Register::kEnd)));
 
 template <size_t Count>
 constexpr auto family(std::same_as<Register> auto... firsts) {
@@ -45,8 +45,18 @@ constexpr codegen::RegisterClass kClasses[] = {
     {"aie2p.edj", kIndexes, {}, kIdle},
     {"", kIdlers},
 };
-constexpr auto kSavedScalars = std::span(kScalars).subspan(8, 8);
-constexpr auto kSavedPointers = std::span(kPointers).subspan(6);
+constexpr auto kCalleeSaved = [] {
+  std::array<codegen::Register, 10> saved{};
+  std::copy_n(kScalars.begin() + 8, 8, saved.begin());
+  std::copy_n(kPointers.begin() + 6, 2, saved.begin() + 8);
+  return saved;
+}();
+
+SmallVector<codegen::Register, 8> cover(codegen::Register reg) {
+  SmallVector<codegen::Register, 8> units;
+  for (const Register unit : units_of(static_cast<Register>(reg))) units.push_back(number(unit));
+  return units;
+}
 
 // Operations
 
@@ -83,13 +93,13 @@ struct Row {
 
   constexpr Row tied(uint8_t result, uint8_t operand) const {
     Row row = *this;
-    row.operation.tie = {result, operand};
+    row.operation.tie(result, operand);
     return row;
   }
 
   constexpr Row fixed(uint8_t operand, unsigned scalar) const {
     Row row = *this;
-    row.operation.fixed = {operand, kScalars[scalar]};
+    row.operation.fix_operand(operand, kScalars[scalar]);
     return row;
   }
 };
@@ -264,7 +274,8 @@ codegen::Variant make_variant(const Row& row, size_t encoding,
     }
     if (roles[index] < '0' || roles[index] > '9') continue;
     variant.read_cycles[roles[index] - '0'] = read_cycle;
-    if (write_cycle != 0) variant.write_cycles[row.operation.tie->result] = write_cycle;
+    if (write_cycle != 0)
+      variant.write_cycles[row.operation.tied_result(roles[index] - '0')] = write_cycle;
   }
   // Nothing holds these in its first cycle.
   constexpr auto kLate =
@@ -297,13 +308,15 @@ bool is_short_pointer_step(int64_t step) { return form_allows(kPaddbPostIncremen
 
 CoreMachine::CoreMachine() {
   classes = kClasses;
+  registers = codegen::RegisterFile(machine::kRegisterCount, kClasses, cover);
   operations = kOperations;
   stack_pointer = number(Register::kSp);
   return_address = number(Register::kLr);
-  for (const codegen::Register reg : kSavedScalars) callee_saved.set(reg);
-  for (const codegen::Register reg : kSavedPointers) callee_saved.set(reg);
+  callee_saved = kCalleeSaved;
   stack_step = 64;
   stack_reach = 2048;
+  local_addresses_are_offsets = true;
+  has_exposed_pipeline = true;
   slots = ~codegen::ResourceSet{0} << kFirstSlotBit;
   delay_slots = machine::kDelaySlots;
   memory_cycle = kMemoryCycle;
@@ -313,23 +326,24 @@ CoreMachine::CoreMachine() {
 codegen::Variants CoreMachine::variants(const codegen::Function& function,
                                         const codegen::Instruction& instruction) const {
   // The answer depends on each register's family, and on which forms can hold the immediate.
+  constexpr size_t kEncodedResults = 2;
+  constexpr size_t kEncodedOperands = 3;
+  constexpr unsigned kFamilyBits = std::bit_width(machine::kRegisterCount);
   uint64_t shape = instruction.operation;
-  const auto families = [&](const codegen::Registers& registers, size_t most) {
+  const auto families = [&](const codegen::Registers& list, size_t most) {
     codegen::Registers firsts;
     for (size_t i = 0; i < most; ++i) {
-      shape <<= 8;
-      if (i >= registers.size()) continue;
-      const codegen::Register reg = registers[i];
-      firsts.push_back(codegen::is_physical(reg) ? number(family_of(static_cast<Register>(reg)))
-                                                 : classes[function.classes[reg]].members[0]);
+      shape <<= kFamilyBits;
+      if (i >= list.size()) continue;
+      firsts.push_back(number(family_of(static_cast<Register>(function.example(list[i])))));
       shape |= firsts.back();
     }
     return firsts;
   };
-  const codegen::Registers results = families(instruction.results, codegen::kMaxResults);
-  const codegen::Registers operands = families(instruction.operands, codegen::kMaxOperands);
+  const codegen::Registers results = families(instruction.results, kEncodedResults);
+  const codegen::Registers operands = families(instruction.operands, kEncodedOperands);
   const Row& row = kRows[instruction.operation];
-  const auto immediate = static_cast<int32_t>(instruction.immediate);
+  const auto immediate = static_cast<int32_t>(instruction.immediates[0]);
   unsigned usable = 0;
   for (size_t index = 0; index < kMaxEncodings && row.encodings[index].form != kNop; ++index) {
     const auto operand_class = immediate_class(row.encodings[index]);
@@ -352,7 +366,8 @@ codegen::Variants CoreMachine::variants(const codegen::Function& function,
   return found;
 }
 
-bool CoreMachine::allows_immediate(codegen::OperationIndex operation, int64_t value) const {
+bool CoreMachine::allows_immediate(codegen::OperationIndex operation, size_t /*index*/,
+                                   int64_t value) const {
   if (operation == codegen::kConstant) return value >= INT32_MIN && value <= UINT32_MAX;
   if (operation == codegen::kFrame) return fits_signed(value, 32);
   const auto& encodings = kRows[operation].encodings;
@@ -361,7 +376,8 @@ bool CoreMachine::allows_immediate(codegen::OperationIndex operation, int64_t va
   });
 }
 
-std::string CoreMachine::describe_immediate(codegen::OperationIndex operation) const {
+std::string CoreMachine::describe_immediate(codegen::OperationIndex operation,
+                                            size_t /*index*/) const {
   // The last form of a row has the widest field.
   const Encoding* widest = nullptr;
   for (const Encoding& encoding : kRows[operation].encodings) {

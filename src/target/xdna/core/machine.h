@@ -37,8 +37,9 @@ class CoreMachine final : public codegen::Machine {
 
   codegen::Variants variants(const codegen::Function& function,
                              const codegen::Instruction& instruction) const override;
-  bool allows_immediate(codegen::OperationIndex operation, int64_t value) const override;
-  std::string describe_immediate(codegen::OperationIndex operation) const override;
+  bool allows_immediate(codegen::OperationIndex operation, size_t index,
+                        int64_t value) const override;
+  std::string describe_immediate(codegen::OperationIndex operation, size_t index) const override;
   std::string describe_resource(unsigned bit) const override;
 
  private:

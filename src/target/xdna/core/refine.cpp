@@ -170,7 +170,7 @@ class Refiner {
   void join_increment(ir::Op step, ir::Use use) {
     ir::OpData& access = function_[use.user];
     if ((!is_address(use, kLoads) && !is_address(use, kStores)) || access.immediates.empty() ||
-        access.immediates[0] != 0 || low_.operation(function_, use.user).tie) {
+        access.immediates[0] != 0 || low_.operation(function_, use.user).has_tie()) {
       return;
     }
     const ir::OpData& increment = function_[step];
