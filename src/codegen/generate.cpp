@@ -9,6 +9,18 @@
 #include "ir/observer.h"
 
 namespace heddle::codegen {
+namespace {
+
+Result<Allocation> allocate_and_check(Function& function, ClassSet classes) {
+  Allocation allocation = allocate_registers(function, classes);
+  if (!function.is_checked) return allocation;
+  if (const Status checked = check_allocation(function, allocation); !checked.ok()) {
+    return Error("internal error in register allocation: {}", checked.error().message());
+  }
+  return allocation;
+}
+
+}  // namespace
 
 Status generate(const LowIr& low, const ir::Function& source, const Callees& callees, Effort effort,
                 Function& function) {
@@ -19,14 +31,9 @@ Status generate(const LowIr& low, const ir::Function& source, const Callees& cal
   phase.next("pipeline");
   if (effort == Effort::kFast) pipeline_loops(function);
   phase.next("allocate");
-  const Allocation allocation = allocate_registers(function);
-  if (function.is_checked) {
-    if (const Status checked = check_allocation(function, allocation); !checked.ok()) {
-      return Error(source.location(), "internal error in register allocation: {}",
-                   checked.error().message());
-    }
-  }
-  if (Status built = build_frame(function, allocation); !built.ok()) {
+  Result<Allocation> allocation = allocate_and_check(function, kAllClasses);
+  if (!allocation.ok()) return allocation.take_error().at(source.location());
+  if (Status built = build_frame(function, *allocation); !built.ok()) {
     return built.take_error().at(source.location());
   }
   phase.next("schedule");
@@ -34,6 +41,13 @@ Status generate(const LowIr& low, const ir::Function& source, const Callees& cal
   if (function.machine.has_exposed_pipeline)
     schedule(function, /*is_serial=*/effort == Effort::kSerial);
   return {};
+}
+
+Result<Allocation> assign_registers(Function& function, ClassSet classes) {
+  coalesce(function, classes);
+  Allocation allocation = HEDDLE_TRY(allocate_and_check(function, classes));
+  apply_allocation(function, allocation);
+  return allocation;
 }
 
 }  // namespace heddle::codegen

@@ -1,6 +1,7 @@
 // The shared half of a back end: from one function of Low IR to scheduled instructions.
 #pragma once
 
+#include "codegen/allocator.h"
 #include "codegen/lowering.h"
 
 namespace heddle::codegen {
@@ -17,5 +18,9 @@ enum class Effort : uint8_t {
 /// exactly what it clobbers.
 Status generate(const LowIr& low, const ir::Function& source, const Callees& callees, Effort effort,
                 Function& function);
+
+/// For a target that takes the steps itself: coalesces, allocates, checks and applies, for the
+/// registers of `classes` alone. Spills count from the start of the allocation's own spill area.
+Result<Allocation> assign_registers(Function& function, ClassSet classes);
 
 }  // namespace heddle::codegen
