@@ -36,9 +36,9 @@ typedef struct heddle_submission heddle_submission;
 typedef struct heddle_device_info {
   /* What heddle_device_open takes: "sim", "npu" for the first NPU, "npu:1" for the second. */
   const char* name;
-  /* The back end: "sim" or "npu". */
+  /* The back end: "sim", "npu", "cpu" or "vulkan". */
   const char* kind;
-  /* The compiler's target for this device: "npu2". */
+  /* The compiler's target for this device, such as "npu2". */
   const char* target;
   /* For people, such as "AMD Strix Halo NPU at /dev/accel/accel0". */
   const char* description;

@@ -1,6 +1,6 @@
 /* Runs compiled images on a device.
  *
- *   image       the checked content of a `.xdna` file; needs no device
+ *   image       the checked content of a compiled file, of any target; needs no device
  *   kernel      an image admitted to a device: it holds the context and its queue
  *   invocation  a kernel with its arguments bound, ready to be submitted any number of times
  *
@@ -45,6 +45,8 @@ typedef struct heddle_image_info {
   uint32_t result_count;
   /* Workers, memory maps and routes, as `heddle inspect --json` prints them. */
   const char* plan_json;
+  /* As compiler.h names it. A device runs the images of its own target. */
+  const char* target;
 } heddle_image_info;
 
 enum { HEDDLE_ACCESS_READ = 1, HEDDLE_ACCESS_WRITE = 2 };

@@ -78,7 +78,7 @@ bool wants_colour() {
 }  // namespace
 
 Option device_option(std::string& device, const std::string& other, const std::string& meaning) {
-  const std::string choices = "auto, npu, npu:N, sim or " + other;
+  const std::string choices = "auto, npu, npu:N, sim, cpu, vulkan or " + other;
   return {.names = "--device",
           .target = &device,
           .value_name = "DEVICE",
@@ -86,7 +86,7 @@ Option device_option(std::string& device, const std::string& other, const std::s
                               choices, meaning),
           .check = [=](const std::string& name) {
             const bool is_known = name == "auto" || name == "npu" || name.starts_with("npu:") ||
-                                  name == "sim" || name == other;
+                                  name == "sim" || name == "cpu" || name == "vulkan" || name == other;
             return is_known ? "" : fmt::format("'{}' is not {}", name, choices);
           }};
 }

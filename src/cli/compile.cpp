@@ -62,7 +62,7 @@ Command compile_command() {
            "TARGET",
            "The machine to compile for; npu2 by default",
            false,
-           {"npu2"}},
+           {"npu2", "x86-64", "x86-64-v1", "amdgpu", "spirv", "llvm"}},
           {"--emit",
            &compile->emit,
            "FORM",

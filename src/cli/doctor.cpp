@@ -64,6 +64,7 @@ Status run_doctor(const DoctorOptions& options) {
   say(examine_machine());
   const OwnedDevice device = HEDDLE_TRY(open_device(options.device));
   const heddle_device_info& info = *heddle_device_get_info(device.get());
+  if (info.compute_rows == 0) return Error("the self-test needs an NPU or the simulator");
   say(line("device", fmt::format("{} ({})", info.name, info.description)));
   if (!options.selftest) return {};
 

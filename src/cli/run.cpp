@@ -71,6 +71,14 @@ Status check_directions(const heddle_image* image, std::span<const Argument> arg
   return {};
 }
 
+Result<std::string> default_device(const heddle_image* image) {
+  const std::string_view target = heddle_image_get_info(image)->target;
+  if (target == "npu2") return "auto";
+  if (target == "spirv") return "vulkan";
+  if (target.starts_with("x86-64")) return "cpu";
+  return Error("heddle has no device for the target {}", target);
+}
+
 class Run {
  public:
   Sources sources;
@@ -123,7 +131,7 @@ class Run {
     return outcome;
   }
 
-  Result<OwnedImage> open_image() const {
+  Result<OwnedImage> open_image(const char* target) const {
     if (is_image()) {
       auto image =
           HEDDLE_TRY(create_owned<OwnedImage>(heddle_image_open_file, sources.paths[0].c_str()));
@@ -137,7 +145,7 @@ class Run {
       }
       return image;
     }
-    const auto options = HEDDLE_TRY(sources.compiler_options());
+    const auto options = HEDDLE_TRY(sources.compiler_options({{"target", target}}));
     const auto program = HEDDLE_TRY(sources.read());
     const auto output =
         HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
@@ -145,19 +153,25 @@ class Run {
     return create_owned<OwnedImage>(heddle_image_open, bytes.data(), bytes.size());
   }
 
-  Result<OwnedDevice> open_device() const {
+  Result<OwnedDevice> open_device(const std::string& name) const {
     const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads)};
     auto opened =
-        HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, device.c_str(), &options));
+        HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, name.c_str(), &options));
     const heddle_device_info& info = *heddle_device_get_info(opened.get());
-    if (device == "auto") fmt::print(stderr, "heddle: using {}: {}\n", info.name, info.reason);
+    if (device == "auto") {
+      fmt::print(stderr, "heddle: using {}: {}\n", info.name,
+                 name == "auto" ? info.reason : "the image is for its target");
+    }
     return opened;
   }
 
   Result<Outcome> submit(std::span<Argument> arguments) const {
-    const OwnedImage image = HEDDLE_TRY(open_image());
+    OwnedDevice opened;
+    if (device != "auto") opened = HEDDLE_TRY(open_device(device));
+    const OwnedImage image =
+        HEDDLE_TRY(open_image(opened ? heddle_device_get_info(opened.get())->target : "npu2"));
     HEDDLE_TRY(check_directions(image.get(), arguments));
-    const OwnedDevice opened = HEDDLE_TRY(open_device());
+    if (!opened) opened = HEDDLE_TRY(open_device(HEDDLE_TRY(default_device(image.get()))));
     const auto kernel =
         HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));
 

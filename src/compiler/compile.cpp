@@ -1,15 +1,13 @@
 #include "compiler/compile.h"
 
 #include "compiler/entry.h"
-#include "compiler/xdna.h"
+#include "compiler/targets.h"
+#include "image/dispatch_image.h"
 #include "ir/text.h"
 #include "runtime/runtime.h"
-#include "support/text.h"
 
 namespace heddle::compiler {
 namespace {
-
-constexpr const Target* kTargets[] = {&kXdnaTarget};
 
 #ifdef NDEBUG
 constexpr bool kVerifyEachPass = false;
@@ -17,16 +15,11 @@ constexpr bool kVerifyEachPass = false;
 constexpr bool kVerifyEachPass = true;
 #endif
 
-Result<const Target*> find_target(std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const Target* target : kTargets) {
-    if (target->name == name) return target;
-    names.push_back(target->name);
-  }
-  return Error("this build has no target '{}'", name).hint("it has " + join(names, ", "));
-}
-
 }  // namespace
+
+transform::PassOptions pass_options(const Target& target) {
+  return {target.preferences, kVerifyEachPass};
+}
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
   HEDDLE_TRY(transform::run_passes(module,
@@ -40,20 +33,26 @@ Result<std::string> compile(const Program& program, const Options& options,
   const ir::Phase phase(observer, "other");
   const Target& target = *HEDDLE_TRY(find_target(options.target));
   const auto module = HEDDLE_TRY(program.link(options, observer));
+  Result<ir::Function*> entry = find_entry(*module, options.entry);
+  if (!entry.ok() && !options.entry.empty()) return entry.take_error();
   if (options.emit == Emit::kImage || options.emit == Emit::kAssembly) {
-    return target.emit(*module, *HEDDLE_TRY(find_entry(*module, options.entry)), options);
+    if (!entry.ok() && !target.emit_library) return entry.take_error();
+    std::string output = HEDDLE_TRY(entry.ok() ? target.emit(*module, **entry, options) : target.emit_library(*module, options));
+    if (image::is_dispatch_image(bytes_of(output))) image::seal({reinterpret_cast<uint8_t*>(output.data()), output.size()});
+    return output;
   }
 
   // Text holds the whole program, and must not lose an entry that happens to be private.
-  Result<ir::Function*> entry = find_entry(*module, options.entry);
-  if (!entry.ok() && !options.entry.empty()) return entry.take_error();
   if (entry.ok() && !(*entry)->is_public) (*entry)->retain = true;
 
   if (options.emit == Emit::kLow) {
+    if (!target.select) {
+      return Error("the {} target has no Low IR", target.name).hint("use --emit high");
+    }
     HEDDLE_TRY(target.select(*module, options));
   } else if (options.optimize) {
     HEDDLE_TRY(
-        transform::run_passes(*module, transform::kTidy, {target.preferences, kVerifyEachPass}));
+        transform::run_passes(*module, transform::kTidy, pass_options(target)));
   }
   phase.next("print");
   return ir::print(*module, {options.locations});

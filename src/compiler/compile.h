@@ -19,11 +19,15 @@ Result<std::string> run_passes(const Program& program, const Options& options,
 struct Target {
   std::string_view name;
   transform::Preferences preferences;
-  /// Turns every function into Low IR, in place.
-  Status (*select)(ir::Module& module, const Options& options);
+  /// Turns every function into Low IR, in place. Null if the target has none.
+  Status (*select)(ir::Module& module, const Options& options) = nullptr;
   /// The image of `entry`, or its assembly text if the options ask for that.
-  Result<std::string> (*emit)(ir::Module& module, ir::Function& entry, const Options& options);
+  Result<std::string> (*emit)(ir::Module& module, ir::Function& entry, const Options& options) = nullptr;
+  /// The same for sources with no one entry. Null unless its images can be linked with other code.
+  Result<std::string> (*emit_library)(ir::Module& module, const Options& options) = nullptr;
 };
+
+transform::PassOptions pass_options(const Target& target);
 
 /// Takes High IR down to blocks and branches, optimizing it if the options say so.
 Status lower(ir::Module& module, const Target& target, const Options& options);

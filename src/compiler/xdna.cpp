@@ -1,5 +1,4 @@
-#include "compiler/xdna.h"
-
+#include "compiler/targets.h"
 #include "image/image.h"
 #include "ir/builder.h"
 #include "ir/clone.h"

@@ -1,7 +1,10 @@
 heddle_library(device
   SOURCES
-    c_api.cpp catalogue.cpp queue.cpp
+    c_api.cpp catalogue.cpp hosted.cpp queue.cpp
     amdxdna/context.cpp amdxdna/device.cpp amdxdna/diagnosis.cpp amdxdna/discovery.cpp
     amdxdna/driver.cpp amdxdna/system.cpp
     sim/device.cpp
   USES heddle_support heddle_sim Threads::Threads)
+if(HEDDLE_TARGET_SPIRV)
+  add_subdirectory(vulkan)
+endif()

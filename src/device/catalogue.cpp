@@ -4,6 +4,10 @@
 #include "device/sim/device.h"
 #include "support/text.h"
 
+#ifdef HEDDLE_TARGET_SPIRV
+#include "device/vulkan/device.h"
+#endif
+
 namespace heddle::device {
 namespace {
 
@@ -12,6 +16,19 @@ OpenDevice described(std::shared_ptr<Device> device, std::string reason = "") {
   description.reason = std::move(reason);
   return {std::move(device), std::move(description)};
 }
+
+/// A device for another target than the NPU. "auto" never takes one.
+struct OtherDevice {
+  const char* name;
+  const char* target;
+  Result<std::shared_ptr<Device>> (*open)();
+};
+
+constexpr std::initializer_list<OtherDevice> kOtherDevices = {
+#ifdef HEDDLE_TARGET_SPIRV
+    {"vulkan", "spirv", open_vulkan},
+#endif
+};
 
 OpenDevice open_best(const heddle_device_options& options) {
   std::string reason = "this machine has no AMD NPU";
@@ -37,6 +54,17 @@ std::vector<Description> list_devices() {
     }
   }
   devices.push_back(open_simulator({})->describe());
+  for (const OtherDevice& other : kOtherDevices) {
+    const auto device = other.open();
+    if (device.ok()) {
+      devices.push_back((*device)->describe());
+    } else {
+      unusable.push_back({.name = other.name,
+                          .kind = other.name,
+                          .target = other.target,
+                          .reason = device.error().message()});
+    }
+  }
   devices.insert(devices.end(), unusable.begin(), unusable.end());
   return devices;
 }
@@ -44,6 +72,9 @@ std::vector<Description> list_devices() {
 Result<OpenDevice> open_device(std::string_view name, const heddle_device_options& options) {
   if (name == "auto") return open_best(options);
   if (name == "sim") return described(open_simulator(options));
+  for (const OtherDevice& other : kOtherDevices) {
+    if (name == other.name) return described(HEDDLE_TRY(other.open()));
+  }
 
   const std::vector<amdxdna::Npu> npus = amdxdna::find_npus();
   for (const amdxdna::Npu& npu : npus) {
@@ -54,6 +85,7 @@ Result<OpenDevice> open_device(std::string_view name, const heddle_device_option
   }
   std::string names = "auto";
   for (const amdxdna::Npu& npu : npus) names += ", " + npu.name;
+  for (const OtherDevice& other : kOtherDevices) names += std::string(", ") + other.name;
   return Error("there is no device named {}", quote(name)).hint("choose " + names + " or sim");
 }
 

@@ -1,64 +1,61 @@
-// A kernel bound to its arguments. It owns a copy of the transaction on the device, patches it as
-// the image's invocation records say, and keeps the host's caches and the device in agreement.
+// A kernel bound to its arguments: the checks and the order of events that every device shares.
 #pragma once
 
 #include <memory>
 
 #include "device/handles.h"
-#include "loader/frame.h"
+#include "heddle/loader.h"
+#include "loader/image.h"
 
 namespace heddle::loader {
 
 /// An image admitted to a device.
 struct Kernel {
   static Result<std::shared_ptr<Kernel>> load(heddle_device* device,
-                                              std::shared_ptr<const Executable> executable);
+                                              std::shared_ptr<const Image> image);
 
-  std::shared_ptr<const Executable> executable;
+  std::shared_ptr<const Image> image;
   heddle_device* device = nullptr;
   OwnedContext context;
 };
 
 class Invocation {
  public:
-  static Result<Invocation> create(std::shared_ptr<Kernel> kernel,
-                                   std::span<const heddle_argument> arguments);
+  static Result<std::unique_ptr<Invocation>> create(std::shared_ptr<Kernel> kernel,
+                                                    std::span<const heddle_argument> arguments);
+
+  explicit Invocation(std::shared_ptr<Kernel> kernel) : kernel_(std::move(kernel)) {}
+  virtual ~Invocation() = default;
 
   Status bind(std::span<const heddle_argument> arguments);
   Status submit();
   Status wait(uint64_t timeout_milliseconds);
 
   uint64_t result(size_t index) const { return index < results_.size() ? results_[index] : 0; }
-  uint64_t bytes_moved(bool is_output) const;
+  virtual uint64_t bytes_moved(bool is_output) const = 0;
   const heddle_submission* submission() const { return submission_.get(); }
 
- private:
-  /// Bytes of one buffer that a submission touches.
-  struct Range {
-    heddle_buffer* buffer;
-    uint64_t begin;
-    uint64_t end;
-  };
-
-  const Executable& executable() const { return *kernel_->executable; }
-  /// The arguments, then the frame: what the invocation records call buffers.
-  heddle_argument buffer(uint32_t number) const;
-  Result<uint32_t> measure(const Executable::Transfer& transfer) const;
-  Status apply(const Executable::Patch& patch);
-  std::vector<Range> touched_ranges(bool only_outputs) const;
-  Status collect_outputs();
+ protected:
+  const Executable& executable() const { return kernel_->image->executable; }
+  /// From eight bytes for each.
+  void read_results(const uint8_t* slots);
 
   std::shared_ptr<Kernel> kernel_;
   OwnedStream stream_;
-  OwnedBuffer frame_;
-  OwnedSubmission submission_;
   std::vector<heddle_argument> arguments_;
-  FrameLayout layout_;
-  /// For each transfer, the bytes of each record that the last submission moved.
-  std::vector<uint32_t> moved_;
+
+ private:
+  /// Makes the stream, and whatever else lies on the device.
+  virtual Status allocate() = 0;
+  /// Sees arguments that are about to be bound, and may refuse them.
+  virtual Status accept(std::span<const heddle_argument> arguments) = 0;
+  /// Readies the stream and the memory for a submission, and gives the buffers that it uses.
+  virtual Result<std::vector<heddle_buffer*>> prepare() = 0;
+  /// After a submission that succeeded.
+  virtual Status collect() = 0;
+
+  OwnedSubmission submission_;
   std::vector<uint64_t> results_;
-  /// Whether the stream has the addresses of `arguments_`.
-  bool stream_is_bound_ = false;
   bool in_flight_ = false;
 };
 

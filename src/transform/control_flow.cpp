@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/builder.h"
+#include "ir/clone.h"
 
 namespace heddle::transform {
 
@@ -62,6 +63,22 @@ Block split_after(Function& function, Op op) {
     function.replace_uses(result, function.add_argument(rest, function.type(result)));
   }
   return rest;
+}
+
+std::vector<Block> splice_blocks(Function& caller, Op call, const Function& callee) {
+  Cloner cloner(callee, caller);
+  for (size_t i = 0; i < callee.parameters().size(); ++i) {
+    cloner.map(callee.parameters()[i], caller[call].operands[i]);
+  }
+  cloner.map(callee.entry(), caller[call].block);
+  const Block rest = split_after(caller, call);
+  std::vector<Block> copies = cloner.clone_blocks(callee.blocks);
+  caller.erase(call);
+  for (const Block block : copies) {
+    const OpData& terminator = caller[caller.terminator(block)];
+    if (terminator.opcode == Opcode::kReturn) set_branch(caller, block, rest, terminator.operands);
+  }
+  return copies;
 }
 
 Block intercept(Function& function, Block target, std::span<const Block> sources) {

@@ -25,6 +25,10 @@ bool only_branches(const ir::Function& function, ir::Block block);
 /// `op` and its unfinished block are the caller's to deal with.
 ir::Block split_after(ir::Function& function, ir::Op op);
 
+/// Copies the body of `callee` over a call that is outside any region: its returns branch to the
+/// rest of the call's block. Gives the copies, of which the first is that block.
+std::vector<ir::Block> splice_blocks(ir::Function& caller, ir::Op call, const ir::Function& callee);
+
 /// Puts a new block in front of `target` on one edge from each of `sources`, and returns it.
 ir::Block intercept(ir::Function& function, ir::Block target, std::span<const ir::Block> sources);
 

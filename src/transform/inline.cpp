@@ -112,19 +112,6 @@ class Splice {
     caller_.replace(call_, caller_[scope].results);
   }
 
-  /// For a call outside any region: returns branch to the rest of its block.
-  void as_blocks() {
-    cloner_.map(callee_.entry(), caller_[call_].block);
-    const Block rest = split_after(caller_, call_);
-    const std::vector<Block> copies = cloner_.clone_blocks(callee_.blocks);
-    caller_.erase(call_);
-    for (const Block block : copies) {
-      const OpData& terminator = caller_[caller_.terminator(block)];
-      if (terminator.opcode == Opcode::kReturn)
-        set_branch(caller_, block, rest, terminator.operands);
-    }
-  }
-
  private:
   Function& caller_;
   Op call_;
@@ -291,7 +278,7 @@ class Inliner {
     } else if (returns_early || caller[caller[call].block].parent) {
       splice.as_scope();
     } else {
-      splice.as_blocks();
+      splice_blocks(caller, call, callee);
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/facts.h"
 #include "ir/module.h"
+#include "ir/evaluate.h"
 
 namespace heddle::transform {
 
@@ -164,6 +165,15 @@ Value vector_constant(Builder& builder, Type type, std::span<const int64_t> lane
     builder.function()[builder.function()[constant].op].immediates = lanes;
   }
   return constant;
+}
+
+std::optional<uint64_t> fold_constant(const Function& function, Value value, unsigned depth) {
+  if (const auto known = function.constant_bits(value)) return known;
+  const Op op = function[value].op;
+  if (depth == 0 || !op || !is_arithmetic(function[op].opcode)) return std::nullopt;
+  const auto left = fold_constant(function, function[op].operands.front(), depth - 1);
+  const auto right = fold_constant(function, function[op].operands.back(), depth - 1);
+  return left && right ? evaluate(arithmetic_of(function, op), *left, *right) : std::nullopt;
 }
 
 std::optional<uint64_t> uniform_bits(const Function& function, Value value) {

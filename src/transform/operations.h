@@ -50,6 +50,10 @@ ir::Value any_value(ir::Builder& builder, ir::Type type);
 /// `lanes` has the bits of each lane.
 ir::Value vector_constant(ir::Builder& builder, ir::Type type, std::span<const int64_t> lanes);
 
+/// The bits of a number that a few operations make of constants, as unoptimized code does.
+std::optional<uint64_t> fold_constant(const ir::Function& function, ir::Value value,
+                                      unsigned depth = 8);
+
 /// The bits of a vector constant whose lanes are all the same.
 std::optional<uint64_t> uniform_bits(const ir::Function& function, ir::Value value);
 

@@ -1,4 +1,4 @@
-// The crew on an NPU or on the simulator, through heddle's public C APIs alone.
+// The crew on any of heddle's devices, through the public C APIs alone.
 #include <algorithm>
 
 #include "compiler/handles.h"
@@ -20,7 +20,7 @@ Status add_text(heddle_program* program, const char* name, std::string_view text
   return from_c_error(heddle_program_add_text(program, name, text.data(), text.size()));
 }
 
-Result<OwnedImage> make_image(const CrewOptions& crew) {
+Result<OwnedImage> make_image(const CrewOptions& crew, const char* target) {
   if (!crew.image.empty() && !crew.image.ends_with(".loom")) {
     return create_owned<OwnedImage>(heddle_image_open_file, crew.image.c_str());
   }
@@ -32,6 +32,7 @@ Result<OwnedImage> make_image(const CrewOptions& crew) {
     HEDDLE_TRY(from_c_error(heddle_program_add_file(program.get(), crew.image.c_str())));
   }
   const auto options = HEDDLE_TRY(create_owned<OwnedOptions>(heddle_options_create));
+  HEDDLE_TRY(from_c_error(heddle_options_set(options.get(), "target", target)));
   if (crew.workers != 0) {
     const std::string workers = std::to_string(crew.workers);
     HEDDLE_TRY(from_c_error(heddle_options_set_config(options.get(), "workers", workers.c_str())));
@@ -138,14 +139,14 @@ Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options) {
     if (!options.image.empty()) return Error("the device '{}' cannot run an image", kHostDevice);
     return make_host_crew(options.workers != 0 ? options.workers : kMaxWorkers);
   }
-  const auto image = HEDDLE_TRY(make_image(options));
-  const RoundShape shape = HEDDLE_TRY(shape_of(image.get(), options));
   auto device =
       HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, options.device.c_str(), nullptr));
+  const heddle_device_info& about = *heddle_device_get_info(device.get());
+  const auto image = HEDDLE_TRY(make_image(options, about.target));
+  const RoundShape shape = HEDDLE_TRY(shape_of(image.get(), options));
   auto kernel =
       HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, device.get(), image.get()));
 
-  const heddle_device_info& about = *heddle_device_get_info(device.get());
   CrewInfo info = {.device = about.kind,
                    .description = about.description,
                    .modelled = about.modelled,

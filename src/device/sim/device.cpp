@@ -3,13 +3,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
-#include <system_error>
-#include <thread>
 
+#include "device/hosted.h"
 #include "machine/array/geometry.h"
 #include "sim/simulator.h"
 
@@ -35,21 +31,6 @@ class SimulatedBuffer final : public Buffer {
   uint64_t address_;
 };
 
-class SimulatedStream final : public Stream {
- public:
-  explicit SimulatedStream(size_t size) : bytes_(size) {}
-
-  ByteSpan bytes() const { return bytes_; }
-  size_t size() const override { return bytes_.size(); }
-  Status write(size_t offset, ByteSpan bytes) override {
-    std::memcpy(bytes_.data() + offset, bytes.data(), bytes.size());
-    return {};
-  }
-
- private:
-  Bytes bytes_;
-};
-
 Outcome outcome_of(Result<sim::RunStats> run) {
   if (!run.ok()) return {.status = run.take_error()};
   Outcome outcome{
@@ -63,89 +44,6 @@ Outcome outcome_of(Result<sim::RunStats> run) {
   }
   return outcome;
 }
-
-class SimulatedContext final : public Context {
- public:
-  SimulatedContext(const heddle_device_options& options, uint32_t columns)
-      : columns_(static_cast<int>(columns)),
-        max_cycles_(options.sim_max_cycles != 0 ? options.sim_max_cycles : sim::kDefaultMaxCycles),
-        simulator_(static_cast<int>(std::min<uint32_t>(options.sim_threads, machine::kTileCount))),
-        thread_([this] { serve(); }) {}
-
-  ~SimulatedContext() override {
-    {
-      const std::lock_guard lock(mutex_);
-      closing_ = true;
-    }
-    changed_.notify_all();
-    thread_.join();
-  }
-
-  Status submit(const Job& job) override {
-    {
-      const std::lock_guard lock(mutex_);
-      slot(submitted_++).job = &job;
-    }
-    changed_.notify_all();
-    return {};
-  }
-
-  Result<std::optional<Outcome>> retire(Deadline deadline) override {
-    std::unique_lock lock(mutex_);
-    if (!changed_.wait_until(lock, deadline, [&] { return finished_ > retired_; })) {
-      return std::nullopt;
-    }
-    return std::move(slot(retired_++).outcome);
-  }
-
- private:
-  struct Slot {
-    const Job* job = nullptr;
-    Outcome outcome;
-  };
-
-  Slot& slot(uint64_t sequence) { return slots_[sequence % kMaxInFlight]; }
-
-  void serve() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      changed_.wait(lock, [&] { return closing_ || finished_ < submitted_; });
-      if (closing_) return;
-      Slot& current = slot(finished_);
-      lock.unlock();
-      current.outcome = run(*current.job);
-      lock.lock();
-      ++finished_;
-      changed_.notify_all();
-    }
-  }
-
-  Outcome run(const Job& job) try {
-    std::vector<sim::HostBuffer> buffers;
-    for (const auto& buffer : job.buffers) buffers.push_back({buffer->address(), buffer->bytes()});
-    const ByteSpan transaction = static_cast<const SimulatedStream&>(*job.stream).bytes();
-    return outcome_of(simulator_.run({.transaction = transaction,
-                                      .buffers = buffers,
-                                      .max_cycles = max_cycles_,
-                                      .columns = columns_,
-                                      .cancel = &closing_}));
-  } catch (const std::bad_alloc&) {
-    return {.status = Error("the simulator ran out of memory")};
-  }
-
-  const int columns_;
-  const uint64_t max_cycles_;
-  sim::Simulator simulator_;
-
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::atomic<bool> closing_ = false;
-  std::array<Slot, kMaxInFlight> slots_;
-  uint64_t submitted_ = 0;
-  uint64_t finished_ = 0;
-  uint64_t retired_ = 0;
-  std::thread thread_;
-};
 
 class SimulatedDevice final : public Device {
  public:
@@ -174,13 +72,23 @@ class SimulatedDevice final : public Device {
   }
 
   Result<std::shared_ptr<Stream>> create_stream(size_t size) override {
-    return std::make_shared<SimulatedStream>(size);
+    return std::make_shared<HostStream>(size);
   }
 
-  Result<std::unique_ptr<Context>> create_context(uint32_t columns) override try {
-    return std::make_unique<SimulatedContext>(options_, columns);
-  } catch (const std::system_error& failure) {
-    return Error("cannot start a thread for the simulator: {}", failure.what());
+  Result<std::unique_ptr<Context>> create_context(uint32_t columns) override {
+    const auto simulator = std::make_shared<sim::Simulator>(
+        static_cast<int>(std::min<uint32_t>(options_.sim_threads, machine::kTileCount)));
+    const uint64_t max_cycles =
+        options_.sim_max_cycles != 0 ? options_.sim_max_cycles : sim::kDefaultMaxCycles;
+    return create_threaded_context([=](const Job& job, const std::atomic<bool>& closing) {
+      std::vector<sim::HostBuffer> buffers;
+      for (const auto& buffer : job.buffers) buffers.push_back({buffer->address(), buffer->bytes()});
+      return outcome_of(simulator->run({.transaction = static_cast<HostStream&>(*job.stream).bytes(),
+                                        .buffers = buffers,
+                                        .max_cycles = max_cycles,
+                                        .columns = static_cast<int>(columns),
+                                        .cancel = &closing}));
+    });
   }
 
  private:

@@ -66,11 +66,6 @@ Status choose_physical_device(Device& vk, VkInstance instance) {
 
 }  // namespace
 
-Status check(VkResult result, const char* what) {
-  if (result >= VK_SUCCESS) return {};
-  return Error("Vulkan cannot {} (VkResult {})", what, static_cast<int>(result));
-}
-
 Result<std::unique_ptr<Device>> open_device(SDL_Window* window) {
   auto device = std::make_unique<Device>();
   Device& vk = *device;

@@ -1,6 +1,6 @@
 #include "target/xdna/array/planner.h"
 
-#include "ir/text.h"
+#include "ir/signature.h"
 #include "target/xdna/array/emit.h"
 #include "target/xdna/array/network.h"
 #include "target/xdna/array/report.h"
@@ -10,25 +10,8 @@
 namespace heddle::xdna {
 namespace {
 
-Executable::Parameter describe_value(const ir::Module& module, std::string name, ir::Type type) {
-  if (type == ir::kBuffer) {
-    return {.name = std::move(name), .is_buffer = true, .is_read = true, .is_written = true};
-  }
-  return {.name = std::move(name), .type = ir::print(module, type), .bytes = type.bytes()};
-}
-
 Status check_signature(const ir::Function& function) {
-  const auto refuse = [&](const char* verb, ir::Type type) {
-    return Error(function.location(), "'{}' {} a {}, which cannot pass between the host and a tile",
-                 function.name_text(), verb, ir::print(function.module(), type));
-  };
-  for (const ir::Value parameter : function.parameters()) {
-    const ir::Type type = function.type(parameter);
-    if (!type.is_number() && type != ir::kBuffer) return refuse("takes", type);
-  }
-  for (const ir::Type type : function.result_types) {
-    if (!type.is_number()) return refuse("returns", type);
-  }
+  HEDDLE_TRY(ir::check_host_signature(function));
   const size_t slots = function.parameters().size() + function.result_types.size();
   if (slots * Executable::Frame::kSlotBytes > kFrame.capacity) {
     return Error(function.location(), "'{}' has too many parameters", function.name_text());
@@ -42,39 +25,12 @@ Result<Executable> plan_function(const ir::Function& function, ProgramSet& progr
   HEDDLE_TRY(route_streams(design.columns, design.streams));
   Executable executable = HEDDLE_TRY(emit(design));
 
-  const ir::Module& module = function.module();
   executable.entry = plain_name(function.name_text());
   executable.frame = kFrame;
-  for (const ir::Value parameter : function.parameters()) {
-    executable.parameters.push_back(describe_value(
-        module, std::string(module.text(function[parameter].name)), function.type(parameter)));
-  }
-  for (const ir::Type type : function.result_types) {
-    executable.results.push_back(describe_value(module, "", type));
-  }
+  executable.parameters = ir::describe_parameters(function);
+  executable.results = ir::describe_results(function);
   executable.plan_json = report_plan(executable, design, {});
   return executable;
-}
-
-std::vector<Executable::Parameter> describe_launch(const ir::Module& module,
-                                                   const ir::Pipeline& pipeline) {
-  std::vector<Executable::Parameter> parameters;
-  for (const ir::LaunchParameter& launch : pipeline.parameters) {
-    Executable::Parameter& parameter =
-        parameters.emplace_back(describe_value(module, launch.name, launch.type));
-    parameter.is_read = launch.is_read;
-    parameter.is_written = launch.is_written;
-    if (parameter.is_buffer) parameter.bytes = launch.bytes;
-  }
-  for (const ir::Node& node : pipeline.nodes) {
-    const bool is_write = node.kind == ir::Node::Kind::kWrite;
-    const bool is_read =
-        node.kind == ir::Node::Kind::kScatter || node.kind == ir::Node::Kind::kBroadcast;
-    if (!is_write && !is_read) continue;
-    const ir::Flow& flow = pipeline.flows[is_write ? node.inputs[0] : node.outputs[0]];
-    parameters[node.window.parameter].type = ir::print(module, flow.element);
-  }
-  return parameters;
 }
 
 /// Everything that depends on how many columns there are.
@@ -108,7 +64,7 @@ Result<Executable> plan_crews(const ir::Function& function, const ir::Pipeline& 
     Result<Executable> executable = place_and_route(partition, traffic, program_of_crew, design);
     if (executable.ok()) {
       executable->entry = plain_name(function.name_text());
-      executable->parameters = describe_launch(function.module(), pipeline);
+      executable->parameters = ir::describe_launch(function.module(), pipeline);
       executable->plan_json = report_plan(*executable, design, pipeline.flows);
     }
     if (executable.ok() || traffic.columns == machine::kColumns) return executable;
