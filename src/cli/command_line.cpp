@@ -86,7 +86,8 @@ Option device_option(std::string& device, const std::string& other, const std::s
                               choices, meaning),
           .check = [=](const std::string& name) {
             const bool is_known = name == "auto" || name == "npu" || name.starts_with("npu:") ||
-                                  name == "sim" || name == "cpu" || name == "vulkan" || name == other;
+                                  name == "sim" || name == "cpu" || name == "vulkan" ||
+                                  name == other;
             return is_known ? "" : fmt::format("'{}' is not {}", name, choices);
           }};
 }

@@ -155,8 +155,7 @@ class Run {
 
   Result<OwnedDevice> open_device(const std::string& name) const {
     const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads)};
-    auto opened =
-        HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, name.c_str(), &options));
+    auto opened = HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, name.c_str(), &options));
     const heddle_device_info& info = *heddle_device_get_info(opened.get());
     if (device == "auto") {
       fmt::print(stderr, "heddle: using {}: {}\n", info.name,

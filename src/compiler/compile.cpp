@@ -37,8 +37,10 @@ Result<std::string> compile(const Program& program, const Options& options,
   if (!entry.ok() && !options.entry.empty()) return entry.take_error();
   if (options.emit == Emit::kImage || options.emit == Emit::kAssembly) {
     if (!entry.ok() && !target.emit_library) return entry.take_error();
-    std::string output = HEDDLE_TRY(entry.ok() ? target.emit(*module, **entry, options) : target.emit_library(*module, options));
-    if (image::is_dispatch_image(bytes_of(output))) image::seal({reinterpret_cast<uint8_t*>(output.data()), output.size()});
+    std::string output = HEDDLE_TRY(entry.ok() ? target.emit(*module, **entry, options)
+                                               : target.emit_library(*module, options));
+    if (image::is_dispatch_image(bytes_of(output)))
+      image::seal({reinterpret_cast<uint8_t*>(output.data()), output.size()});
     return output;
   }
 
@@ -51,8 +53,7 @@ Result<std::string> compile(const Program& program, const Options& options,
     }
     HEDDLE_TRY(target.select(*module, options));
   } else if (options.optimize) {
-    HEDDLE_TRY(
-        transform::run_passes(*module, transform::kTidy, pass_options(target)));
+    HEDDLE_TRY(transform::run_passes(*module, transform::kTidy, pass_options(target)));
   }
   phase.next("print");
   return ir::print(*module, {options.locations});

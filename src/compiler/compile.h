@@ -22,7 +22,8 @@ struct Target {
   /// Turns every function into Low IR, in place. Null if the target has none.
   Status (*select)(ir::Module& module, const Options& options) = nullptr;
   /// The image of `entry`, or its assembly text if the options ask for that.
-  Result<std::string> (*emit)(ir::Module& module, ir::Function& entry, const Options& options) = nullptr;
+  Result<std::string> (*emit)(ir::Module& module, ir::Function& entry,
+                              const Options& options) = nullptr;
   /// The same for sources with no one entry. Null unless its images can be linked with other code.
   Result<std::string> (*emit_library)(ir::Module& module, const Options& options) = nullptr;
 };

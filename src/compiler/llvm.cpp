@@ -35,14 +35,13 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 }  // namespace
 
 // LLVM's own passes come after us, and do best on loops that keep their shape.
-const Target kLlvmTarget{
-    .name = "llvm",
-    .preferences = {.native_bits = 64,
-                    .branch_cost = 2,
-                    .narrow_store_cost = 1,
-                    .pointer_registers = 0,
-                    .unroll_budget = 0},
-    .emit = emit,
-    .emit_library = emit_library};
+const Target kLlvmTarget{.name = "llvm",
+                         .preferences = {.native_bits = 64,
+                                         .branch_cost = 2,
+                                         .narrow_store_cost = 1,
+                                         .pointer_registers = 0,
+                                         .unroll_budget = 0},
+                         .emit = emit,
+                         .emit_library = emit_library};
 
 }  // namespace heddle::compiler

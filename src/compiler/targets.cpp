@@ -8,7 +8,7 @@ namespace {
 constexpr const Target* kTargets[] = {
     &kXdnaTarget,
 #ifdef HEDDLE_TARGET_X86
-    &kX86Target, &kX86BaselineTarget,
+    &kX86Target,    &kX86BaselineTarget,
 #endif
 #ifdef HEDDLE_TARGET_AMDGPU
     &kAmdgpuTarget,

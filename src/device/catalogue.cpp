@@ -85,8 +85,9 @@ Result<OpenDevice> open_device(std::string_view name, const heddle_device_option
   }
   std::string names = "auto";
   for (const amdxdna::Npu& npu : npus) names += ", " + npu.name;
+  names += ", sim";
   for (const OtherDevice& other : kOtherDevices) names += std::string(", ") + other.name;
-  return Error("there is no device named {}", quote(name)).hint("choose " + names + " or sim");
+  return Error("there is no device named {}", quote(name)).hint("choose " + names);
 }
 
 }  // namespace heddle::device

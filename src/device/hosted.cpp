@@ -11,7 +11,8 @@ namespace {
 
 class ThreadedContext final : public Context {
  public:
-  explicit ThreadedContext(JobRunner runner) : runner_(std::move(runner)), thread_([this] { serve(); }) {}
+  explicit ThreadedContext(JobRunner runner)
+      : runner_(std::move(runner)), thread_([this] { serve(); }) {}
 
   ~ThreadedContext() override {
     {
@@ -61,9 +62,7 @@ class ThreadedContext final : public Context {
     }
   }
 
-  Outcome run(const Job& job) try {
-    return runner_(job, closing_);
-  } catch (const std::bad_alloc&) {
+  Outcome run(const Job& job) try { return runner_(job, closing_); } catch (const std::bad_alloc&) {
     return {.status = Error("the device ran out of memory")};
   }
 

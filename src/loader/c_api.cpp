@@ -40,7 +40,7 @@ struct heddle_image {
              .parameter_count = static_cast<uint32_t>(content->executable.parameters.size()),
              .result_count = static_cast<uint32_t>(content->executable.results.size()),
              .plan_json = content->executable.plan_json.c_str(),
- .target = content->target()},
+             .target = content->target()},
         parameters(describe(content->executable.parameters)),
         results(describe(content->executable.results)) {}
 

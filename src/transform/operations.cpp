@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/facts.h"
-#include "ir/module.h"
 #include "ir/evaluate.h"
+#include "ir/module.h"
 
 namespace heddle::transform {
 

@@ -116,7 +116,7 @@ TEST_F(CommandLine, BadSourcesGetTheirPlaceAndCause) {
   EXPECT_TRUE(contains(refuse("d.cpp", "void f() {}\nvoid g() {}"), "--entry"));
   EXPECT_TRUE(contains(refuse("e.txt", ""), "does not tell its language"));
   EXPECT_TRUE(contains(refuse("f.cpp", "void g();\nvoid f() {\n  g();\n}"), "f.cpp:"));
-  EXPECT_TRUE(contains(refuse("g.cpp", "void f(float* x) {\n  x[0] *= x[1];\n}"), "g.cpp:2:"));
+  EXPECT_TRUE(contains(refuse("g.cpp", "void f(int* x) {\n  throw x[1];\n}"), "g.cpp:2:"));
   EXPECT_TRUE(
       contains(refuse("h.cpp", "int big[30000];\nint f(int i) { return big[i]++; }"), "h.cpp:"));
 }
@@ -171,7 +171,7 @@ TEST_F(CommandLine, WrongUsageExitsWithTwo) {
   fail({"compile", mix_worker, "-o", "-", "--emit", "everything"}, 2);
   fail({"run", mix_worker, "--out", "no-size"}, 2);
   fail({"compile", mix_worker, "-o", "-", "--target", "toaster"}, 2);
-  EXPECT_TRUE(contains(fail({"run", mix_worker, "--device", "toaster"}, 2), "sim or interp"));
+  EXPECT_TRUE(contains(fail({"run", mix_worker, "--device", "toaster"}, 2), "vulkan or interp"));
   EXPECT_TRUE(contains(fail({"complie", mix_worker}, 2), "complie"));
 }
 

@@ -372,6 +372,7 @@ TEST_F(Machine, WithTwoNpusListsTheUsableOneFirstAndChoosesIt) {
   const auto list = must(create_owned<OwnedDeviceList>(heddle_device_list_create));
   std::string listed;
   for (size_t i = 0; const heddle_device_info* info = heddle_device_list_get(list.get(), i); ++i) {
+    if (info->target != std::string_view("npu2")) continue;
     listed += fmt::format("{}={} ", info->name, info->usable);
   }
   EXPECT_EQ(listed, "npu:1=true sim=true npu=false ");

@@ -188,7 +188,7 @@ TEST(Options, MayComeFromAnOlderOrNewerHeader) {
 
 TEST(Names, AnUnknownOneListsTheKnown) {
   stand_in::reset();
-  EXPECT_TRUE(fails_with(open_device("gpu"), "choose auto, npu or sim"));
+  EXPECT_TRUE(fails_with(open_device("gpu"), "choose auto, npu, sim"));
 }
 
 }  // namespace

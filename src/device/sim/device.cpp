@@ -82,12 +82,14 @@ class SimulatedDevice final : public Device {
         options_.sim_max_cycles != 0 ? options_.sim_max_cycles : sim::kDefaultMaxCycles;
     return create_threaded_context([=](const Job& job, const std::atomic<bool>& closing) {
       std::vector<sim::HostBuffer> buffers;
-      for (const auto& buffer : job.buffers) buffers.push_back({buffer->address(), buffer->bytes()});
-      return outcome_of(simulator->run({.transaction = static_cast<HostStream&>(*job.stream).bytes(),
-                                        .buffers = buffers,
-                                        .max_cycles = max_cycles,
-                                        .columns = static_cast<int>(columns),
-                                        .cancel = &closing}));
+      for (const auto& buffer : job.buffers)
+        buffers.push_back({buffer->address(), buffer->bytes()});
+      return outcome_of(
+          simulator->run({.transaction = static_cast<HostStream&>(*job.stream).bytes(),
+                          .buffers = buffers,
+                          .max_cycles = max_cycles,
+                          .columns = static_cast<int>(columns),
+                          .cancel = &closing}));
     });
   }
 

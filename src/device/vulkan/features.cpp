@@ -43,7 +43,8 @@ Status check_features(ByteSpan module, const GpuFeatures& features, std::string_
     size = word(at) >> spv::WordCountShift;
     if (size == 0 || size > words - at) return Error("the SPIR-V module is cut short");
     for (const Need& need : kNeeds) {
-      if ((word(at) & spv::OpCodeMask) != need.opcode || word(at + size - 1) != need.operand) continue;
+      if ((word(at) & spv::OpCodeMask) != need.opcode || word(at + size - 1) != need.operand)
+        continue;
       if (features.*need.feature) continue;
       return Error("the image needs the Vulkan feature {}, which {} lacks", need.name, device);
     }

@@ -45,9 +45,12 @@ struct FeatureChain {
   FeatureChain(const FeatureChain&) = delete;
   FeatureChain& operator=(const FeatureChain&) = delete;
 
-  VkPhysicalDeviceVulkan12Features of_1_2{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceVulkan11Features of_1_1{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &of_1_2};
-  VkPhysicalDeviceFeatures2 of_1_0{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &of_1_1};
+  VkPhysicalDeviceVulkan12Features of_1_2{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features of_1_1{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &of_1_2};
+  VkPhysicalDeviceFeatures2 of_1_0{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                   .pNext = &of_1_1};
 };
 
 /// Notes the features that modules may need, and sets in `enabled` those that the device has.
@@ -55,7 +58,7 @@ GpuFeatures read_features(const Gpu& gpu, VkPhysicalDevice physical, FeatureChai
   FeatureChain offered;
   gpu.GetPhysicalDeviceFeatures2(physical, &offered.of_1_0);
   GpuFeatures features;
-#define HEDDLE_TAKE(part, feature) \
+#define HEDDLE_TAKE(part, feature)             \
   enabled.part.feature = offered.part.feature; \
   features.feature = offered.part.feature != VK_FALSE
   HEDDLE_TAKE(of_1_0.features, shaderInt16);
@@ -72,8 +75,10 @@ GpuFeatures read_features(const Gpu& gpu, VkPhysicalDevice physical, FeatureChai
   VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          .pNext = &floats};
   gpu.GetPhysicalDeviceProperties2(physical, &properties);
-  features.shaderSignedZeroInfNanPreserveFloat32 = floats.shaderSignedZeroInfNanPreserveFloat32 != VK_FALSE;
-  features.shaderSignedZeroInfNanPreserveFloat64 = floats.shaderSignedZeroInfNanPreserveFloat64 != VK_FALSE;
+  features.shaderSignedZeroInfNanPreserveFloat32 =
+      floats.shaderSignedZeroInfNanPreserveFloat32 != VK_FALSE;
+  features.shaderSignedZeroInfNanPreserveFloat64 =
+      floats.shaderSignedZeroInfNanPreserveFloat64 != VK_FALSE;
   return features;
 }
 

@@ -27,10 +27,11 @@ Result<uint8_t*> find_paused_word(const Job& job, const Launch& launch) {
 Status VulkanRunner::start() {
   const Gpu& gpu = *gpu_;
   const VkPushConstantRange pushed{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PushConstants)};
-  layout_ = HEDDLE_TRY(lifetime_.create(gpu.device, gpu.CreatePipelineLayout, gpu.DestroyPipelineLayout,
-                                        {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .pushConstantRangeCount = 1,
-                                         .pPushConstantRanges = &pushed}));
+  layout_ =
+      HEDDLE_TRY(lifetime_.create(gpu.device, gpu.CreatePipelineLayout, gpu.DestroyPipelineLayout,
+                                  {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                   .pushConstantRangeCount = 1,
+                                   .pPushConstantRanges = &pushed}));
   fence_ = HEDDLE_TRY(lifetime_.create(gpu.device, gpu.CreateFence, gpu.DestroyFence,
                                        {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
   const VkCommandPool pool =
@@ -89,8 +90,9 @@ Result<VkPipeline> VulkanRunner::pipeline_of(const std::string& kernel) {
                 .pName = kernel.c_str()},
       .layout = layout_};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  HEDDLE_TRY(check(gpu.CreateComputePipelines(gpu.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-                   "compile a kernel"));
+  HEDDLE_TRY(
+      check(gpu.CreateComputePipelines(gpu.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+            "compile a kernel"));
   module_lifetime_.add([&gpu, pipeline] { gpu.DestroyPipeline(gpu.device, pipeline, nullptr); });
   return pipelines_[kernel] = pipeline;
 }
@@ -103,10 +105,11 @@ Status VulkanRunner::dispatch(VkPipeline pipeline, uint32_t lanes, const PushCon
   gpu.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   gpu.CmdPushConstants(commands_, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof pushed, &pushed);
   gpu.CmdDispatch(commands_, lanes, 1, 1);
-  const VkMemoryBarrier written{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+  const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
+                                                 VK_ACCESS_SHADER_WRITE_BIT |
+                                                 VK_ACCESS_HOST_READ_BIT};
   gpu.CmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                          VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
                          &written, 0, nullptr, 0, nullptr);
@@ -119,7 +122,8 @@ Status VulkanRunner::dispatch(VkPipeline pipeline, uint32_t lanes, const PushCon
     const std::lock_guard lock(gpu.queue_mutex);
     HEDDLE_TRY(check(gpu.QueueSubmit(gpu.queue, 1, &submit, fence_), "submit a dispatch"));
   }
-  HEDDLE_TRY(check(gpu.WaitForFences(gpu.device, 1, &fence_, VK_TRUE, UINT64_MAX), "finish a dispatch"));
+  HEDDLE_TRY(
+      check(gpu.WaitForFences(gpu.device, 1, &fence_, VK_TRUE, UINT64_MAX), "finish a dispatch"));
   return check(gpu.ResetFences(gpu.device, 1, &fence_), "reset a fence");
 }
 

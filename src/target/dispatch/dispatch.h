@@ -2,7 +2,8 @@
 // (support/dispatch.h). Everything here is High IR, so a target only has functions to compile.
 //
 //   a CPU:  add_kernels, lower, privatize_globals, add_serial_entry
-//   a GPU:  add_kernels, keep_only_kernels, lower, legalize, inline_into_kernels, move_to_scratch, expand_block_moves
+//   a GPU:  add_kernels, keep_only_kernels, lower, legalize, inline_into_kernels, move_to_scratch,
+//   expand_block_moves
 #pragma once
 
 #include "ir/module.h"
@@ -34,8 +35,8 @@ Status add_serial_entry(ir::Module& module, const DispatchPlan& plan);
 Status inline_into_kernels(ir::Module& module, const DispatchPlan& plan);
 
 /// Moves the kernels' locals, and the globals that are writable or hold addresses, into each lane's
-/// part of scratch memory, so that all memory is of one kind. It adds copies and fills, and leaves no
-/// `buffer.alloca`. Needs kernels without calls.
+/// part of scratch memory, so that all memory is of one kind. It adds copies and fills, and leaves
+/// no `buffer.alloca`. Needs kernels without calls.
 Status move_to_scratch(ir::Module& module, DispatchPlan& plan);
 
 /// For a target with no read-only segment: makes the remaining globals the plan's `data`.

@@ -213,9 +213,8 @@ class NodeWriter {
     for (const Dimension& dimension : outer) steps |= dimension.stride;
     const uint32_t alignment = 1U << std::countr_zero(steps);
 
-    const Value bytes = flow.is_sized && is_inward && outer.empty()
-                            ? stated_length(flow, address)
-                            : builder_.constant(kI32, run);
+    const Value bytes = flow.is_sized && is_inward && outer.empty() ? stated_length(flow, address)
+                                                                    : builder_.constant(kI32, run);
     copy_runs(address, slot, outer, flow.record_bytes, [&](Value far, Value near) {
       builder_.copy(is_inward ? near : far, is_inward ? far : near, bytes, alignment);
     });

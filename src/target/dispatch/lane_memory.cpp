@@ -93,8 +93,8 @@ class LaneMemory {
     for (const Op op : locals) {
       const auto bytes = transform::fold_constant(kernel_, kernel_[op].operands[0]);
       if (!bytes || *bytes > kMaxObjectBytes) {
-        return Error(kernel_.location(op), "a local buffer needs a constant size of at most {} bytes",
-                     kMaxObjectBytes);
+        return Error(kernel_.location(op),
+                     "a local buffer needs a constant size of at most {} bytes", kMaxObjectBytes);
       }
       locals_.emplace_back(op, take(*bytes, kernel_[op].immediates[0]));
     }

@@ -14,8 +14,8 @@ ir::Value load_slot(ir::Builder& builder, size_t index, ir::Type type);
 ir::Value scratch_address(ir::Builder& builder, const DispatchPlan& plan);
 
 /// Reserves `bytes` for each of `lanes`, and returns the address of this lane's.
-ir::Value reserve_for_lanes(ir::Builder& builder, DispatchPlan& plan, uint32_t lanes, uint64_t bytes,
-                            uint32_t alignment = kLaneAlignment);
+ir::Value reserve_for_lanes(ir::Builder& builder, DispatchPlan& plan, uint32_t lanes,
+                            uint64_t bytes, uint32_t alignment = kLaneAlignment);
 
 /// Records a fault in the plan, and stores its number.
 void report_fault(ir::Builder& builder, DispatchPlan& plan, Location location, std::string message);

@@ -109,7 +109,8 @@ class FunctionWriter {
                     join(parameters, ", "));
     if (function_.is_declaration()) return "declare " + signature + '\n';
 
-    text_ = fmt::format("define {}{} nounwind {{\n", function_.is_public ? "" : "internal ", signature);
+    text_ =
+        fmt::format("define {}{} nounwind {{\n", function_.is_public ? "" : "internal ", signature);
     const Dominance graph(function_);
     for (const Block block : graph.order()) {
       text_ += fmt::format("b{}:\n", block.index);
@@ -174,7 +175,8 @@ class FunctionWriter {
                             predicate_name(predicate), left.typed(), right.text));
   }
   Operand select(const Operand& condition, const Operand& yes, const Operand& no) {
-    return make(yes.type, fmt::format("select {}, {}, {}", condition.typed(), yes.typed(), no.typed()));
+    return make(yes.type,
+                fmt::format("select {}, {}, {}", condition.typed(), yes.typed(), no.typed()));
   }
   Operand freeze(const Operand& value) { return make(value.type, "freeze " + value.typed()); }
 
@@ -192,7 +194,8 @@ class FunctionWriter {
       types.push_back(type_name(argument.type));
       typed.push_back(argument.typed());
     }
-    const std::string callee = fmt::format("{} @{}", result ? type_name(result) : "void", intrinsic_name);
+    const std::string callee =
+        fmt::format("{} @{}", result ? type_name(result) : "void", intrinsic_name);
     declarations_.insert(fmt::format("declare {}({})\n", callee, join(types, ", ")));
     const std::string call = fmt::format("call {}({})", callee, join(typed, ", "));
     if (result) return make(result, call);
@@ -225,7 +228,8 @@ class FunctionWriter {
     for (const Value argument : function_[block].arguments) {
       std::vector<std::string> incoming;
       for (const Block from : graph.predecessors(block)) {
-        const Value value = function_[function_.terminator(from)].operands[function_[argument].index];
+        const Value value =
+            function_[function_.terminator(from)].operands[function_[argument].index];
         incoming.push_back(fmt::format("[ {}, %b{} ]", operand(value).text, from.index));
       }
       line(fmt::format("{} = phi {} {}", name(argument), type_name(function_.type(argument)),
@@ -237,12 +241,15 @@ class FunctionWriter {
   // ---- Calls ----
 
   Operand received(Type type, const std::string& text) {
-    return make(type, fmt::format("bitcast {} {} to {}", passed_type_name(type), text, type_name(type)));
+    return make(type,
+                fmt::format("bitcast {} {} to {}", passed_type_name(type), text, type_name(type)));
   }
 
   std::string passed(const Operand& value) {
     if (carrier_of(value.type) == value.type) return value.text;
-    return make(value.type, fmt::format("bitcast {} to {}", value.typed(), passed_type_name(value.type))).text;
+    return make(value.type,
+                fmt::format("bitcast {} to {}", value.typed(), passed_type_name(value.type)))
+        .text;
   }
 
   void write_call(const OpData& op, const Operands& arguments) {
@@ -297,7 +304,8 @@ class FunctionWriter {
     return {};
   }
 
-  static std::string access(const OpData& op, Type type, const std::string& what, const Operand& at) {
+  static std::string access(const OpData& op, Type type, const std::string& what,
+                            const Operand& at) {
     return fmt::format("{}{}, {}, align {}", op.has_flag(kVolatile) ? "volatile " : "", what,
                        at.typed(), op.has_flag(kUnaligned) ? 1 : type.element().bytes());
   }
@@ -349,19 +357,21 @@ class FunctionWriter {
       case kAdvance: return advance(in[0], in[1], op.immediates[0]);
       case kLoad: return make(type, "load " + access(op, type, type_name(type), in[0]));
       case kSplat: {
-        const Operand one = make(
-            type, fmt::format("insertelement {} poison, {}, i32 0", type_name(type), in[0].typed()));
+        const Operand one = make(type, fmt::format("insertelement {} poison, {}, i32 0",
+                                                   type_name(type), in[0].typed()));
         return shuffle(one, one, std::vector<int64_t>(type.lanes()));
       }
       case kShuffle: return shuffle(in.front(), in.back(), op.immediates);
       case kExtract: return make(type, fmt::format("extractelement {}, {}", in[0].typed(), lane()));
       case kInsert:
-        return make(type, fmt::format("insertelement {}, {}, {}", in[1].typed(), in[0].typed(), lane()));
+        return make(type,
+                    fmt::format("insertelement {}, {}, {}", in[1].typed(), in[0].typed(), lane()));
       case kReduceLanes: {
         std::string_view combiner = spelling_of(op.scalar_opcode());
         if (combiner.starts_with("llvm.")) combiner.remove_prefix(5);
-        const Operand total = intrinsic(
-            fmt::format("llvm.vector.reduce.{}.{}", combiner, type_suffix(in[0].type)), type, {in[0]});
+        const Operand total =
+            intrinsic(fmt::format("llvm.vector.reduce.{}.{}", combiner, type_suffix(in[0].type)),
+                      type, {in[0]});
         return arithmetic(op, op.scalar_opcode(), {in[1], total}, type);
       }
       case kMatrixProduct: return multiply_matrices(in[0], in[1], in[2]);
@@ -423,7 +433,8 @@ class FunctionWriter {
   Operand divide(Opcode opcode, const Operand& dividend, const Operand& divisor) {
     const Type type = dividend.type;
     // The only divisor of one bit is -1.
-    if (type.element() == kI1) return binary("and", dividend, uniform(type, opcode == kDivSI ? 1 : 0));
+    if (type.element() == kI1)
+      return binary("and", dividend, uniform(type, opcode == kDivSI ? 1 : 0));
     const Operand negates = compare(Predicate::kEq, divisor, uniform(type, -1));
     Operand result =
         binary(spelling_of(opcode), dividend, select(negates, uniform(type, 1), divisor));

@@ -22,9 +22,9 @@ class KernelWriter {
 
   void write(uint32_t lanes, DispatchPlan& plan) {
     next_ = add_variable(kI32);
-    const Id workgroup = code_.make(
-        spv::OpAccessChain, module_.pointer_type(spv::StorageClassInput, kI32),
-        {module_.workgroup_id(), word(0)});
+    const Id workgroup =
+        code_.make(spv::OpAccessChain, module_.pointer_type(spv::StorageClassInput, kI32),
+                   {module_.workgroup_id(), word(0)});
     ids_[kernel_.parameters()[0]] = code_.make(spv::OpLoad, kI32, {workgroup});
     ids_[kernel_.parameters()[1]] = pushed(Pushed::kSlots, kI64);
     assign(next_, word(0));
@@ -249,7 +249,8 @@ class KernelWriter {
 
 }  // namespace
 
-void write_kernel(ModuleWriter& module, const Function& kernel, uint32_t lanes, DispatchPlan& plan) {
+void write_kernel(ModuleWriter& module, const Function& kernel, uint32_t lanes,
+                  DispatchPlan& plan) {
   KernelWriter(module, kernel).write(lanes, plan);
 }
 

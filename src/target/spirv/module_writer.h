@@ -55,7 +55,8 @@ class ModuleWriter {
 
  private:
   /// Declares a type unless there is one like it.
-  Id declare(spv::Op opcode, std::optional<uint32_t> first = {}, std::optional<uint32_t> second = {});
+  Id declare(spv::Op opcode, std::optional<uint32_t> first = {},
+             std::optional<uint32_t> second = {});
   Id add_variable(spv::StorageClass storage, Id pointee);
 
   Id next_id_ = 1;

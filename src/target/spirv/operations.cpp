@@ -72,18 +72,20 @@ Id Code::make(spv::Op opcode, Id type, Operands operands) {
 
 Id Code::glsl(uint32_t instruction, Type type, Operands operands) {
   const Id result = module_.new_id();
-  section_.add(spv::OpExtInst, {module_.type(type), result, module_.glsl_instructions(), instruction},
-               {}, operands);
+  section_.add(spv::OpExtInst,
+               {module_.type(type), result, module_.glsl_instructions(), instruction}, {},
+               operands);
   return result;
 }
 
 Id Code::pointer_to(Type type, Id address) {
-  return make(spv::OpConvertUToPtr, module_.pointer_type(spv::StorageClassPhysicalStorageBuffer, type),
-              {address});
+  return make(spv::OpConvertUToPtr,
+              module_.pointer_type(spv::StorageClassPhysicalStorageBuffer, type), {address});
 }
 
 Id Code::load(Type type, Id address, bool is_volatile) {
-  return make(spv::OpLoad, type, {pointer_to(type, address), access_mask(is_volatile), type.bytes()});
+  return make(spv::OpLoad, type,
+              {pointer_to(type, address), access_mask(is_volatile), type.bytes()});
 }
 
 void Code::store(Type type, Id value, Id address, bool is_volatile) {
@@ -121,17 +123,19 @@ Id Code::translate(const Function& function, const OpData& op, std::span<const I
     case kAbsI: return glsl(GLSLstd450SAbs, to, {left});
     // Both searches give -1 for zero.
     case kCtlzI:
-      return make(spv::OpISub, to, {module_.constant(to, 31), glsl(GLSLstd450FindUMsb, to, {left})});
+      return make(spv::OpISub, to,
+                  {module_.constant(to, 31), glsl(GLSLstd450FindUMsb, to, {left})});
     case kCttzI:
-      return glsl(GLSLstd450UMin, to, {module_.constant(to, 32), glsl(GLSLstd450FindILsb, to, {left})});
+      return glsl(GLSLstd450UMin, to,
+                  {module_.constant(to, 32), glsl(GLSLstd450FindILsb, to, {left})});
     case kCtpopI: return make(spv::OpBitCount, to, {left});
     case kCmpI:
     case kCmpF: {
       if (op.predicate != Predicate::kOrd && op.predicate != Predicate::kUno) {
         return make(comparison(op.predicate, from.is_float()), to, {left, right});
       }
-      const Id unordered =
-          make(spv::OpLogicalOr, to, {make(spv::OpIsNan, to, {left}), make(spv::OpIsNan, to, {right})});
+      const Id unordered = make(spv::OpLogicalOr, to,
+                                {make(spv::OpIsNan, to, {left}), make(spv::OpIsNan, to, {right})});
       return op.predicate == Predicate::kUno ? unordered : make(spv::OpLogicalNot, to, {unordered});
     }
     case kSelect: return make(spv::OpSelect, to, {operands[0], operands[1], operands[2]});
