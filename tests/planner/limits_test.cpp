@@ -124,6 +124,50 @@ TEST(Plan, EqualStagesShareOneProgram) {
   EXPECT_EQ(planner.compilations, 1);
 }
 
+TEST(Plan, ARepeatedRecordMovesOnceUnlessTheWorkerMayChangeIt) {
+  for (const bool overwrites : {false, true}) {
+    PipelineText text;
+    text.overwrites_inputs = overwrites;
+    const auto group = text.group(1);
+    const Flow input = text.scatter(group, {3, 5}, 4, PipelineText::Layout::kRepeated);
+    text.write(text.stage(group, {input}, {4})[0]);
+    EXPECT_EQ(must(Planner().plan(text.text())).transfers[0].count, overwrites ? 15 : 3);
+  }
+}
+
+TEST(Plan, LanesThatReadTheSameShareAStream) {
+  PipelineText text;
+  const auto group = text.group(8);
+  text.write(text.stage(group, {text.scatter(group, {2}, 4, PipelineText::Layout::kShared)}, {4})[0]);
+  const json routes = Planner().report(text)["routes"];
+  ASSERT_EQ(routes.size(), 2 + 8);
+  for (const json& route : routes) EXPECT_EQ(route["to"].size(), route["kind"] == "input" ? 4 : 1);
+}
+
+TEST(Plan, NeighboursNeedNoStreamUnlessTheFlowIsStaged) {
+  for (const bool is_staged : {false, true}) {
+    PipelineText text;
+    const auto group = text.group(1);
+    const Flow made = text.stage(group, {text.scatter(group, {50}, 4)}, {16})[0];
+    text.write(text.stage(group, {text.buffer(made, 40, is_staged)}, {4})[0]);
+    const json report = Planner().report(text);
+    EXPECT_EQ(report["routes"].size(), is_staged ? 4 : 2);
+    const json& holder = report[is_staged ? "memory_tiles" : "workers"][0];
+    EXPECT_EQ(holder["memory"][is_staged ? 0 : 1]["slots"], 40);
+  }
+}
+
+TEST(Plan, ALayoutThatFailsCostsNoCompilation) {
+  PipelineText text;
+  text.overwrites_inputs = false;
+  const auto group = text.group(32);
+  const Flow kept = text.scatter(group, {3, 5}, 4, PipelineText::Layout::kRepeated);
+  text.write(text.stage(group, {kept, text.scatter(group, {3, 5}, 4)}, {4})[0]);
+  Planner planner;
+  EXPECT_EQ(must(planner.plan(text.text())).transfers[0].count, 15);
+  EXPECT_EQ(planner.compilations, 1);
+}
+
 TEST(Plan, IsDeterministic) {
   const std::string text = one_stage(27, 3, 100, 10).text();
   EXPECT_EQ(must(Planner().plan(text)).transaction, must(Planner().plan(text)).transaction);

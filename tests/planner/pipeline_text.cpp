@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <random>
+#include <tuple>
 
 namespace heddle::testing {
 namespace {
@@ -11,8 +14,21 @@ namespace {
 using Flow = PipelineText::Flow;
 using Layout = PipelineText::Layout;
 
+const char* element_of(const Flow& flow) { return flow.words < 0 ? "i8" : "i32"; }
+
+std::vector<int> record_of(const Flow& flow) {
+  if (flow.words == PipelineText::kTiledWords) return {2, 3, 4, 2};
+  return {std::abs(flow.words)};
+}
+
+std::string shape_text(const std::vector<int>& extents, const Flow& flow) {
+  std::string text;
+  for (const int extent : extents) text += fmt::format("{}x", extent);
+  return text + element_of(flow);
+}
+
 std::string type_of(const Flow& flow) {
-  return fmt::format("pipeline.flow<tile<{}xi32>>", flow.words);
+  return fmt::format("pipeline.flow<tile<{}>>", shape_text(record_of(flow), flow));
 }
 
 std::string value_of(const Flow& flow) { return "%" + flow.name; }
@@ -25,6 +41,22 @@ std::string joined(const auto& items, auto text_of) {
 
 std::string with_group(const std::vector<Flow>& flows) {
   return flows.empty() ? "group" : "group, " + joined(flows, type_of);
+}
+
+/// The end of the loop over a record's elements.
+std::string mix_element(const Flow& flow, bool loads, bool stores) {
+  const bool is_byte = flow.words < 0;
+  std::string text;
+  if (loads) {
+    text = is_byte ? "    %byte = buffer.load %at : i8\n    %word = scalar.extui %byte : i8 to i32\n"
+                   : "    %word = buffer.load %at : i32\n";
+  }
+  text += fmt::format("    %next = scalar.addi %spread, {} : i32\n", loads ? "%word" : "%two");
+  if (stores) {
+    text += is_byte ? "    %low = scalar.trunci %next : i32 to i8\n    buffer.store %low, %at : i8\n"
+                    : "    buffer.store %next, %at : i32\n";
+  }
+  return text + "    scf.yield %next : i32\n  }\n";
 }
 
 }  // namespace
@@ -40,31 +72,41 @@ PipelineText::Group PipelineText::group(int lanes) {
 
 std::pair<std::string, std::string> PipelineText::view(const Flow& flow, bool has_lanes,
                                                        Layout layout) {
-  std::vector<int> extents = flow.sequence;
-  if (has_lanes) extents.insert(extents.begin(), flow.lanes);
-  extents.push_back(flow.words);
+  const bool shares = layout == Layout::kShared && has_lanes && flow.lanes % 2 == 0;
+  std::vector<int> extents;
+  if (has_lanes) extents = shares ? std::vector{flow.lanes / 2, 2} : std::vector{flow.lanes};
+  extents.insert(extents.end(), flow.sequence.begin(), flow.sequence.end());
+  const size_t innermost_of_sequence = extents.size() - 1;
+  for (const int extent : record_of(flow)) extents.push_back(extent);
 
   // From the dimension that varies fastest in memory to the slowest.
   std::vector<size_t> order;
   for (size_t level = extents.size(); level-- > 0;) order.push_back(level);
   if (layout == Layout::kLanesInterleaved && has_lanes) {
-    std::rotate(order.begin() + 1, order.end() - 1, order.end());
+    std::rotate(order.begin() + std::ssize(record_of(flow)), order.end() - 1, order.end());
   }
+  if (layout == Layout::kTiled && flow.words == kTiledWords) std::swap(order[1], order[3]);
+  if (layout == Layout::kRepeated) std::erase(order, innermost_of_sequence);
+  if (shares) std::erase(order, 0);
+
+  const size_t word = flow.words < 0 ? 4 : 1;
   std::vector<size_t> strides(extents.size());
-  size_t words = layout == Layout::kEveryOtherWord ? 2 : 1;
+  size_t elements = layout == Layout::kEveryOtherWord ? 2 : 1;
   for (const size_t level : order) {
-    strides[level] = words;
-    words = words * extents[level] + (layout == Layout::kPadded ? 3 : 0);
+    strides[level] = elements;
+    elements *= extents[level];
+    if (layout == Layout::kPadded && level <= innermost_of_sequence + 1) {
+      elements = (elements / word + 3) * word;
+    }
   }
 
-  std::string type = "view<";
-  for (const int extent : extents) type += fmt::format("{}x", extent);
-  type += fmt::format("i32, #encoding.layout.strided<strides=[{}]>>",
-                      joined(strides, [](size_t stride) { return std::to_string(stride); }));
+  const std::string type =
+      fmt::format("view<{}, #encoding.layout.strided<strides=[{}]>>", shape_text(extents, flow),
+                  joined(strides, [](size_t stride) { return std::to_string(stride); }));
   const std::string name = fresh_name("view");
   body_ += fmt::format("  %{} = buffer.view %buffer{}[%base] : buffer -> {}\n", name,
                        buffers_.size(), type);
-  buffers_.push_back({words, layout == Layout::kSized ? flow.words : 0});
+  buffers_.push_back({elements * 4 / word, layout == Layout::kSized ? flow.words : 0});
   return {name, type};
 }
 
@@ -87,13 +129,13 @@ Flow PipelineText::broadcast(const Group& group, const std::vector<int>& sequenc
   return source(group, {fresh_name("all"), group.lanes, sequence, words}, false, layout);
 }
 
-Flow PipelineText::buffer(const Flow& flow, int slots) {
+Flow PipelineText::buffer(const Flow& flow, int slots, bool is_staged) {
   Flow deep = flow;
   deep.name = fresh_name("deep");
   body_ += fmt::format(
       "  %{0}_slots = index.constant {1} : index\n"
-      "  %{0} = pipeline.buffer %{2} capacity %{0}_slots : ({3}, index) -> {3}\n",
-      deep.name, slots, flow.name, type_of(flow));
+      "  %{0} = pipeline.buffer{4} %{2} capacity %{0}_slots : ({3}, index) -> {3}\n",
+      deep.name, slots, flow.name, type_of(flow), is_staged ? "<staged>" : "");
   return deep;
 }
 
@@ -106,11 +148,30 @@ Flow PipelineText::fold(const Flow& flow) {
   return sums;
 }
 
+std::pair<std::string, std::string> PipelineText::numbers() {
+  if (launch_values == 0) return {};
+  std::string names = ", %" + fresh_name("fixed");
+  std::string types = ", i32";
+  body_ += fmt::format("  {} = scalar.constant {} : i32\n", names.substr(2), names_);
+  for (int count = 0; count < launch_values; ++count) {
+    names += fmt::format(", %buffer{}", buffers_.size());
+    types += ", i32";
+    buffers_.emplace_back();
+  }
+  return {names, types};
+}
+
 std::string PipelineText::worker(const std::vector<Flow>& inputs,
                                  const std::vector<Flow>& outputs) {
   std::string parameters;
   std::string body;
   size_t index = 0;
+  for (; launch_values > 0 && index <= static_cast<size_t>(launch_values); ++index) {
+    parameters += fmt::format("{}%p{}: i32", index == 0 ? "" : ", ", index);
+    body += fmt::format(
+        "  %s{0} = scalar.muli %h{0}, %odd : i32\n  %h{1} = scalar.addi %s{0}, %p{0} : i32\n",
+        index, index + 1);
+  }
   for (const auto* flows : {&inputs, &outputs}) {
     for (const Flow& flow : *flows) {
       const bool is_input = flows == &inputs;
@@ -121,17 +182,14 @@ std::string PipelineText::worker(const std::vector<Flow>& inputs,
                         "  %words{0} = scalar.shrui %bytes{0}, %two : i32\n"
                         "  %n{0} = index.cast %words{0} : i32 to index\n",
                         index)
-                  : fmt::format("  %n{} = index.constant {} : index\n", index, flow.words);
+                  : fmt::format("  %n{} = index.constant {} : index\n", index, std::abs(flow.words));
       body += fmt::format(
           "  %h{1} = scf.for %i = [%zero to %n{0} step %one](%h = %h{0} : i32) -> (i32) {{\n"
-          "    %at = buffer.advance %p{0}[%i * 4] : index\n"
+          "    %at = buffer.advance %p{0}[%i * {2}] : index\n"
           "    %spread = scalar.muli %h, %odd : i32\n",
-          index, index + 1);
+          index, index + 1, flow.words < 0 ? 1 : 4);
       // A worker may overwrite its input, and no other consumer may see that.
-      body += is_input ? "    %word = buffer.load %at : i32\n"
-                         "    %next = scalar.addi %spread, %word : i32\n"
-                       : "    %next = scalar.addi %spread, %two : i32\n";
-      body += "    buffer.store %next, %at : i32\n    scf.yield %next : i32\n  }\n";
+      body += mix_element(flow, is_input, !is_input || overwrites_inputs);
       ++index;
     }
   }
@@ -159,9 +217,10 @@ std::vector<Flow> PipelineText::stage(const Group& group, const std::vector<Flow
   for (const int words : output_words) {
     outputs.push_back({fresh_name("made"), group.lanes, inputs[0].sequence, words});
   }
+  const auto [names, types] = numbers();
   body_ += fmt::format("  {} = pipeline.stage @{} on %{}({}) : ({}) -> ({})\n",
                        joined(outputs, value_of), worker(inputs, outputs), group.name,
-                       joined(inputs, value_of), with_group(inputs), joined(outputs, type_of));
+                       joined(inputs, value_of) + names, with_group(inputs) + types, joined(outputs, type_of));
   return outputs;
 }
 
@@ -170,10 +229,12 @@ Flow PipelineText::reduce(const Group& from, const Flow& gathered, const Group& 
   const Flow output{fresh_name("total"), to.lanes, gathered.sequence, output_words};
   std::vector<Flow> arguments(from.lanes, gathered);
   arguments.insert(arguments.end(), inputs.begin(), inputs.end());
+  const auto [names, types] = numbers();
   body_ += fmt::format(
       "  %{} = pipeline.reduce @{} from %{}(%{}) to %{}({}) : ({}) to ({}) -> ({})\n", output.name,
-      worker(arguments, {output}), from.name, gathered.name, to.name, joined(inputs, value_of),
-      with_group({gathered}), with_group(inputs), type_of(output));
+      worker(arguments, {output}), from.name, gathered.name, to.name,
+      (joined(inputs, value_of) + names).substr(inputs.empty() && !names.empty() ? 2 : 0),
+      with_group({gathered}), with_group(inputs) + types, type_of(output));
   return output;
 }
 
@@ -186,7 +247,7 @@ void PipelineText::write(const Flow& flow, Layout layout) {
 std::string PipelineText::text() const {
   std::string parameters;
   for (size_t index = 0; index < buffers_.size(); ++index) {
-    parameters += fmt::format("{}%buffer{}: buffer", index == 0 ? "" : ", ", index);
+    parameters += fmt::format("{}%buffer{}: {}", index == 0 ? "" : ", ", index, buffers_[index].bytes > 0 ? "buffer" : "i32");
   }
   return fmt::format(
       "aie2p.target<array> @array\n"
@@ -214,29 +275,44 @@ class RandomPipeline {
       const PipelineText::Group few = text_.group(1 + below(2));
       std::vector<Flow> inputs;
       if (one_in(2)) inputs.push_back(source(few));
-      text_.write(text_.reduce(group, flows_.back(), few, inputs, words()), layout());
+      write(text_.reduce(group, flows_.back(), few, inputs, words()));
     }
-    if (one_in(10)) text_.write(text_.scatter(group, {1 + below(5)}, words(), layout()), layout());
-    text_.write(flows_.back(), layout());
+    if (one_in(10)) write(text_.scatter(group, {1 + below(5)}, 1 + below(24), layout(1)));
+    write(flows_.back());
     return std::move(text_);
   }
 
  private:
   int below(int limit) { return static_cast<int>(random_() % limit); }
   bool one_in(int times) { return below(times) == 0; }
-  int words() { return sequence_.back() < 10 && one_in(12) ? 1020 + below(20) : 1 + below(24); }
 
-  Layout layout() {
-    constexpr Layout kUnusual[] = {Layout::kPadded, Layout::kLanesInterleaved,
-                                   Layout::kEveryOtherWord};
-    return one_in(4) ? kUnusual[below(3)] : Layout::kDense;
+  /// Records of bytes can reach the host only four at a time.
+  int words() {
+    const int records = std::accumulate(sequence_.begin(), sequence_.end(), 1, std::multiplies());
+    if (records % 4 == 0 && one_in(3)) return -1 - below(11);
+    if (one_in(6)) return PipelineText::kTiledWords;
+    return sequence_.back() < 10 && one_in(12) ? 1020 + below(20) : 1 + below(24);
   }
 
-  Flow buffered(const Flow& flow) { return one_in(4) ? text_.buffer(flow, 1 + below(4)) : flow; }
+  Layout layout(int size) {
+    constexpr Layout kUnusual[] = {Layout::kPadded, Layout::kLanesInterleaved,
+                                   Layout::kEveryOtherWord};
+    if (size == PipelineText::kTiledWords) return Layout::kTiled;
+    return size > 0 && one_in(4) ? kUnusual[below(3)] : Layout::kDense;
+  }
+
+  void write(const Flow& flow) { text_.write(flow, layout(flow.words)); }
+
+  Flow buffered(const Flow& flow) {
+    return one_in(4) ? text_.buffer(flow, 1 + below(4), flow.lanes <= 8 && one_in(2)) : flow;
+  }
 
   Flow source(const PipelineText::Group& group) {
-    const int size = words();
-    const Layout way = one_in(5) ? Layout::kSized : layout();
+    constexpr Layout kOnlyRead[] = {Layout::kSized, Layout::kRepeated, Layout::kRepeated,
+                                    Layout::kShared};
+    int size = words();
+    Layout way = size > 0 && one_in(2) ? kOnlyRead[below(4)] : layout(size);
+    if (one_in(12)) std::tie(size, way) = std::pair(-1 - below(11), Layout::kPadded);
     return buffered(one_in(4) ? text_.broadcast(group, sequence_, size, way)
                               : text_.scatter(group, sequence_, size, way));
   }
@@ -249,11 +325,13 @@ class RandomPipeline {
     }
     std::vector<int> sizes(one_in(3) ? 2 : 1);
     for (int& size : sizes) size = words();
+    text_.overwrites_inputs = one_in(2);
+    text_.launch_values = one_in(3) ? 1 + below(2) : 0;
     for (const Flow& output : text_.stage(group, inputs, sizes)) {
       flows_.push_back(buffered(output));
-      if (one_in(4)) text_.write(flows_.back(), layout());
+      if (one_in(4)) write(flows_.back());
     }
-    if (sequence_.size() > 1 && one_in(5)) {
+    if (sequence_.size() > 1 && flows_.back().words > 0 && one_in(5)) {
       flows_ = {text_.fold(flows_.back())};
       sequence_.pop_back();
     }

@@ -20,24 +20,44 @@ class PipelineText {
     std::string name;
     int lanes;
     std::vector<int> sequence;
+    /// Of a record. A negative number counts bytes instead.
     int words;
     bool is_sized = false;
   };
-  /// A launch buffer.
+  /// A launch buffer, or a launch value if it has no bytes.
   struct Buffer {
-    size_t words;
+    size_t bytes = 0;
     /// If its records state their length, their size; else 0.
     int sized_record_words = 0;
   };
   /// How records lie in a launch buffer.
-  enum class Layout : uint8_t { kDense, kSized, kPadded, kLanesInterleaved, kEveryOtherWord };
+  enum class Layout : uint8_t {
+    kDense,
+    kSized,
+    kPadded,
+    kLanesInterleaved,
+    kEveryOtherWord,
+    /// The outer dimensions of a record of kTiledWords are in reverse order.
+    kTiled,
+    /// The innermost dimension of the sequence has a stride of 0.
+    kRepeated,
+    /// Even lanes read the same records, and so do odd lanes.
+    kShared,
+  };
+  /// A record of this size has four dimensions.
+  static constexpr int kTiledWords = 48;
+
+  /// Whether the workers that follow write to their inputs.
+  bool overwrites_inputs = true;
+  /// How many launch values each of them takes, besides a constant.
+  int launch_values = 0;
 
   Group group(int lanes);
   Flow scatter(const Group& group, const std::vector<int>& sequence, int words,
                Layout layout = Layout::kDense);
   Flow broadcast(const Group& group, const std::vector<int>& sequence, int words,
                  Layout layout = Layout::kDense);
-  Flow buffer(const Flow& flow, int slots);
+  Flow buffer(const Flow& flow, int slots, bool is_staged = false);
   Flow fold(const Flow& flow);
   std::vector<Flow> stage(const Group& group, const std::vector<Flow>& inputs,
                           const std::vector<int>& output_words);
@@ -53,6 +73,8 @@ class PipelineText {
   /// Adds a launch buffer. Returns the name and the type of a view of it.
   std::pair<std::string, std::string> view(const Flow& flow, bool has_lanes, Layout layout);
   Flow source(const Group& group, Flow flow, bool scatters, Layout layout);
+  /// Adds the numbers for a worker. Returns their names and their types, each after a comma.
+  std::pair<std::string, std::string> numbers();
   std::string worker(const std::vector<Flow>& inputs, const std::vector<Flow>& outputs);
 
   std::string body_;

@@ -18,12 +18,13 @@ using Layout = PipelineText::Layout;
 
 Bytes random_content(const PipelineText::Buffer& buffer, std::mt19937& random) {
   Bytes bytes;
-  for (size_t word = 0; word < buffer.words; ++word) {
+  for (size_t word = 0; 4 * word < buffer.bytes; ++word) {
     auto value = static_cast<uint32_t>(random());
     const int record_words = buffer.sized_record_words;
     if (record_words > 0 && word % record_words == 0) value = 4 + value % (4 * record_words - 3);
     append_bytes(bytes, value);
   }
+  bytes.resize(buffer.bytes);
   return bytes;
 }
 
@@ -34,16 +35,18 @@ void expect_agreement(const PipelineText& pipeline, const Bytes& image) {
   std::vector<heddle_argument> arguments;
   for (const PipelineText::Buffer& buffer : pipeline.buffers()) {
     expected.push_back(random_content(buffer, random));
-    arguments.push_back(kernel.buffer(expected.back()));
+    arguments.push_back(buffer.bytes > 0 ? kernel.buffer(expected.back())
+                                         : heddle_argument{.value = random()});
   }
   const Status status = submit_and_wait(must(kernel.bind(arguments)));
   ASSERT_TRUE(status.ok()) << status.error().text();
 
   std::vector<interp::Argument> memories;
-  for (Bytes& bytes : expected) memories.push_back({bytes});
+  for (Bytes& bytes : expected) memories.push_back({bytes, arguments[memories.size()].value});
   const auto module = must(ir::parse_module(pipeline.text(), "test.loom"));
   must(interp::run(*module->find_function("main"), memories));
   for (size_t index = 0; index < expected.size(); ++index) {
+    if (expected[index].empty()) continue;
     EXPECT_TRUE(text_of(content_of(arguments[index])) == text_of(expected[index]))
         << "buffer " << index << " differs";
   }
@@ -133,6 +136,35 @@ TEST(Run, AFoldOrACopyWithNoWorker) {
   PipelineText copy;
   copy.write(copy.scatter(copy.group(20), {2, 3}, 5), Layout::kLanesInterleaved);
   expect_agreement(copy);
+}
+
+TEST(Run, KeptSharedAndTiledRecordsWithLaunchValues) {
+  for (const int lanes : {2, 16, 32}) {
+    SCOPED_TRACE(lanes);
+    PipelineText text;
+    text.overwrites_inputs = false;
+    text.launch_values = 2;
+    const auto group = text.group(lanes);
+    const Flow kept = text.broadcast(group, {3, 4}, 5, Layout::kRepeated);
+    const Flow shared = text.scatter(group, {3, 4}, 6, Layout::kShared);
+    const Flow middle = text.stage(group, {kept, shared}, {-7})[0];
+    const Flow tiled = text.broadcast(group, {3, 4}, PipelineText::kTiledWords, Layout::kTiled);
+    text.write(text.stage(group, {middle, tiled}, {PipelineText::kTiledWords})[0], Layout::kTiled);
+    expect_agreement(text);
+  }
+}
+
+TEST(Run, RecordsOfAnyNumberOfBytes) {
+  for (const int bytes : {1, 2, 3, 6, 65}) {
+    SCOPED_TRACE(bytes);
+    PipelineText text;
+    const auto group = text.group(3);
+    const Flow table = text.broadcast(group, {8}, -bytes, Layout::kRepeated);
+    const Flow made = text.stage(group, {text.scatter(group, {8}, -bytes), table}, {-bytes})[0];
+    text.write(made);
+    text.write(text.reduce(group, made, text.group(1), {}, -bytes));
+    expect_agreement(text);
+  }
 }
 
 TEST(Run, TheDeepestRing) {

@@ -18,11 +18,12 @@ void Configuration::set_lock(Tile tile, int lock, int value) {
   }
 }
 
-void Configuration::write_memory(Tile tile, uint32_t offset, ByteSpan bytes) {
+size_t Configuration::write_memory(Tile tile, uint32_t offset, ByteSpan bytes) {
   const bool fits = offset % 4 == 0 && offset + bytes.size() <= resources(tile.kind()).memory_bytes;
   if (!bytes.empty() && require(fits, tile, "has no whole words of memory where data is to go")) {
-    writer_.block_write_bytes(register_address(tile, kDataMemory) + offset, bytes);
+    return writer_.block_write_bytes(register_address(tile, kDataMemory) + offset, bytes);
   }
+  return 0;
 }
 
 size_t Configuration::write_descriptor(Tile tile, int number, const Descriptor& descriptor) {

@@ -17,7 +17,8 @@ class Configuration {
   explicit Configuration(int columns) : columns_(columns), writer_(columns) {}
 
   void set_lock(Tile tile, int lock, int value);
-  void write_memory(Tile tile, uint32_t offset, ByteSpan bytes);
+  /// Returns the offset in the stream of the first byte.
+  size_t write_memory(Tile tile, uint32_t offset, ByteSpan bytes);
 
   /// Returns the offset in the stream of the descriptor's first word.
   size_t write_descriptor(Tile tile, int number, const Descriptor& descriptor);

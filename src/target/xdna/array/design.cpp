@@ -7,7 +7,7 @@ namespace heddle::xdna {
 Move ring_move(machine::Tile tile, const Ring& ring, int party) {
   machine::Descriptor descriptor{
       .address = machine::dma_address(tile, tile, ring.offset),
-      .words = ring.slot_bytes / 4,
+      .words = static_cast<uint32_t>(divide_up(ring.slot_bytes, 4)),
       .acquire = machine::LockUse{machine::dma_lock(tile, tile, ring.locks.acquired_by(party)), -1},
       .release = machine::LockUse{machine::dma_lock(tile, tile, ring.locks.released_by(party)), 1}};
   // One descriptor steps through all the slots, so a deep ring costs no more than a shallow one.

@@ -13,6 +13,7 @@ namespace heddle::xdna {
 
 /// Slots start on this boundary, which suits the widest vector access.
 constexpr uint32_t kSlotAlignment = 64;
+constexpr uint32_t kLaunchValueBytes = 8;
 constexpr uint32_t kCoreMemoryBytes = machine::resources(machine::TileKind::kCompute).memory_bytes;
 constexpr uint32_t kOwnMemoryAddress = machine::core_window_address(machine::kOwnCoreWindow);
 
@@ -35,6 +36,8 @@ struct Ring {
   uint32_t slot_bytes = 0;
   uint32_t slots = 1;
   LockCircle locks;
+  /// The launch parameters whose values the transaction writes here, one after another.
+  std::vector<size_t> launch_values;
 
   uint32_t stride() const { return static_cast<uint32_t>(align_up(slot_bytes, kSlotAlignment)); }
   uint64_t bytes() const { return uint64_t{stride()} * slots; }
@@ -73,14 +76,16 @@ struct Move {
 struct Batch {
   std::vector<Move> moves;
   uint32_t repeat = 1;
-  /// How many records of each flow the channel has moved once this batch is over.
-  uint64_t records_done = 0;
+  /// How often the channel has made its moves once this batch is over.
+  uint64_t turns_done = 0;
 };
 
 /// A shim's channel runs its batches one after another. Any other has one, and loops over it.
 struct ChannelWork {
   machine::Channel channel;
   std::vector<Batch> batches;
+  /// In a shim, what must cross the channel before its workers can start.
+  int64_t lead_bytes = 0;
 };
 
 /// A connection inside one switch.

@@ -36,16 +36,12 @@ struct ChannelState {
   }
   bool awaits_token() const { return finished < started && issues_token(finished); }
 
-  uint64_t first_input_words() const {
-    uint64_t words = 0;
-    for (const Move& move : work->batches.front().moves) words += move.descriptor.words;
-    return channel().direction == Direction::kMm2s ? words : 0;
-  }
+  int64_t urgency() const { return channel().direction == Direction::kMm2s ? 1 + work->lead_bytes : 0; }
 
   /// Whether the oldest unfinished batch ends earlier in the run than that of `other`.
   bool ends_before(const ChannelState& other) const {
-    return work->batches[finished].records_done * other.work->batches.back().records_done <
-           other.work->batches[other.finished].records_done * work->batches.back().records_done;
+    return work->batches[finished].turns_done * other.work->batches.back().turns_done <
+           other.work->batches[other.finished].turns_done * work->batches.back().turns_done;
   }
 };
 
@@ -65,6 +61,7 @@ class Emitter {
         write_batch(state, batch);
     }
     load_workers();
+    write_launch_values();
     start_tiles();
     run_shims();
 
@@ -76,6 +73,16 @@ class Emitter {
       executable_.programs.push_back({program.name, program.core.program});
     }
     return std::move(executable_);
+  }
+
+  Status number_descriptors() {
+    for (ChannelState& state : channels_) {
+      if (!add_descriptor_set(state)) return out_of_descriptors(state.channel().tile);
+    }
+    for (ChannelState& state : channels_) {
+      if (state.work->batches.size() > 1) add_descriptor_set(state);
+    }
+    return {};
   }
 
  private:
@@ -94,16 +101,6 @@ class Emitter {
     for (const int number : numbers) taken |= uint64_t{1} << number;
     state.descriptor_sets.push_back(std::move(numbers));
     return true;
-  }
-
-  Status number_descriptors() {
-    for (ChannelState& state : channels_) {
-      if (!add_descriptor_set(state)) return out_of_descriptors(state.channel().tile);
-    }
-    for (ChannelState& state : channels_) {
-      if (state.work->batches.size() > 1) add_descriptor_set(state);
-    }
-    return {};
   }
 
   Error out_of_descriptors(Tile tile) const {
@@ -236,6 +233,18 @@ class Emitter {
     }
   }
 
+  void write_launch_values() {
+    for (const auto& [tile, ring] : design_.rings) {
+      if (ring.launch_values.empty()) continue;
+      size_t position = configuration_.write_memory(tile, ring.offset, Bytes(ring.slot_bytes));
+      for (const size_t parameter : ring.launch_values) {
+        executable_.patches.push_back({Executable::PatchKind::kValue, static_cast<uint32_t>(position),
+                                       static_cast<uint32_t>(parameter)});
+        position += kLaunchValueBytes;
+      }
+    }
+  }
+
   void start_tiles() {
     for (ChannelState& state : channels_) {
       if (state.is_shim()) continue;
@@ -255,7 +264,7 @@ class Emitter {
       if (state.is_shim()) shims.push_back(&state);
     }
     std::stable_sort(shims.begin(), shims.end(), [](const ChannelState* a, const ChannelState* b) {
-      return a->first_input_words() > b->first_input_words();
+      return a->urgency() > b->urgency();
     });
     for (ChannelState* state : shims) {
       while (state->started < state->descriptor_sets.size()) start_batch(*state);
@@ -284,6 +293,8 @@ class Emitter {
 };
 
 }  // namespace
+
+Status check_descriptors(const Design& design) { return Emitter(design).number_descriptors(); }
 
 Result<Executable> emit(const Design& design) { return Emitter(design).run(); }
 

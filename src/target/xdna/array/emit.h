@@ -6,8 +6,10 @@
 
 namespace heddle::xdna {
 
-/// Fills in all of an executable but its entry, parameters, results, frame and plan. Fails where a
-/// tile has too few descriptors.
+/// Fails where a tile has too few descriptors. The design needs no programs yet.
+Status check_descriptors(const Design& design);
+
+/// Fills in all of an executable but its entry, parameters, results, frame and plan.
 Result<Executable> emit(const Design& design);
 
 }  // namespace heddle::xdna

@@ -27,12 +27,18 @@ Value buffer_at(ir::Builder& builder, uint32_t address) {
   return buffer_at(builder, builder.constant(ir::kI32, address), kSlotAlignment);
 }
 
+/// A number from the eight bytes in which a loader has put it.
+Value load_launch_value(ir::Builder& builder, ir::Type type, Value slot) {
+  if (type != ir::kI1) return builder.load(type, slot);
+  return builder.resize(builder.load(ir::kI8, slot), type, false);
+}
+
 /// One turn of the loop is one call of the crew's most frequent step. A step that runs less often,
 /// downstream of a fold, runs in the last turn of its period.
 class CrewWriter {
  public:
-  CrewWriter(ir::Function& entry, const ir::Pipeline& pipeline, const Crew& crew)
-      : entry_(entry), builder_(entry), pipeline_(pipeline), crew_(crew) {}
+  CrewWriter(ir::Function& entry, const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew)
+      : entry_(entry), builder_(entry), pipeline_(pipeline), crews_(crews), crew_(crews[crew]) {}
 
   void write() {
     builder_.place = entry_.place;
@@ -42,7 +48,6 @@ class CrewWriter {
       loop_ = builder_.for_loop(lower, upper, builder_.constant(ir::kIndex, 1));
       builder_.move_to_end(entry_[loop_].regions[0]);
     }
-    addresses_.resize(crew_.rings.size());
     for (const Step& step : crew_.steps) write_step(step);
     if (loop_) {
       builder_.yield(next_values_);
@@ -52,6 +57,19 @@ class CrewWriter {
   }
 
  private:
+  /// A port in the current turn. No condition means always.
+  struct Slot {
+    Port port;
+    int party = 0;
+    Value address;
+    /// Counts the runs of the step within the port's period.
+    Value phase;
+    Value is_first;
+    Value is_last;
+    /// It is acquired before the loop, and never passed on.
+    bool is_permanent = false;
+  };
+
   /// A value that goes round `first`, `first + stride`, ... in `count` steps. It steps after the
   /// turns in which `when` holds; no condition means always.
   Value cycle(uint32_t first, uint32_t stride, int64_t count, Value when) {
@@ -99,94 +117,143 @@ class CrewWriter {
     builder_.move_to_end(outer);
   }
 
-  /// Gives a ring the address of its current slot, of which `records` are used in all.
-  void track_slot(size_t index, int64_t records) {
-    const Ring& ring = crew_.rings[index];
-    if (addresses_[index]) return;
-    const Value when = ring.slots > 1 ? is_due(records) : Value{};
-    addresses_[index] = cycle(kOwnMemoryAddress + ring.offset, ring.stride(), ring.slots, when);
+  const Ring& ring_of(Port port) const { return crews_[port.crew].rings[port.ring]; }
+
+  /// The window through which the core sees a port's memory and locks.
+  int window_of(Port port) const {
+    constexpr machine::Tile kCore{0, machine::kFirstComputeRow + 1};
+    const int rise = port.crew == crew_.above ? 1 : port.crew == crew_.below ? -1 : 0;
+    return *machine::core_window_of(kCore, {kCore.column, kCore.row + rise});
   }
 
-  Value slot(size_t ring) { return buffer_at(builder_, addresses_[ring], kSlotAlignment); }
-
-  void use_locks(Opcode opcode, const std::vector<size_t>& rings, int party) {
-    for (const size_t ring : rings) {
-      const LockCircle& locks = crew_.rings[ring].locks;
-      if (locks.parties == 0) continue;
-      use_lock(builder_, opcode, machine::kOwnCoreWindow,
-               opcode == Opcode::kAcquire ? locks.acquired_by(party) : locks.released_by(party));
-    }
+  uint32_t first_address(Port port) const {
+    return machine::core_window_address(window_of(port)) + ring_of(port).offset;
   }
 
-  void publish_outputs(const Step& step) {
-    for (const Step::Copy& copy : step.copies) {
-      const Ring& target = crew_.rings[copy.to];
-      const Value to = buffer_at(builder_, kOwnMemoryAddress + target.offset);
-      const Value from = slot(copy.from);
-      builder_.copy(to, from, builder_.constant(ir::kI32, target.slot_bytes), kSlotAlignment);
+  Slot track(const Step& step, Port port, int party) {
+    const Ring& ring = ring_of(port);
+    const int64_t uses = step.calls / port.period;
+    Slot slot{.port = port, .party = party};
+    slot.address = cycle(first_address(port), ring.stride(), ring.slots,
+                         ring.slots > 1 ? is_due(uses) : Value{});
+    if (port.period == 1) return slot;
+
+    slot.is_permanent = uses == 1 && party != kFillingParty && step.kind != Step::Kind::kUnpack;
+    if (slot.is_permanent) {
+      ir::Builder ahead(entry_, loop_);
+      use_lock(ahead, Opcode::kAcquire, window_of(port), ring.locks.acquired_by(party));
+      return slot;
     }
-    use_locks(Opcode::kRelease, step.outputs, kFillingParty);
+    slot.phase = cycle(0, 1, port.period, is_due(step.calls));
+    slot.is_first = equals(slot.phase, 0);
+    slot.is_last = is_due(uses);
+    return slot;
+  }
+
+  Value buffer_of(const Slot& slot) { return buffer_at(builder_, slot.address, kSlotAlignment); }
+
+  void acquire(const Slot& slot) {
+    const Ring& ring = ring_of(slot.port);
+    if (ring.locks.parties == 0 || slot.is_permanent) return;
+    only_if(slot.is_first, [&] {
+      use_lock(builder_, Opcode::kAcquire, window_of(slot.port), ring.locks.acquired_by(slot.party));
+      // DMA moves whole words, so the bytes after an odd record need a value.
+      if (slot.party != kFillingParty || ring.slot_bytes % kWordBytes == 0) return;
+      const Value last_word = builder_.advance(buffer_of(slot), ring.slot_bytes / kWordBytes * kWordBytes);
+      builder_.store(builder_.constant(ir::kI32, 0), last_word);
+    });
+  }
+
+  void release(const Step& step, const Slot& slot) {
+    if (slot.is_permanent) return;
+    const Ring& ring = ring_of(slot.port);
+    only_if(slot.is_last, [&] {
+      for (const auto& [from, to] : step.copies) {
+        if (&ring_of(from) != &ring) continue;
+        const Value target = buffer_at(builder_, first_address(to));
+        copy(target, buffer_of(slot), ring.slot_bytes, kSlotAlignment);
+      }
+      if (ring.locks.parties == 0) return;
+      use_lock(builder_, Opcode::kRelease, window_of(slot.port), ring.locks.released_by(slot.party));
+    });
+  }
+
+  void copy(Value to, Value from, int64_t bytes, uint32_t alignment) {
+    builder_.copy(to, from, builder_.constant(ir::kI32, bytes), alignment);
   }
 
   void write_step(const Step& step) {
     const ir::Node& node = *step.node;
     builder_.place = {entry_.module().intern(node.location.file), node.location.line,
                       node.location.column};
-    for (const size_t ring : step.inputs) track_slot(ring, step.calls);
-    const int64_t results = pipeline_.flows[node.outputs.front()].records;
-    for (const size_t ring : step.outputs) track_slot(ring, results);
-    if (node.kind == ir::Node::Kind::kFold) return write_fold(step, results);
+    std::vector<Slot> inputs;
+    std::vector<Slot> outputs;
+    for (const Port port : step.inputs) inputs.push_back(track(step, port, kFirstDrainingParty));
+    for (const Port port : step.outputs) outputs.push_back(track(step, port, kFillingParty));
 
     only_if(is_due(step.calls), [&] {
-      use_locks(Opcode::kAcquire, step.inputs, kFirstDrainingParty);
-      use_locks(Opcode::kAcquire, step.outputs, kFillingParty);
-      builder_.call(node.worker->name, arguments(step));
-      publish_outputs(step);
-      use_locks(Opcode::kRelease, step.inputs, kFirstDrainingParty);
+      for (const Slot& slot : inputs) acquire(slot);
+      for (const Slot& slot : outputs) acquire(slot);
+      switch (step.kind) {
+        case Step::Kind::kCall: call(node, inputs, outputs); break;
+        case Step::Kind::kFold: fold(node, inputs[0], outputs[0]); break;
+        case Step::Kind::kUnpack: repack(inputs[0], outputs[0], /*packs=*/false); break;
+        case Step::Kind::kPack: repack(outputs[0], inputs[0], /*packs=*/true); break;
+      }
+      for (const Slot& slot : outputs) release(step, slot);
+      for (const Slot& slot : inputs) release(step, slot);
     });
   }
 
-  ir::Values arguments(const Step& step) {
-    const ir::Node& node = *step.node;
+  void repack(const Slot& parcel, const Slot& single, bool packs) {
+    const uint32_t bytes = ring_of(single.port).slot_bytes;
+    const Value within = builder_.advance(buffer_of(parcel), parcel.phase, bytes);
+    const Value apart = buffer_of(single);
+    copy(packs ? within : apart, packs ? apart : within, bytes, 1U << std::countr_zero(bytes));
+  }
+
+  Value value_of(const ir::Scalar& scalar) {
+    if (!scalar.parameter) return builder_.constant(scalar.type, scalar.bits);
+    const Ring& ring = crew_.rings.front();
+    const auto index = std::ranges::find(ring.launch_values, *scalar.parameter) - ring.launch_values.begin();
+    const Value values = buffer_at(builder_, kOwnMemoryAddress + ring.offset);
+    return load_launch_value(builder_, scalar.type, builder_.advance(values, index * kLaunchValueBytes));
+  }
+
+  void call(const ir::Node& node, std::span<const Slot> inputs, std::span<const Slot> outputs) {
     ir::Values buffers;
     const int64_t sources = node.gathered > 0 ? pipeline_.flows[node.inputs[0]].lanes : 0;
     for (int64_t lane = 0; lane < sources; ++lane) {
       for (size_t operand = 0; operand < node.gathered; ++operand) {
-        const auto offset =
-            static_cast<uint32_t>(lane * pipeline_.flows[node.inputs[operand]].record_bytes);
-        const Value address =
-            builder_.binary(Opcode::kAddI, addresses_[step.inputs[operand]], offset);
+        const auto offset = static_cast<uint32_t>(
+            lane * Link::padded_bytes(pipeline_.flows[node.inputs[operand]]));
+        const Value address = builder_.binary(Opcode::kAddI, inputs[operand].address, offset);
         const uint32_t alignment = 1U << std::countr_zero(offset | kSlotAlignment);
         buffers.push_back(buffer_at(builder_, address, alignment));
       }
     }
-    for (size_t operand = node.gathered; operand < step.inputs.size(); ++operand) {
-      buffers.push_back(slot(step.inputs[operand]));
+    for (const Slot& slot : inputs.subspan(node.gathered)) buffers.push_back(buffer_of(slot));
+    for (const Slot& slot : outputs) buffers.push_back(buffer_of(slot));
+    buffers = builder_.assume_no_alias(buffers);
+
+    ir::Values arguments;
+    size_t next_scalar = 0;
+    size_t next_buffer = 0;
+    for (const ir::Type type : node.worker->types(node.worker->parameters())) {
+      arguments.push_back(type.is_number() ? value_of(node.scalars[next_scalar++])
+                                           : buffers[next_buffer++]);
     }
-    for (const size_t ring : step.outputs) buffers.push_back(slot(ring));
-    return builder_.assume_no_alias(buffers);
+    builder_.call(node.worker->name, arguments);
   }
 
   /// The sum grows in its output slot, which is held from the first term to the last.
-  void write_fold(const Step& step, int64_t sums) {
-    const ir::Flow& flow = pipeline_.flows[step.node->inputs[0]];
-    const Value due = is_due(step.calls);
-    const Value is_last = is_due(sums);
-    const Value is_first = equals(cycle(0, 1, step.calls / sums, due), 0);
-    only_if(due, [&] {
-      use_locks(Opcode::kAcquire, step.inputs, kFirstDrainingParty);
-      only_if(is_first, [&] { use_locks(Opcode::kAcquire, step.outputs, kFillingParty); });
-      const ir::Values buffers = arguments(step);
-      either(
-          is_first,
-          [&] {
-            builder_.copy(buffers[1], buffers[0], builder_.constant(ir::kI32, flow.record_bytes),
-                          kSlotAlignment);
-          },
-          [&] { combine(buffers[1], buffers[0], flow, step.node->combiner); });
-      only_if(is_last, [&] { publish_outputs(step); });
-      use_locks(Opcode::kRelease, step.inputs, kFirstDrainingParty);
-    });
+  void fold(const ir::Node& node, const Slot& term, const Slot& sum) {
+    const ir::Flow& flow = pipeline_.flows[node.inputs[0]];
+    const Value from = buffer_of(term);
+    const ir::Values buffers = builder_.assume_no_alias({from, buffer_of(sum)});
+    const auto start = [&] { copy(buffers[1], buffers[0], flow.record_bytes, kSlotAlignment); };
+    if (!sum.is_first) return start();
+    either(sum.is_first, start, [&] { combine(buffers[1], buffers[0], flow, node.combiner); });
   }
 
   void combine(Value sums, Value terms, const ir::Flow& flow, Opcode combiner) {
@@ -208,17 +275,17 @@ class CrewWriter {
   ir::Function& entry_;
   ir::Builder builder_;
   const ir::Pipeline& pipeline_;
+  std::span<const Crew> crews_;
   const Crew& crew_;
   ir::Op loop_;
   ir::Values next_values_;
-  std::vector<Value> addresses_;
   std::map<int64_t, Value> due_by_period_;
 };
 
 }  // namespace
 
-void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline, const Crew& crew) {
-  CrewWriter(entry, pipeline, crew).write();
+void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew) {
+  CrewWriter(entry, pipeline, crews, crew).write();
 }
 
 void write_function_entry(ir::Function& entry, const ir::Function& function, int windows,
@@ -242,10 +309,8 @@ void write_function_entry(ir::Function& entry, const ir::Function& function, int
       const Value address = builder.load(ir::kI32, next_slot());
       arguments.push_back(buffer_at(builder, address, Executable::Frame::kAlignment));
       buffers.push_back(arguments.back());
-    } else if (type == ir::kI1) {
-      arguments.push_back(builder.resize(builder.load(ir::kI8, next_slot()), type, false));
     } else {
-      arguments.push_back(builder.load(type, next_slot()));
+      arguments.push_back(load_launch_value(builder, type, next_slot()));
     }
   }
   if (!buffers.empty()) {

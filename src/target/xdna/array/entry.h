@@ -2,12 +2,13 @@
 // user's code, and passes the results on.
 #pragma once
 
-#include "target/xdna/array/crews.h"
+#include "target/xdna/array/wiring.h"
 
 namespace heddle::xdna {
 
-/// The loop over a crew's records. Its rings must have their offsets.
-void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline, const Crew& crew);
+/// The loop over the records of crew number `crew`. All rings must have their offsets.
+void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline,
+                      std::span<const Crew> crews, size_t crew);
 
 /// One call of `function` with the arguments in the frame, which fills the core's first windows.
 /// The core is `party` of the same `locks` in each of them.

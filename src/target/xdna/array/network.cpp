@@ -15,6 +15,8 @@ using machine::TileKind;
 constexpr machine::TileResources kMemoryTile = machine::resources(TileKind::kMemory);
 /// As many streams as come down into a memory tile from its column.
 constexpr size_t kFanOut = 4;
+/// One fills while the other drains.
+constexpr int64_t kRelaySlots = 2;
 
 bool contains(const EdgeList& list, size_t edge) {
   return std::binary_search(list.begin(), list.end(), edge);
@@ -107,15 +109,13 @@ class NetworkBuilder {
 
   HostLane host_lane(size_t edge, WhichEnd which) const {
     const auto& [link, from_lane, to_lane] = traffic_.edges[edge];
-    return {link->flow, (link->*which).window, from_lane, length_from_[edge]};
+    return {&*(link->*which).host, from_lane, length_from_[edge]};
   }
 
   Status add_transfers(size_t edge) {
     const Link& link = *traffic_.edges[edge].link;
     for (const WhichEnd which : {&Link::from, &Link::to}) {
-      const ir::Window* window = (link.*which).window;
-      if (window == nullptr) continue;
-      HEDDLE_TRY(check_window(*link.flow, *window));
+      if (!(link.*which).is_host()) continue;
       const bool states_length = link.flow->is_sized && !link.is_gathered && !link.to.is_host();
       if (states_length) length_from_[edge] = design_.transfers.size();
       design_.transfers.push_back(
@@ -128,9 +128,13 @@ class NetworkBuilder {
   Status add_work(const Bundle& bundle, WhichEnd which) {
     if (bundle.channels.front().tile.kind() == TileKind::kShim) {
       std::vector<HostLane> lanes;
-      for (const size_t edge : bundle.edges) lanes.push_back(host_lane(edge, which));
+      int64_t lead_bytes = 0;
+      for (const size_t edge : bundle.edges) {
+        lanes.push_back(host_lane(edge, which));
+        lead_bytes += lanes.back().access->parcel_bytes();
+      }
       std::vector<Batch> batches = HEDDLE_TRY(plan_host_moves(lanes));
-      design_.channels.push_back({bundle.channels.front(), std::move(batches)});
+      design_.channels.push_back({bundle.channels.front(), std::move(batches), lead_bytes});
       return {};
     }
     for (const Channel channel : bundle.channels) {
@@ -145,6 +149,10 @@ class NetworkBuilder {
         const int party = end.party + (takes_turns ? traffic_.edges[edge].to_lane : 0);
         batch.moves.push_back(ring_move(channel.tile, crews_[end.crew].rings[end.ring], party));
         batch.moves.back().length_from = length_from_[edge];
+        if (link->host() && link->host()->parcel.in_slot.size() > 1) {
+          batch.moves.back().descriptor.dimensions =
+              walk(TileKind::kCompute, link->host()->parcel.in_slot)->dimensions;
+        }
       }
       design_.channels.push_back({channel, {std::move(batch)}});
     }
@@ -174,13 +182,14 @@ class NetworkBuilder {
   }
 
   Status connect(Exchange& exchange) {
-    if (exchange.size() == 2) {
+    const auto is_staged = [&](size_t edge) { return traffic_.flow(edge).staged_capacity > 0; };
+    if (exchange.size() == 2 && std::ranges::none_of(exchange.senders[0].edges, is_staged)) {
       add_streams(exchange.senders, exchange.receivers);
       return {};
     }
     HEDDLE_TRY(thin_out(exchange.senders, /*are_senders=*/true));
     HEDDLE_TRY(thin_out(exchange.receivers, /*are_senders=*/false));
-    const Exchange relay = HEDDLE_TRY(add_relay(exchange.senders, exchange.receivers));
+    const Exchange relay = HEDDLE_TRY(add_relay(exchange.senders, exchange.receivers, /*stages=*/true));
     add_streams(exchange.senders, relay.receivers);
     add_streams(relay.senders, exchange.receivers);
     return {};
@@ -207,18 +216,18 @@ class NetworkBuilder {
     Bundle joined{.column = bundles[bundles.size() / 2].column};
     for (const Bundle& bundle : bundles) joined.edges = merged(joined.edges, bundle.edges);
     if (are_senders) {
-      const Exchange relay = HEDDLE_TRY(add_relay(bundles, {&joined, 1}));
+      const Exchange relay = HEDDLE_TRY(add_relay(bundles, {&joined, 1}, /*stages=*/false));
       add_streams(bundles, relay.receivers);
       return relay.senders.front();
     }
-    const Exchange relay = HEDDLE_TRY(add_relay({&joined, 1}, bundles));
+    const Exchange relay = HEDDLE_TRY(add_relay({&joined, 1}, bundles, /*stages=*/false));
     add_streams(relay.senders, bundles);
     return relay.receivers.front();
   }
 
   /// Edges share a ring if they arrive in a row, leave in a row, and are wanted at the same time.
   std::vector<Stop> find_stops(std::span<const Bundle> senders,
-                               std::span<const Bundle> receivers) const {
+                               std::span<const Bundle> receivers, bool stages) const {
     const auto can_follow = [&](size_t edge, size_t next) {
       const auto is_in_a_row = [&](const Bundle& receiver) {
         const auto at = std::find(receiver.edges.begin(), receiver.edges.end(), edge);
@@ -236,11 +245,14 @@ class NetworkBuilder {
         if (index == 0 || !can_follow(sender.edges[index - 1], edge)) {
           stops.push_back(
               {.ring = {.name = fmt::format("{}[{}]", flow.name, traffic_.edges[edge].from_lane),
-                        .slots = flow.records > 1 ? 2U : 1U,
                         .locks = {.parties = 2}}});
         }
         stops.back().edges.push_back(edge);
-        stops.back().ring.slot_bytes += static_cast<uint32_t>(flow.record_bytes);
+        const Link& link = *traffic_.edges[edge].link;
+        const int64_t wanted = stages && flow.staged_capacity > 0 ? flow.staged_capacity : kRelaySlots;
+        Ring& ring = stops.back().ring;
+        ring.slot_bytes += static_cast<uint32_t>(link.parcel_bytes());
+        ring.slots = std::max(ring.slots, static_cast<uint32_t>(std::min(wanted, link.parcels())));
       }
     }
     return stops;
@@ -280,9 +292,9 @@ class NetworkBuilder {
   }
 
   /// Sets up the nearest memory tile that has room. Returns its receiver for each of `senders`, and
-  /// its sender for each of `receivers`.
-  Result<Exchange> add_relay(std::span<const Bundle> senders, std::span<const Bundle> receivers) {
-    std::vector<Stop> stops = find_stops(senders, receivers);
+  /// its sender for each of `receivers`. If it `stages`, it has the slots that the flows ask for.
+  Result<Exchange> add_relay(std::span<const Bundle> senders, std::span<const Bundle> receivers, bool stages) {
+    std::vector<Stop> stops = find_stops(senders, receivers, stages);
     std::vector<Bundle> ends;
     for (const Bundle& sender : senders) {
       ends.push_back({sender.edges, {{.direction = Direction::kS2mm}}, sender.column});
@@ -342,7 +354,7 @@ class NetworkBuilder {
                  "no memory tile has room to pass on {}: the nearest, {}, has too few {}{}",
                  list_names(wanting), nearest.text(), lacking,
                  holders.empty() ? "" : " left by " + list_names(holders))
-        .hint("use fewer lanes, fewer flows or smaller records");
+        .hint("use fewer lanes, flows or staged slots, or smaller records");
   }
 
   const std::vector<Crew>& crews_;

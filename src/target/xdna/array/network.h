@@ -3,7 +3,7 @@
 // Where a sender and a receiver carry the same edges, one stream joins them. Anywhere else, a
 // memory tile stands between: it takes each record into a ring and sends it on in the receiver's
 // order. That one mechanism splits a shim's stream among workers, joins theirs, and gathers for a
-// reduction.
+// reduction. A staged flow always takes that way.
 #pragma once
 
 #include "target/xdna/array/traffic.h"

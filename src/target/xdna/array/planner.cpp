@@ -1,5 +1,9 @@
 #include "target/xdna/array/planner.h"
 
+#include <algorithm>
+#include <array>
+
+#include "ir/observer.h"
 #include "ir/signature.h"
 #include "target/xdna/array/emit.h"
 #include "target/xdna/array/network.h"
@@ -33,57 +37,95 @@ Result<Executable> plan_function(const ir::Function& function, ProgramSet& progr
   return executable;
 }
 
-/// Everything that depends on how many columns there are.
-Result<Executable> place_and_route(const Partition& partition, const Traffic& traffic,
-                                   std::span<const size_t> program_of_crew, Design& design) {
-  design.columns = traffic.columns;
+/// A plan, but for its programs.
+struct Layout {
+  Partition partition;
+  Design design;
+};
+
+Result<Design> place_and_route(const Partition& partition, const Traffic& traffic) {
+  Design design{.columns = traffic.columns};
   for (size_t index = 0; index < partition.crews.size(); ++index) {
     const Crew& crew = partition.crews[index];
     for (int lane = 0; lane < crew.lanes; ++lane) {
       const machine::Tile tile = traffic.tiles[index][lane];
-      design.workers.push_back({tile, crew.name, lane, program_of_crew[index]});
+      design.workers.push_back({tile, crew.name, lane});
       for (const Ring& ring : crew.rings) design.rings.push_back({tile, ring});
     }
   }
   HEDDLE_TRY(build_network(partition, traffic, design));
+  HEDDLE_TRY(check_descriptors(design));
   HEDDLE_TRY(route_streams(design.columns, design.streams));
-  return emit(design);
+  return design;
 }
 
-Result<Executable> plan_crews(const ir::Function& function, const ir::Pipeline& pipeline,
-                              Partition& partition, ProgramSet programs) {
-  std::vector<size_t> program_of_crew;
-  for (Crew& crew : partition.crews) {
-    program_of_crew.push_back(HEDDLE_TRY(programs.add_crew(pipeline, crew)));
-  }
-
-  // Fewer columns leave more of the NPU to others. Each further one brings more of everything.
+/// Fewer columns leave more of the NPU to others. Each further one brings more of everything.
+Result<Design> design_narrowest(const Partition& partition) {
   for (int least_columns = 1;;) {
     const Traffic traffic = HEDDLE_TRY(plan_traffic(partition, least_columns));
-    Design design{.programs = programs.programs()};
-    Result<Executable> executable = place_and_route(partition, traffic, program_of_crew, design);
-    if (executable.ok()) {
-      executable->entry = plain_name(function.name_text());
-      executable->parameters = ir::describe_launch(function.module(), pipeline);
-      executable->plan_json = report_plan(*executable, design, pipeline.flows);
-    }
-    if (executable.ok() || traffic.columns == machine::kColumns) return executable;
+    Result<Design> design = place_and_route(partition, traffic);
+    if (design.ok() || traffic.columns == machine::kColumns) return design;
     least_columns = traffic.columns + 1;
   }
 }
 
-Result<Executable> plan_pipeline(const ir::Function& function, const ProgramSet& no_programs) {
-  const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
-  Partition apart = HEDDLE_TRY(form_crews(pipeline, Joining::kWhenTilesRunOut));
-  Result<Executable> executable = plan_crews(function, pipeline, apart, no_programs);
-  if (executable.ok()) return executable;
+/// Tries each strategy that makes a difference. If none fits, the first reason is the one that
+/// describes the pipeline as it was written.
+Result<Layout> find_layout(const ir::Pipeline& pipeline) {
+  std::vector<std::array<int64_t, 3>> tried;
+  const auto attempt = [&](const Strategy& strategy) -> Result<Layout> {
+    Roster roster = HEDDLE_TRY(form_crews(pipeline, strategy));
+    Partition partition = HEDDLE_TRY(wire(pipeline, std::move(roster), strategy));
+    std::array<int64_t, 3> outline{std::ssize(partition.crews), std::ssize(partition.links), 0};
+    for (const Link& link : partition.links) outline[2] += link.parcels();
+    if (std::ranges::count(tried, outline) > 0) return Error("this has been tried");
+    tried.push_back(outline);
 
-  // Stages that share a tile need no streams between them. If that fails too, the first reason is
-  // the one that describes the pipeline as it was written.
-  Result<Partition> joined = form_crews(pipeline, Joining::kAlways);
-  if (!joined.ok() || joined->crews.size() == apart.crews.size()) return executable;
-  Result<Executable> second = plan_crews(function, pipeline, *joined, no_programs);
-  return second.ok() ? std::move(second) : std::move(executable);
+    for (Crew& crew : partition.crews) HEDDLE_TRY(lay_out(crew));
+    Design design = HEDDLE_TRY(design_narrowest(partition));
+    return Layout{std::move(partition), std::move(design)};
+  };
+  Result<Layout> first = attempt({});
+  for (unsigned retreat = 1; !first.ok() && retreat < 8; ++retreat) {
+    Result<Layout> next = attempt({.joins_stages = (retreat & 4) != 0,
+                                   .stacks_crews = (retreat & 2) == 0,
+                                   .keeps_records = (retreat & 1) == 0});
+    if (next.ok()) return next;
+  }
+  return first;
+}
+
+std::vector<uint32_t> ring_offsets(const Partition& partition) {
+  std::vector<uint32_t> offsets;
+  for (const Crew& crew : partition.crews) {
+    for (const Ring& ring : crew.rings) offsets.push_back(ring.offset);
+  }
+  return offsets;
+}
+
+/// Compiling takes the longest, so it waits until all else is known to fit.
+Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& programs) {
+  const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
+  const ir::Phase phase(function.module(), "place");
+  auto [partition, design] = HEDDLE_TRY(find_layout(pipeline));
+
+  phase.next("workers");
+  const std::vector<uint32_t> guessed = ring_offsets(partition);
+  const std::vector<size_t> numbers = HEDDLE_TRY(programs.add_crews(pipeline, partition.crews));
+  if (ring_offsets(partition) != guessed) design = HEDDLE_TRY(design_narrowest(partition));
+  design.programs = programs.programs();
+  auto worker = design.workers.begin();
+  for (size_t crew = 0; crew < numbers.size(); ++crew) {
+    for (int lane = 0; lane < partition.crews[crew].lanes; ++lane) worker++->program = numbers[crew];
+  }
+
+  phase.next("transaction");
+  Executable executable = HEDDLE_TRY(emit(design));
+  executable.entry = plain_name(function.name_text());
+  executable.parameters = ir::describe_launch(function.module(), pipeline);
+  phase.next("report");
+  executable.plan_json = report_plan(executable, design, pipeline.flows);
+  return executable;
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 // Turns a pipeline or a plain function into everything that the array needs to run it.
 //
-//   crews      which stages share a tile; their rings of slots and their locks
-//   programs   each crew's memory map and entry function, compiled once for all its lanes
-//   network    which tile each worker gets; the streams between them, memory tiles and the host
+//   crews      which stages share a tile, and which are neighbours
+//   wiring     their rings of slots and their locks; what DMA must carry
+//   traffic    which tile each worker gets; what takes turns on each DMA channel
+//   network    the streams between workers, memory tiles and the host
 //   routes     the switch ports of each stream
+//   programs   each crew's memory map and entry function, compiled once for all its lanes
 //   emit       the firmware's transaction, and the records with which a loader binds it
 #pragma once
 

@@ -18,8 +18,8 @@ uint64_t ring_bytes(const Crew& crew) {
   return bytes;
 }
 
-/// Spends no more on gaps than leaves `reserved` bytes after the rings. Returns where those start.
-uint32_t spread_over_banks(Crew& crew, uint64_t reserved) {
+/// Spends no more on gaps than leaves `reserved` bytes after the rings.
+void spread_over_banks(Crew& crew, uint64_t reserved) {
   uint64_t spare =
       kCoreMemoryBytes - std::min<uint64_t>(ring_bytes(crew) + reserved, kCoreMemoryBytes);
   uint64_t offset = 0;
@@ -27,11 +27,11 @@ uint32_t spread_over_banks(Crew& crew, uint64_t reserved) {
     ring.offset = static_cast<uint32_t>(offset);
     offset += ring.bytes();
     const uint64_t gap = align_up(offset, machine::kComputeBankBytes) - offset;
-    if (gap > spare) continue;
+    if (gap > spare || !ring.launch_values.empty()) continue;
     spare -= gap;
     offset += gap;
   }
-  return static_cast<uint32_t>(offset);
+  crew.data_offset = static_cast<uint32_t>(offset);
 }
 
 Error does_not_fit(const Crew& crew, uint64_t own_bytes) {
@@ -43,30 +43,57 @@ Error does_not_fit(const Crew& crew, uint64_t own_bytes) {
   if (own_bytes > 0) holders += fmt::format(", static data and the stack take {}", own_bytes);
   return Error(crew.location(), "'{}' needs {} bytes of data memory, but a tile has {}: {}",
                crew.name, ring_bytes(crew) + own_bytes, kCoreMemoryBytes, holders)
-      .hint("use smaller records, or fewer slots with `pipeline.buffer`");
+      .hint("use smaller records, or fewer slots with `pipeline.buffer`; `pipeline.buffer<staged>` puts slots in a memory tile");
 }
 
 }  // namespace
 
-Result<size_t> ProgramSet::add_crew(const ir::Pipeline& pipeline, Crew& crew) {
+Status lay_out(Crew& crew) {
   if (ring_bytes(crew) > kCoreMemoryBytes) return does_not_fit(crew, 0);
-  const std::vector<const ir::Function*> workers = crew.workers();
-  const Location& stage = crew.location();
+  spread_over_banks(crew, find_reach(crew.workers()).bytes + kFrameAllowance);
+  return {};
+}
+
+Result<std::vector<size_t>> ProgramSet::add_crews(const ir::Pipeline& pipeline,
+                                                  std::span<Crew> crews) {
+  std::vector<size_t> numbers;
+  std::vector<bool> is_measured(crews.size());
+  while (numbers.size() < crews.size()) {
+    const size_t index = numbers.size();
+    Crew& crew = crews[index];
+    Result<size_t> program = add_crew(pipeline, crews, index, crew.data_offset);
+    if (program.ok()) {
+      numbers.push_back(*program);
+      continue;
+    }
+    if (is_measured[index]) return program.take_error();
+    is_measured[index] = true;
+
+    // Given the whole memory, it either fails for a reason of its own or shows what it needs.
+    ProgramSet probe(module_, compile_);
+    HEDDLE_TRY(probe.add_crew(pipeline, crews, index, 0));
+    const uint32_t needed = probe.programs().front().core.memory_bytes();
+    if (ring_bytes(crew) + needed > kCoreMemoryBytes) return does_not_fit(crew, needed);
+    spread_over_banks(crew, needed);
+    // A neighbour's program may hold the old addresses.
+    if (std::min(crew.above.value_or(index), crew.below.value_or(index)) < index) {
+      numbers.clear();
+      programs_.clear();
+      bodies_.clear();
+    }
+  }
+  return numbers;
+}
+
+Result<size_t> ProgramSet::add_crew(const ir::Pipeline& pipeline, std::span<const Crew> crews,
+                                    size_t crew, uint32_t data_offset) {
+  const std::vector<const ir::Function*> workers = crews[crew].workers();
+  const Location& stage = crews[crew].location();
   const ir::Place place = workers.size() == 1
                               ? workers.front()->place
                               : ir::Place{module_.intern(stage.file), stage.line, stage.column};
-  const auto write = [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crew); };
-
-  const uint64_t guess = find_reach(workers).bytes + kFrameAllowance;
-  Result<size_t> program = add(crew.name, place, spread_over_banks(crew, guess), write);
-  if (program.ok()) return program;
-
-  // Given the whole memory, it either fails for a reason of its own or shows what it needs.
-  ProgramSet probe(module_, compile_);
-  HEDDLE_TRY(probe.add(crew.name, place, 0, write));
-  const uint32_t needed = probe.programs().front().core.memory_bytes();
-  if (ring_bytes(crew) + needed > kCoreMemoryBytes) return does_not_fit(crew, needed);
-  return add(crew.name, place, spread_over_banks(crew, needed), write);
+  return add(crews[crew].name, place, data_offset,
+             [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crews, crew); });
 }
 
 Result<size_t> ProgramSet::add(std::string_view name, ir::Place place, uint32_t data_offset,

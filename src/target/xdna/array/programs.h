@@ -6,18 +6,22 @@
 // wrong.
 #pragma once
 
-#include "target/xdna/array/crews.h"
+#include "target/xdna/array/wiring.h"
 #include "target/xdna/array/planner.h"
 
 namespace heddle::xdna {
+
+/// Gives the crew's rings their offsets, with a guess at what its data and stack need.
+Status lay_out(Crew& crew);
 
 class ProgramSet {
  public:
   ProgramSet(ir::Module& module, const CoreCompiler& compile)
       : module_(module), compile_(compile) {}
 
-  /// Gives the crew's rings their offsets. Returns the number of its program.
-  Result<size_t> add_crew(const ir::Pipeline& pipeline, Crew& crew);
+  /// Compiles crews that have been laid out, and returns the number of each one's program. It moves
+  /// the rings of those whose data and stack need more room.
+  Result<std::vector<size_t>> add_crews(const ir::Pipeline& pipeline, std::span<Crew> crews);
 
   /// Compiles the entry that `write` fills in, unless an equal one has been compiled. Static data
   /// and the stack get the tile's memory from `data_offset` on.
@@ -27,6 +31,8 @@ class ProgramSet {
   const std::vector<WorkerProgram>& programs() const { return programs_; }
 
  private:
+  Result<size_t> add_crew(const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew,
+                          uint32_t data_offset);
   Result<size_t> find_or_compile(std::string_view name, const ir::Function& entry,
                                  uint32_t data_offset);
   std::string unique_name(std::string_view wanted) const;

@@ -17,4 +17,7 @@ struct Reach {
 
 Reach find_reach(const std::vector<const ir::Function*>& roots);
 
+/// Whether `function` is sure not to write through its buffer `parameter`.
+bool is_only_read(const ir::Function& function, ir::Value parameter);
+
 }  // namespace heddle::xdna

@@ -21,7 +21,7 @@ constexpr LockCircle kLocks{.parties = kParties};
 void add_frame_stream(Design& design, int window, bool is_output, uint32_t frame_buffer) {
   const Tile tile = *machine::core_window_tile(kCore, window);
   Batch near;
-  Batch host{.records_done = 1};
+  Batch host{.turns_done = 1};
   for (uint32_t bank = 0; bank < kCoreMemoryBytes; bank += kBankBytes) {
     const auto transfer = static_cast<uint32_t>(design.transfers.size());
     const uint64_t offset = uint64_t{kCoreMemoryBytes} * window + bank;

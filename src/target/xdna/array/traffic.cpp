@@ -1,6 +1,8 @@
 #include "target/xdna/array/traffic.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 namespace heddle::xdna {
 namespace {
@@ -25,13 +27,22 @@ const Link::End& far_end(const Link& link, Side side) {
 /// The links, as indexes, that share a channel in every lane of a crew.
 using LinkList = std::vector<size_t>;
 
+/// For each lane, the first one that gets the same parcels. The switches copy its stream.
+using Leaders = std::vector<int>;
+
+size_t count_streams(const Leaders& leaders) {
+  size_t count = 0;
+  for (size_t lane = 0; lane < leaders.size(); ++lane) count += leaders[lane] == static_cast<int>(lane) ? 1 : 0;
+  return count;
+}
+
 class TrafficPlanner {
  public:
   explicit TrafficPlanner(const Partition& partition)
-      : crews_(partition.crews), links_(partition.links), is_multicast_(links_.size()) {}
+      : crews_(partition.crews), links_(partition.links) {}
 
   Result<Traffic> run(int least_columns) {
-    size_t columns = least_columns;
+    size_t columns = std::max(least_columns, columns_needed(crews_));
     for (const Side side : kSides) {
       HEDDLE_TRY(share_tile_channels(side, /*spare_the_shims=*/false));
       if (wanted_shim_channels(side) > kShimChannels * machine::kColumns) {
@@ -39,7 +50,8 @@ class TrafficPlanner {
       }
       columns = std::max<size_t>(columns, divide_up(wanted_shim_channels(side), kShimChannels));
     }
-    place_workers(std::min<int>(static_cast<int>(columns), machine::kColumns));
+    traffic_.columns = std::min<int>(static_cast<int>(columns), machine::kColumns);
+    traffic_.tiles = place_workers(crews_, traffic_.columns);
     make_edges();
     for (const Side side : kSides) {
       make_worker_bundles(side);
@@ -56,8 +68,21 @@ class TrafficPlanner {
     int weight = 1;
   };
 
-  bool is_all_broadcast(const LinkList& list) const {
-    return std::all_of(list.begin(), list.end(), [&](size_t i) { return links_[i].is_broadcast; });
+  /// For the lanes at the near end of a channel that carries `list`.
+  Leaders find_leaders(const LinkList& list, Side side) const {
+    const Link& first = links_[list.front()];
+    const Link::End& end = near_end(first, side);
+    Leaders leaders(end.is_host() ? first.flow->lanes : crews_[end.crew].lanes);
+    std::iota(leaders.begin(), leaders.end(), 0);
+    const auto is_plain_read = [&](size_t i) { return links_[i].from.is_host() && !links_[i].is_gathered; };
+    if (side == kOutputs || !std::ranges::all_of(list, is_plain_read)) return leaders;
+
+    std::vector<std::vector<int64_t>> offsets(leaders.size());
+    for (int& lane : leaders) {
+      for (const size_t link : list) offsets[lane].push_back(links_[link].from.host->window->lane_offset(lane));
+      lane = static_cast<int>(std::ranges::find(offsets, offsets[lane]) - offsets.begin());
+    }
+    return leaders;
   }
 
   /// 0 if both lists have the same far end, so that sharing a channel costs nothing; 1 if a
@@ -65,13 +90,13 @@ class TrafficPlanner {
   /// rates differ.
   std::optional<int> sharing_cost(const LinkList& a, const LinkList& b, Side side) const {
     const Link& first = links_[a.front()];
-    if (first.flow->records != links_[b.front()].flow->records) return std::nullopt;
+    if (first.parcels() != links_[b.front()].parcels()) return std::nullopt;
     for (const size_t index : merged(a, b)) {
       const Link::End& end = far_end(links_[index], side);
       const Link::End& first_end = far_end(first, side);
       if (end.is_host() != first_end.is_host() || end.crew != first_end.crew) return 2;
     }
-    return is_all_broadcast(a) == is_all_broadcast(b) ? 0 : 1;
+    return find_leaders(a, side) == find_leaders(b, side) ? 0 : 1;
   }
 
   Status share_tile_channels(Side side, bool spare_the_shims) {
@@ -90,12 +115,14 @@ class TrafficPlanner {
       return Error(crews_[crew].location(),
                    "a tile has {} DMA channels each way, but {} of '{}' need one each, since their "
                    "sequences differ in length",
-                   kTileChannels, list_names(names), crews_[crew].name);
+                   kTileChannels, list_names(names), crews_[crew].name)
+          .hint("use fewer flows: put several into one record");
     }
     return {};
   }
 
   bool join_cheapest(std::vector<LinkList>& lists, Side side, bool spare_the_shims) const {
+    if (lists.size() <= kTileChannels && !spare_the_shims) return false;
     std::optional<std::array<size_t, 4>> best;  // Cost, links, and the two lists.
     for (size_t a = 0; a < lists.size(); ++a) {
       for (size_t b = a + 1; b < lists.size(); ++b) {
@@ -121,7 +148,7 @@ class TrafficPlanner {
       for (const LinkList& list : channels_[side][crew]) {
         const auto meets_host = [&](size_t i) { return far_end(links_[i], side).is_host(); };
         if (std::none_of(list.begin(), list.end(), meets_host)) continue;
-        count += is_all_broadcast(list) ? 1 : crews_[crew].lanes;
+        count += count_streams(find_leaders(list, side));
       }
     }
     for (const Link& link : links_) {
@@ -130,41 +157,20 @@ class TrafficPlanner {
     return count;
   }
 
-  /// Spreads the workers evenly over the columns, with the stages of each lane next to each other.
-  void place_workers(int least_columns) {
-    std::vector<std::pair<size_t, int>> order;
-    for (size_t crew = 0; crew < crews_.size(); ++crew) {
-      traffic_.tiles.emplace_back(crews_[crew].lanes);
-      for (int lane = 0; lane < crews_[crew].lanes; ++lane) order.emplace_back(crew, lane);
-    }
-    std::stable_sort(order.begin(), order.end(), [&](const auto& a, const auto& b) {
-      return (2 * a.second + 1) * crews_[b.first].lanes <
-             (2 * b.second + 1) * crews_[a.first].lanes;
-    });
-    const auto count = static_cast<int>(order.size());
-    traffic_.columns =
-        std::max(least_columns, static_cast<int>(divide_up(count, machine::kComputeRows)));
-    std::array<int, machine::kColumns> filled{};
-    for (int index = 0; index < count; ++index) {
-      const int column = index * traffic_.columns / count;
-      const auto [crew, lane] = order[index];
-      traffic_.tiles[crew][lane] = {column, machine::kFirstComputeRow + filled[column]++};
-    }
-  }
-
   void make_edges() {
+    std::vector<Leaders> leaders(links_.size());
     for (const std::vector<LinkList>& lists : channels_[kInputs]) {
       for (const LinkList& list : lists) {
-        for (const size_t link : list) is_multicast_[link] = is_all_broadcast(list);
+        for (const size_t link : list) leaders[link] = find_leaders(list, kInputs);
       }
     }
     for (size_t index = 0; index < links_.size(); ++index) {
       const Link& link = links_[index];
       first_edges_.push_back(traffic_.edges.size());
-      const int lanes = is_multicast_[index] ? 1 : static_cast<int>(link.flow->lanes);
       const int copies = link.is_gathered ? crews_[link.to.crew].lanes : 1;
       for (int copy = 0; copy < copies; ++copy) {
-        for (int lane = 0; lane < lanes; ++lane) {
+        for (int lane = 0; lane < link.flow->lanes; ++lane) {
+          if (!link.is_gathered && !link.to.is_host() && leaders[index][lane] != lane) continue;
           traffic_.edges.push_back({&link, lane, link.is_gathered ? copy : lane});
         }
       }
@@ -194,13 +200,14 @@ class TrafficPlanner {
       const std::vector<Tile>& tiles = traffic_.tiles[crew];
       int number = 0;
       for (const LinkList& list : channels_[side][crew]) {
-        const bool is_multicast = is_multicast_[list.front()];
-        for (int lane = 0; lane < crews_[crew].lanes; ++lane) {
-          if (lane == 0 || !is_multicast) {
-            bundles.push_back({.edges = edges_of_lane(list, side, lane),
-                               .column = tiles[is_multicast ? tiles.size() / 2 : lane].column});
+        const Leaders leaders = find_leaders(list, side);
+        for (int leader = 0; leader < crews_[crew].lanes; ++leader) {
+          if (leaders[leader] != leader) continue;
+          Bundle& bundle = bundles.emplace_back(Bundle{edges_of_lane(list, side, leader)});
+          for (int lane = leader; lane < crews_[crew].lanes; ++lane) {
+            if (leaders[lane] == leader) bundle.channels.push_back({tiles[lane], direction, number});
           }
-          bundles.back().channels.push_back({tiles[lane], direction, number});
+          bundle.column = bundle.channels[bundle.channels.size() / 2].tile.column;
         }
         ++number;
       }
@@ -234,7 +241,7 @@ class TrafficPlanner {
       for (size_t b = a + 1; b < bundles.size(); ++b) {
         const auto& [first, first_weight] = bundles[a];
         const auto& [second, second_weight] = bundles[b];
-        if (traffic_.flow(first.edges[0]).records != traffic_.flow(second.edges[0]).records)
+        if (traffic_.parcels(first.edges[0]) != traffic_.parcels(second.edges[0]))
           continue;
         // A memory tile has just the channels for its own column, so distance costs more than size.
         const int cost = first_weight + second_weight + 3 * std::abs(first.column - second.column);
@@ -261,7 +268,8 @@ class TrafficPlanner {
       for (const HostBundle& host : bundles) holders.push_back(host.bundle.edges.front());
       return Error(traffic_.flow(holders.back()).location,
                    "the shims have {} DMA channels each way, but {} need {}", available,
-                   list_names(traffic_.flow_names(holders)), bundles.size());
+                   list_names(traffic_.flow_names(holders)), bundles.size())
+          .hint("use fewer lanes, or put several flows into one record");
     }
 
     // Those that serve many workers go far anyway, so they choose last.
@@ -291,8 +299,7 @@ class TrafficPlanner {
   const std::vector<Link>& links_;
   /// By side, crew and channel.
   std::array<std::vector<std::vector<LinkList>>, 2> channels_;
-  // By link.
-  std::vector<bool> is_multicast_;
+  /// By link.
   std::vector<size_t> first_edges_;
   Traffic traffic_;
 };

@@ -1,14 +1,15 @@
-// Places the workers, and decides what each DMA channel of a compute tile or a shim carries.
+// Decides what each DMA channel of a compute tile or a shim carries.
 //
 // Those tiles have two channels each way, and the array has only sixteen to the host. So a channel
 // may carry several flows or lanes, one record of each in turn, in an order fixed at compile time.
 #pragma once
 
-#include "target/xdna/array/crews.h"
+#include "target/xdna/array/placement.h"
+#include "target/xdna/array/wiring.h"
 
 namespace heddle::xdna {
 
-/// One lane of a link. A broadcast that keeps a channel to itself is one edge for all its lanes.
+/// One lane of a link. Lanes that read the same records on a channel have one edge between them.
 struct Edge {
   const Link* link = nullptr;
   int from_lane = 0;
@@ -28,14 +29,14 @@ struct Bundle {
 
 struct Traffic {
   int columns = 0;
-  /// By crew, then by lane.
-  std::vector<std::vector<machine::Tile>> tiles;
+  Placement tiles;
   std::vector<Edge> edges;
   /// Each edge is in one bundle of each list.
   std::vector<Bundle> senders;
   std::vector<Bundle> receivers;
 
   const ir::Flow& flow(size_t edge) const { return *edges[edge].link->flow; }
+  int64_t parcels(size_t edge) const { return edges[edge].link->parcels(); }
   std::vector<std::string> flow_names(const EdgeList& list) const;
 };
 
