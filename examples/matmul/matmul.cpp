@@ -4,7 +4,7 @@
 namespace {
 
 constexpr int kColumnBlocks = 8;
-/// The elements of an 8x8 block. Each operand is a row-major matrix of such blocks.
+/// The elements of an 8x8 block. Each operand is a column-major matrix of such blocks.
 constexpr int kBlock = 64;
 
 using Sums = npu::accumulator<int8_t, kBlock>;
@@ -14,26 +14,25 @@ template <typename Start>
 [[gnu::always_inline]] inline void multiply(const int8_t* a, const int8_t* b, int steps,
                                             int32_t* out, Start start) {
   for (int column = 0; column < kColumnBlocks; column += 2) {
-    const int upper = column * kBlock;
-    const int lower = (kColumnBlocks + column) * kBlock;
-    Sums upper_left = start(upper);
-    Sums upper_right = start(upper + kBlock);
-    Sums lower_left = start(lower);
-    Sums lower_right = start(lower + kBlock);
+    const int first = 2 * column * kBlock;
+    Sums upper_left = start(first);
+    Sums lower_left = start(first + kBlock);
+    Sums upper_right = start(first + 2 * kBlock);
+    Sums lower_right = start(first + 3 * kBlock);
     for (int step = 0; step < steps; ++step) {
-      const auto above = npu::load<kBlock>(a + step * kBlock);
-      const auto below = npu::load<kBlock>(a + (steps + step) * kBlock);
-      const auto left = npu::load<kBlock>(b + (step * kColumnBlocks + column) * kBlock);
-      const auto right = npu::load<kBlock>(b + (step * kColumnBlocks + column + 1) * kBlock);
+      const auto above = npu::load<kBlock>(a + 2 * step * kBlock);
+      const auto below = npu::load<kBlock>(a + (2 * step + 1) * kBlock);
+      const auto left = npu::load<kBlock>(b + (column * steps + step) * kBlock);
+      const auto right = npu::load<kBlock>(b + ((column + 1) * steps + step) * kBlock);
       upper_left = npu::mma(above, left, upper_left);
       upper_right = npu::mma(above, right, upper_right);
       lower_left = npu::mma(below, left, lower_left);
       lower_right = npu::mma(below, right, lower_right);
     }
-    npu::store(out + upper, upper_left);
-    npu::store(out + upper + kBlock, upper_right);
-    npu::store(out + lower, lower_left);
-    npu::store(out + lower + kBlock, lower_right);
+    npu::store(out + first, upper_left);
+    npu::store(out + first + kBlock, lower_left);
+    npu::store(out + first + 2 * kBlock, upper_right);
+    npu::store(out + first + 3 * kBlock, lower_right);
   }
 }
 

@@ -22,6 +22,8 @@ struct heddle_device {
 struct heddle_buffer {
   std::shared_ptr<Device> device;
   std::shared_ptr<Buffer> buffer;
+  /// As asked for. The memory goes on to the end of a word, since DMA reads no less.
+  uint64_t size;
 };
 
 struct heddle_context {
@@ -93,7 +95,7 @@ heddle_error* synchronize(const char* function, heddle_buffer* buffer, uint64_t 
                           uint64_t size) {
   return c_api_call([&]() -> Status {
     HEDDLE_TRY(require_pointers(function, buffer));
-    HEDDLE_TRY(check_range("buffer", offset, size, buffer->buffer->bytes().size()));
+    HEDDLE_TRY(check_range("buffer", offset, size, buffer->size));
     return size == 0 ? Status() : buffer->buffer->synchronize(offset, size);
   });
 }
@@ -166,15 +168,15 @@ heddle_error* heddle_buffer_create(heddle_device* device, uint64_t bytes, heddle
     if (bytes == 0 || bytes > kMaxBufferBytes) {
       return Error("a buffer has from 1 to {} bytes, not {}", kMaxBufferBytes, bytes);
     }
-    auto created = HEDDLE_TRY(device->open.device->create_buffer(bytes));
-    *buffer = new heddle_buffer{device->open.device, std::move(created)};
+    auto created = HEDDLE_TRY(device->open.device->create_buffer(align_up(bytes, 4)));
+    *buffer = new heddle_buffer{device->open.device, std::move(created), bytes};
     return {};
   });
 }
 
 void* heddle_buffer_data(const heddle_buffer* buffer) { return buffer->buffer->bytes().data(); }
 
-uint64_t heddle_buffer_size(const heddle_buffer* buffer) { return buffer->buffer->bytes().size(); }
+uint64_t heddle_buffer_size(const heddle_buffer* buffer) { return buffer->size; }
 
 uint64_t heddle_buffer_address(const heddle_buffer* buffer) { return buffer->buffer->address(); }
 

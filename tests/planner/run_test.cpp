@@ -216,7 +216,7 @@ TEST(Run, RandomPipelinesOnWhatTheirLastRunLeft) {
 }
 
 TEST(Run, RandomPipelines) {
-  const int seeds = seed_count(30);
+  const int seeds = seed_count(80);
   int refused = 0;
   for (int seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
