@@ -56,14 +56,8 @@ std::vector<Executable::Parameter> describe_launch(const Module& module, const P
     parameter.is_read = launch.is_read;
     parameter.is_written = launch.is_written;
     if (parameter.is_buffer) parameter.bytes = launch.bytes;
+    if (launch.element) parameter.type = print(module, launch.element);
     parameter.shape.assign(launch.shape.begin(), launch.shape.end());
-  }
-  for (const Node& node : pipeline.nodes) {
-    const bool is_write = node.kind == Node::Kind::kWrite;
-    const bool is_read = node.kind == Node::Kind::kScatter || node.kind == Node::Kind::kBroadcast;
-    if (!is_write && !is_read) continue;
-    const Flow& flow = pipeline.flows[is_write ? node.inputs[0] : node.outputs[0]];
-    parameters[node.window.parameter].type = print(module, flow.element);
   }
   return parameters;
 }

@@ -138,7 +138,8 @@ TEST(Plan, ARepeatedRecordMovesOnceUnlessTheWorkerMayChangeIt) {
 TEST(Plan, LanesThatReadTheSameShareAStream) {
   PipelineText text;
   const auto group = text.group(8);
-  text.write(text.stage(group, {text.scatter(group, {2}, 4, PipelineText::Layout::kShared)}, {4})[0]);
+  text.write(
+      text.stage(group, {text.scatter(group, {2}, 4, PipelineText::Layout::kShared)}, {4})[0]);
   const json routes = Planner().report(text)["routes"];
   ASSERT_EQ(routes.size(), 2 + 8);
   for (const json& route : routes) EXPECT_EQ(route["to"].size(), route["kind"] == "input" ? 4 : 1);

@@ -48,13 +48,15 @@ std::string mix_element(const Flow& flow, bool loads, bool stores) {
   const bool is_byte = flow.words < 0;
   std::string text;
   if (loads) {
-    text = is_byte ? "    %byte = buffer.load %at : i8\n    %word = scalar.extui %byte : i8 to i32\n"
-                   : "    %word = buffer.load %at : i32\n";
+    text = is_byte
+               ? "    %byte = buffer.load %at : i8\n    %word = scalar.extui %byte : i8 to i32\n"
+               : "    %word = buffer.load %at : i32\n";
   }
   text += fmt::format("    %next = scalar.addi %spread, {} : i32\n", loads ? "%word" : "%two");
   if (stores) {
-    text += is_byte ? "    %low = scalar.trunci %next : i32 to i8\n    buffer.store %low, %at : i8\n"
-                    : "    buffer.store %next, %at : i32\n";
+    text += is_byte
+                ? "    %low = scalar.trunci %next : i32 to i8\n    buffer.store %low, %at : i8\n"
+                : "    buffer.store %next, %at : i32\n";
   }
   return text + "    scf.yield %next : i32\n  }\n";
 }
@@ -176,13 +178,13 @@ std::string PipelineText::worker(const std::vector<Flow>& inputs,
     for (const Flow& flow : *flows) {
       const bool is_input = flows == &inputs;
       parameters += fmt::format("{}%p{}: buffer", index == 0 ? "" : ", ", index);
-      body += flow.is_sized
-                  ? fmt::format(
-                        "  %bytes{0} = buffer.load %p{0} : i32\n"
-                        "  %words{0} = scalar.shrui %bytes{0}, %two : i32\n"
-                        "  %n{0} = index.cast %words{0} : i32 to index\n",
-                        index)
-                  : fmt::format("  %n{} = index.constant {} : index\n", index, std::abs(flow.words));
+      body += flow.is_sized ? fmt::format(
+                                  "  %bytes{0} = buffer.load %p{0} : i32\n"
+                                  "  %words{0} = scalar.shrui %bytes{0}, %two : i32\n"
+                                  "  %n{0} = index.cast %words{0} : i32 to index\n",
+                                  index)
+                            : fmt::format("  %n{} = index.constant {} : index\n", index,
+                                          std::abs(flow.words));
       body += fmt::format(
           "  %h{1} = scf.for %i = [%zero to %n{0} step %one](%h = %h{0} : i32) -> (i32) {{\n"
           "    %at = buffer.advance %p{0}[%i * {2}] : index\n"
@@ -220,7 +222,8 @@ std::vector<Flow> PipelineText::stage(const Group& group, const std::vector<Flow
   const auto [names, types] = numbers();
   body_ += fmt::format("  {} = pipeline.stage @{} on %{}({}) : ({}) -> ({})\n",
                        joined(outputs, value_of), worker(inputs, outputs), group.name,
-                       joined(inputs, value_of) + names, with_group(inputs) + types, joined(outputs, type_of));
+                       joined(inputs, value_of) + names, with_group(inputs) + types,
+                       joined(outputs, type_of));
   return outputs;
 }
 
@@ -247,7 +250,8 @@ void PipelineText::write(const Flow& flow, Layout layout) {
 std::string PipelineText::text() const {
   std::string parameters;
   for (size_t index = 0; index < buffers_.size(); ++index) {
-    parameters += fmt::format("{}%buffer{}: {}", index == 0 ? "" : ", ", index, buffers_[index].bytes > 0 ? "buffer" : "i32");
+    parameters += fmt::format("{}%buffer{}: {}", index == 0 ? "" : ", ", index,
+                              buffers_[index].bytes > 0 ? "buffer" : "i32");
   }
   return fmt::format(
       "aie2p.target<array> @array\n"

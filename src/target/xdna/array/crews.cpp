@@ -62,7 +62,8 @@ class CrewFormer {
     if (count_tiles(crews()) > kComputeTiles) return too_many_tiles();
     for (const ir::Node* node : roster_.nodes) {
       for (size_t operand = 0; strategy.stacks_crews && operand < node->inputs.size(); ++operand) {
-        if (roster_.can_borrow(pipeline_, *node, operand)) stack(producer_of(*node, operand), *node);
+        if (roster_.can_borrow(pipeline_, *node, operand))
+          stack(producer_of(*node, operand), *node);
       }
     }
     return std::move(roster_);
@@ -92,7 +93,8 @@ class CrewFormer {
 
   void enlist(const ir::Node& node) {
     if (node.kind != Kind::kStage && node.kind != Kind::kReduce && node.kind != Kind::kFold) return;
-    const auto feeder = node.kind == Kind::kFold ? roster_.crew_of(producer_of(node, 0)) : std::nullopt;
+    const auto feeder =
+        node.kind == Kind::kFold ? roster_.crew_of(producer_of(node, 0)) : std::nullopt;
     if (feeder) return crews()[*feeder].nodes.push_back(&node);
     crews().push_back({.lanes = static_cast<int>(node.lanes),
                        .calls = pipeline_.flows[node.inputs[0]].records,
@@ -206,7 +208,8 @@ int columns_needed(std::span<const Crew> crews) {
   static_assert(machine::kComputeRows == 4);
   int half_columns = 0;
   for (size_t crew = 0; crew < crews.size(); ++crew) {
-    if (!crews[crew].below) half_columns += crews[crew].lanes * std::min(stack_height(crews, crew) - 1, 2);
+    if (!crews[crew].below)
+      half_columns += crews[crew].lanes * std::min(stack_height(crews, crew) - 1, 2);
   }
   return static_cast<int>(
       std::max(divide_up(half_columns, 2), divide_up(count_tiles(crews), machine::kComputeRows)));

@@ -36,7 +36,9 @@ struct ChannelState {
   }
   bool awaits_token() const { return finished < started && issues_token(finished); }
 
-  int64_t urgency() const { return channel().direction == Direction::kMm2s ? 1 + work->lead_bytes : 0; }
+  int64_t urgency() const {
+    return channel().direction == Direction::kMm2s ? 1 + work->lead_bytes : 0;
+  }
 
   /// Whether the oldest unfinished batch ends earlier in the run than that of `other`.
   bool ends_before(const ChannelState& other) const {
@@ -238,7 +240,8 @@ class Emitter {
       if (ring.launch_values.empty()) continue;
       size_t position = configuration_.write_memory(tile, ring.offset, Bytes(ring.slot_bytes));
       for (const size_t parameter : ring.launch_values) {
-        executable_.patches.push_back({Executable::PatchKind::kValue, static_cast<uint32_t>(position),
+        executable_.patches.push_back({Executable::PatchKind::kValue,
+                                       static_cast<uint32_t>(position),
                                        static_cast<uint32_t>(parameter)});
         position += kLaunchValueBytes;
       }

@@ -37,7 +37,8 @@ Value load_launch_value(ir::Builder& builder, ir::Type type, Value slot) {
 /// downstream of a fold, runs in the last turn of its period.
 class CrewWriter {
  public:
-  CrewWriter(ir::Function& entry, const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew)
+  CrewWriter(ir::Function& entry, const ir::Pipeline& pipeline, std::span<const Crew> crews,
+             size_t crew)
       : entry_(entry), builder_(entry), pipeline_(pipeline), crews_(crews), crew_(crews[crew]) {}
 
   void write() {
@@ -156,10 +157,12 @@ class CrewWriter {
     const Ring& ring = ring_of(slot.port);
     if (ring.locks.parties == 0 || slot.is_permanent) return;
     only_if(slot.is_first, [&] {
-      use_lock(builder_, Opcode::kAcquire, window_of(slot.port), ring.locks.acquired_by(slot.party));
+      use_lock(builder_, Opcode::kAcquire, window_of(slot.port),
+               ring.locks.acquired_by(slot.party));
       // DMA moves whole words, so the bytes after an odd record need a value.
       if (slot.party != kFillingParty || ring.slot_bytes % kWordBytes == 0) return;
-      const Value last_word = builder_.advance(buffer_of(slot), ring.slot_bytes / kWordBytes * kWordBytes);
+      const Value last_word =
+          builder_.advance(buffer_of(slot), ring.slot_bytes / kWordBytes * kWordBytes);
       builder_.store(builder_.constant(ir::kI32, 0), last_word);
     });
   }
@@ -174,7 +177,8 @@ class CrewWriter {
         copy(target, buffer_of(slot), ring.slot_bytes, kSlotAlignment);
       }
       if (ring.locks.parties == 0) return;
-      use_lock(builder_, Opcode::kRelease, window_of(slot.port), ring.locks.released_by(slot.party));
+      use_lock(builder_, Opcode::kRelease, window_of(slot.port),
+               ring.locks.released_by(slot.party));
     });
   }
 
@@ -215,9 +219,11 @@ class CrewWriter {
   Value value_of(const ir::Scalar& scalar) {
     if (!scalar.parameter) return builder_.constant(scalar.type, scalar.bits);
     const Ring& ring = crew_.rings.front();
-    const auto index = std::ranges::find(ring.launch_values, *scalar.parameter) - ring.launch_values.begin();
+    const auto index =
+        std::ranges::find(ring.launch_values, *scalar.parameter) - ring.launch_values.begin();
     const Value values = buffer_at(builder_, kOwnMemoryAddress + ring.offset);
-    return load_launch_value(builder_, scalar.type, builder_.advance(values, index * kLaunchValueBytes));
+    return load_launch_value(builder_, scalar.type,
+                             builder_.advance(values, index * kLaunchValueBytes));
   }
 
   void call(const ir::Node& node, std::span<const Slot> inputs, std::span<const Slot> outputs) {
@@ -225,8 +231,8 @@ class CrewWriter {
     const int64_t sources = node.gathered > 0 ? pipeline_.flows[node.inputs[0]].lanes : 0;
     for (int64_t lane = 0; lane < sources; ++lane) {
       for (size_t operand = 0; operand < node.gathered; ++operand) {
-        const auto offset = static_cast<uint32_t>(
-            lane * Link::padded_bytes(pipeline_.flows[node.inputs[operand]]));
+        const auto offset =
+            static_cast<uint32_t>(lane * Link::padded_bytes(pipeline_.flows[node.inputs[operand]]));
         const Value address = builder_.binary(Opcode::kAddI, inputs[operand].address, offset);
         const uint32_t alignment = 1U << std::countr_zero(offset | kSlotAlignment);
         buffers.push_back(buffer_at(builder_, address, alignment));
@@ -284,7 +290,8 @@ class CrewWriter {
 
 }  // namespace
 
-void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew) {
+void write_crew_entry(ir::Function& entry, const ir::Pipeline& pipeline,
+                      std::span<const Crew> crews, size_t crew) {
   CrewWriter(entry, pipeline, crews, crew).write();
 }
 

@@ -39,7 +39,8 @@ std::vector<Run> find_runs(std::span<const HostLane> lanes) {
   std::vector<Run> runs;
   for (size_t index = 0; index < lanes.size();) {
     const HostLane& first = lanes[index];
-    const int64_t stride = index + 1 < lanes.size() ? lanes[index + 1].offset() - first.offset() : 0;
+    const int64_t stride =
+        index + 1 < lanes.size() ? lanes[index + 1].offset() - first.offset() : 0;
     int count = 1;
     while (!first.length_from && index + count < lanes.size() &&
            lanes[index + count].access == first.access &&

@@ -189,7 +189,8 @@ class NetworkBuilder {
     }
     HEDDLE_TRY(thin_out(exchange.senders, /*are_senders=*/true));
     HEDDLE_TRY(thin_out(exchange.receivers, /*are_senders=*/false));
-    const Exchange relay = HEDDLE_TRY(add_relay(exchange.senders, exchange.receivers, /*stages=*/true));
+    const Exchange relay =
+        HEDDLE_TRY(add_relay(exchange.senders, exchange.receivers, /*stages=*/true));
     add_streams(exchange.senders, relay.receivers);
     add_streams(relay.senders, exchange.receivers);
     return {};
@@ -226,8 +227,8 @@ class NetworkBuilder {
   }
 
   /// Edges share a ring if they arrive in a row, leave in a row, and are wanted at the same time.
-  std::vector<Stop> find_stops(std::span<const Bundle> senders,
-                               std::span<const Bundle> receivers, bool stages) const {
+  std::vector<Stop> find_stops(std::span<const Bundle> senders, std::span<const Bundle> receivers,
+                               bool stages) const {
     const auto can_follow = [&](size_t edge, size_t next) {
       const auto is_in_a_row = [&](const Bundle& receiver) {
         const auto at = std::find(receiver.edges.begin(), receiver.edges.end(), edge);
@@ -249,7 +250,8 @@ class NetworkBuilder {
         }
         stops.back().edges.push_back(edge);
         const Link& link = *traffic_.edges[edge].link;
-        const int64_t wanted = stages && flow.staged_capacity > 0 ? flow.staged_capacity : kRelaySlots;
+        const int64_t wanted =
+            stages && flow.staged_capacity > 0 ? flow.staged_capacity : kRelaySlots;
         Ring& ring = stops.back().ring;
         ring.slot_bytes += static_cast<uint32_t>(link.parcel_bytes());
         ring.slots = std::max(ring.slots, static_cast<uint32_t>(std::min(wanted, link.parcels())));
@@ -293,7 +295,8 @@ class NetworkBuilder {
 
   /// Sets up the nearest memory tile that has room. Returns its receiver for each of `senders`, and
   /// its sender for each of `receivers`. If it `stages`, it has the slots that the flows ask for.
-  Result<Exchange> add_relay(std::span<const Bundle> senders, std::span<const Bundle> receivers, bool stages) {
+  Result<Exchange> add_relay(std::span<const Bundle> senders, std::span<const Bundle> receivers,
+                             bool stages) {
     std::vector<Stop> stops = find_stops(senders, receivers, stages);
     std::vector<Bundle> ends;
     for (const Bundle& sender : senders) {

@@ -80,7 +80,8 @@ std::optional<machine::Descriptor> walk(TileKind kind, Pattern pattern) {
 std::optional<RecordWalk> choose_walk(const Pattern& record) {
   if (record.size() > 1 + kMostDimensions) return std::nullopt;
   std::vector<int64_t> slot_strides = {1};
-  for (const ir::Dimension& inner : record) slot_strides.push_back(slot_strides.back() * inner.extent);
+  for (const ir::Dimension& inner : record)
+    slot_strides.push_back(slot_strides.back() * inner.extent);
 
   // The first order is the slot's own, which wins a tie.
   std::vector<size_t> order(record.size() - 1);

@@ -116,7 +116,8 @@ Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& progr
   design.programs = programs.programs();
   auto worker = design.workers.begin();
   for (size_t crew = 0; crew < numbers.size(); ++crew) {
-    for (int lane = 0; lane < partition.crews[crew].lanes; ++lane) worker++->program = numbers[crew];
+    for (int lane = 0; lane < partition.crews[crew].lanes; ++lane)
+      worker++->program = numbers[crew];
   }
 
   phase.next("transaction");

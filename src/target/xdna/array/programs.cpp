@@ -43,7 +43,9 @@ Error does_not_fit(const Crew& crew, uint64_t own_bytes) {
   if (own_bytes > 0) holders += fmt::format(", static data and the stack take {}", own_bytes);
   return Error(crew.location(), "'{}' needs {} bytes of data memory, but a tile has {}: {}",
                crew.name, ring_bytes(crew) + own_bytes, kCoreMemoryBytes, holders)
-      .hint("use smaller records, or fewer slots with `pipeline.buffer`; `pipeline.buffer<staged>` puts slots in a memory tile");
+      .hint(
+          "use smaller records, or fewer slots with `pipeline.buffer`; `pipeline.buffer<staged>` "
+          "puts slots in a memory tile");
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 // wrong.
 #pragma once
 
-#include "target/xdna/array/wiring.h"
 #include "target/xdna/array/planner.h"
+#include "target/xdna/array/wiring.h"
 
 namespace heddle::xdna {
 

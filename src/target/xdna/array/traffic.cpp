@@ -32,7 +32,8 @@ using Leaders = std::vector<int>;
 
 size_t count_streams(const Leaders& leaders) {
   size_t count = 0;
-  for (size_t lane = 0; lane < leaders.size(); ++lane) count += leaders[lane] == static_cast<int>(lane) ? 1 : 0;
+  for (size_t lane = 0; lane < leaders.size(); ++lane)
+    count += leaders[lane] == static_cast<int>(lane) ? 1 : 0;
   return count;
 }
 
@@ -74,12 +75,15 @@ class TrafficPlanner {
     const Link::End& end = near_end(first, side);
     Leaders leaders(end.is_host() ? first.flow->lanes : crews_[end.crew].lanes);
     std::iota(leaders.begin(), leaders.end(), 0);
-    const auto is_plain_read = [&](size_t i) { return links_[i].from.is_host() && !links_[i].is_gathered; };
+    const auto is_plain_read = [&](size_t i) {
+      return links_[i].from.is_host() && !links_[i].is_gathered;
+    };
     if (side == kOutputs || !std::ranges::all_of(list, is_plain_read)) return leaders;
 
     std::vector<std::vector<int64_t>> offsets(leaders.size());
     for (int& lane : leaders) {
-      for (const size_t link : list) offsets[lane].push_back(links_[link].from.host->window->lane_offset(lane));
+      for (const size_t link : list)
+        offsets[lane].push_back(links_[link].from.host->window->lane_offset(lane));
       lane = static_cast<int>(std::ranges::find(offsets, offsets[lane]) - offsets.begin());
     }
     return leaders;
@@ -205,7 +209,8 @@ class TrafficPlanner {
           if (leaders[leader] != leader) continue;
           Bundle& bundle = bundles.emplace_back(Bundle{edges_of_lane(list, side, leader)});
           for (int lane = leader; lane < crews_[crew].lanes; ++lane) {
-            if (leaders[lane] == leader) bundle.channels.push_back({tiles[lane], direction, number});
+            if (leaders[lane] == leader)
+              bundle.channels.push_back({tiles[lane], direction, number});
           }
           bundle.column = bundle.channels[bundle.channels.size() / 2].tile.column;
         }
@@ -241,8 +246,7 @@ class TrafficPlanner {
       for (size_t b = a + 1; b < bundles.size(); ++b) {
         const auto& [first, first_weight] = bundles[a];
         const auto& [second, second_weight] = bundles[b];
-        if (traffic_.parcels(first.edges[0]) != traffic_.parcels(second.edges[0]))
-          continue;
+        if (traffic_.parcels(first.edges[0]) != traffic_.parcels(second.edges[0])) continue;
         // A memory tile has just the channels for its own column, so distance costs more than size.
         const int cost = first_weight + second_weight + 3 * std::abs(first.column - second.column);
         const std::array choice{static_cast<size_t>(cost), a, b};

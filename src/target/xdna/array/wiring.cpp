@@ -35,7 +35,8 @@ void add_launch_values(Crew& crew) {
   Ring ring{.name = "(launch arguments)"};
   for (const ir::Node* node : crew.nodes) {
     for (const ir::Scalar& scalar : node->scalars) {
-      if (!scalar.parameter || std::ranges::count(ring.launch_values, *scalar.parameter) > 0) continue;
+      if (!scalar.parameter || std::ranges::count(ring.launch_values, *scalar.parameter) > 0)
+        continue;
       ring.launch_values.push_back(*scalar.parameter);
       ring.slot_bytes += kLaunchValueBytes;
     }
@@ -47,7 +48,8 @@ void add_launch_values(Crew& crew) {
 bool keeps_input(const ir::Pipeline& pipeline, const ir::Node& node, size_t operand) {
   if (node.kind == Kind::kFold) return true;
   size_t buffers_before = operand;
-  if (node.gathered > 0) buffers_before += node.gathered * (pipeline.flows[node.inputs[0]].lanes - 1);
+  if (node.gathered > 0)
+    buffers_before += node.gathered * (pipeline.flows[node.inputs[0]].lanes - 1);
   for (const ir::Value parameter : node.worker->parameters()) {
     if (!node.worker->type(parameter).is_number() && buffers_before-- == 0) {
       return is_only_read(*node.worker, parameter);
@@ -119,7 +121,8 @@ class Wiring {
   Port take_locally(size_t flow) {
     const auto [port, step] = *origins_[flow];
     if (roster_.flows[flow].consumers == 1) return {port.crew, port.ring};
-    const Port copy = add_ring(port.crew, pipeline_.flows[flow], pipeline_.flows[flow].record_bytes);
+    const Port copy =
+        add_ring(port.crew, pipeline_.flows[flow], pipeline_.flows[flow].record_bytes);
     roster_.crews[port.crew].steps[step].copies.push_back({port, copy});
     return copy;
   }
@@ -151,21 +154,25 @@ class Wiring {
     Link link{.flow = &flow, .consumer = &node, .is_gathered = operand < node.gathered};
     if (origins_[index]) {
       link.from = HEDDLE_TRY(drain(index));
-      if (link.is_gathered) ring_of(origins_[index]->port).locks.parties += static_cast<int>(node.lanes) - 1;
+      if (link.is_gathered)
+        ring_of(origins_[index]->port).locks.parties += static_cast<int>(node.lanes) - 1;
     } else {
       const bool keeps = strategy_.keeps_records && !link.is_gathered &&
                          repeats_records(roster_.flows[index].producer->window) &&
                          keeps_input(pipeline_, node, operand);
-      link.from = HEDDLE_TRY(read_from_host(index, {.is_slot = !link.is_gathered, .keeps_records = keeps}));
+      link.from =
+          HEDDLE_TRY(read_from_host(index, {.is_slot = !link.is_gathered, .keeps_records = keeps}));
     }
-    const Port port = add_ring(crew, flow, link.parcel_bytes() * (link.is_gathered ? flow.lanes : 1),
-                               flow.records / link.parcels());
+    const Port port =
+        add_ring(crew, flow, link.parcel_bytes() * (link.is_gathered ? flow.lanes : 1),
+                 flow.records / link.parcels());
     link.to = HEDDLE_TRY(open_to(kFillingParty, port, flow, link.parcels()));
     links_.push_back(link);
     if (!link.from.is_host() || !link.from.host->is_packed) return port;
 
     const Port single = add_ring(crew, flow, flow.record_bytes);
-    roster_.crews[crew].steps.push_back({Step::Kind::kUnpack, &node, flow.records, {port}, {single}});
+    roster_.crews[crew].steps.push_back(
+        {Step::Kind::kUnpack, &node, flow.records, {port}, {single}});
     return single;
   }
 
