@@ -72,6 +72,22 @@ HEDDLE_NPU_INLINE V each(Lane lane) {
   return result;
 }
 
+/// A subnormal number becomes a zero of its sign.
+inline float flushed(float value) {
+  const auto bits = __builtin_bit_cast(uint32_t, value);
+  return (bits & 0x7f800000) == 0 ? __builtin_bit_cast(float, bits & 0x80000000) : value;
+}
+
+inline float flushed_sum(float a, float b) {
+  const float sum = flushed(a) + flushed(b);
+  return sum == 0 ? 0 : flushed(sum);
+}
+
+inline float flushed_product(float a, float b) {
+  const float product = flushed(a) * flushed(b);
+  return product == 0 && (flushed(a) == 0 || flushed(b) == 0) ? 0 : flushed(product);
+}
+
 template <int Lanes>
 struct BfloatVector {
   bf16& operator[](int lane) { return lanes[lane]; }
@@ -131,6 +147,16 @@ template <typename Left, typename Right, typename Sums>
 Sums __heddle_vector_mma(Left left, Right right, Sums sums);
 template <typename V>
 element_of<V> __heddle_vector_reduce_add(V value);
+template <typename V>
+V __heddle_vector_flushed_add(V a, V b);
+template <typename V>
+V __heddle_vector_flushed_subtract(V a, V b);
+template <typename V>
+V __heddle_vector_flushed_multiply(V a, V b);
+template <typename Indexes, typename V>
+V __heddle_vector_gather(const void* table, Indexes indexes, V like);
+template <typename Indexes, typename V>
+V __heddle_vector_lookup(const void* table, Indexes indexes, V like);
 #endif
 
 // One register each.
@@ -282,10 +308,95 @@ HEDDLE_NPU_INLINE vector<To, lanes_of<V>> narrow(V value, int shift) {
   return saturate<To>(round_shift(value, shift));
 }
 
-/// `sums + a * b`, with the factors widened first.
+// The unit's own float arithmetic, on vectors of float or bf16, with float results. Subnormal
+// operands and results are zero, and an exact zero is +0. The operators keep those, and are slower.
+
+template <typename A, typename B>
+HEDDLE_NPU_INLINE vector<float, lanes_of<A>> add(A a, B b) {
+  static_assert(!std::is_integral_v<element_of<A>> && !std::is_integral_v<element_of<B>>, "use +");
+#ifdef __HEDDLE__
+  return __heddle_vector_flushed_add(widen<float>(a), widen<float>(b));
+#else
+  return detail::each<vector<float, lanes_of<A>>>(
+      [&](int i) { return detail::flushed_sum(a[i], b[i]); });
+#endif
+}
+
+template <typename A, typename B>
+HEDDLE_NPU_INLINE vector<float, lanes_of<A>> subtract(A a, B b) {
+#ifdef __HEDDLE__
+  return __heddle_vector_flushed_subtract(widen<float>(a), widen<float>(b));
+#else
+  return npu::add(a, -b);
+#endif
+}
+
+/// The unit multiplies only bf16.
+template <typename A, typename B>
+HEDDLE_NPU_INLINE vector<float, lanes_of<A>> multiply(A a, B b) {
+  static_assert(!std::is_integral_v<element_of<A>> && !std::is_integral_v<element_of<B>>, "use *");
+#ifdef __HEDDLE__
+  return __heddle_vector_flushed_multiply(widen<float>(a), widen<float>(b));
+#else
+  return detail::each<vector<float, lanes_of<A>>>(
+      [&](int i) { return detail::flushed_product(a[i], b[i]); });
+#endif
+}
+
+/// `sums + a * b`, with the factors widened first. bf16 into float is the unit's own arithmetic.
 template <typename A, typename B, typename Sums>
 HEDDLE_NPU_INLINE Sums multiply_add(A a, B b, Sums sums) {
-  return sums + widen<element_of<Sums>>(a) * widen<element_of<Sums>>(b);
+  using Sum = element_of<Sums>;
+  if constexpr (std::is_same_v<element_of<A>, bf16> && std::is_same_v<element_of<B>, bf16> &&
+                std::is_same_v<Sum, float>) {
+    return npu::add(sums, npu::multiply(a, b));
+  } else {
+    return sums + widen<Sum>(a) * widen<Sum>(b);
+  }
+}
+
+// Tables. Indexes are unsigned.
+
+/// `elements[indexes[n]]` in each lane n.
+template <typename T, typename Indexes>
+HEDDLE_NPU_INLINE vector<T, lanes_of<Indexes>> gather(const T* elements, Indexes indexes) {
+  using Index = std::make_unsigned_t<element_of<Indexes>>;
+  using V = vector<T, lanes_of<Indexes>>;
+#ifdef __HEDDLE__
+  return __heddle_vector_gather(elements, convert<Index>(indexes), V{});
+#else
+  return detail::each<V>([&](int i) { return elements[static_cast<Index>(indexes[i])]; });
+#endif
+}
+
+/// `Count` numbers as the look-up unit wants them: widened to 16 bits at least, with each 32 bytes
+/// stored twice.
+template <typename T, int Count>
+struct table {
+  using Entry = std::conditional_t<sizeof(T) == 1, uint16_t, T>;
+  static_assert(sizeof(Entry) <= 4, "an entry has at most 32 bits");
+  static constexpr unsigned kRun = 32 / sizeof(Entry);
+
+  constexpr T operator[](unsigned index) const { return runs[index / kRun][0][index % kRun]; }
+  constexpr void set(unsigned index, T value) {
+    for (auto& copy : runs[index / kRun]) copy[index % kRun] = value;
+  }
+
+  alignas(64) Entry runs[(Count + kRun - 1) / kRun][2][kRun];
+};
+
+/// `entries[indexes[n]]` in each lane n. Several times faster than `gather`.
+template <typename T, int Count, typename Indexes>
+HEDDLE_NPU_INLINE vector<T, lanes_of<Indexes>> look_up(const table<T, Count>& entries,
+                                                       Indexes indexes) {
+  using Index = std::make_unsigned_t<element_of<Indexes>>;
+#ifdef __HEDDLE__
+  using V = vector<typename table<T, Count>::Entry, lanes_of<Indexes>>;
+  return convert<T>(__heddle_vector_lookup(&entries, convert<Index>(indexes), V{}));
+#else
+  return detail::each<vector<T, lanes_of<Indexes>>>(
+      [&](int i) { return entries[static_cast<Index>(indexes[i])]; });
+#endif
 }
 
 // Across lanes.
@@ -379,7 +490,7 @@ HEDDLE_NPU_INLINE element_of<V> reduce_max(V value) {
 }
 
 /// `sums + left * right` for row-major matrices of `Rows` x `Depth` and `Depth` x `Columns`. The
-/// factors are signed integers, or floats.
+/// factors are signed integers, or floats. bf16 into float is the unit's own arithmetic.
 template <int Rows = 8, int Depth = 8, int Columns = 8, typename Left, typename Right,
           typename Sums>
 HEDDLE_NPU_INLINE Sums mma(Left left, Right right, Sums sums) {
@@ -399,8 +510,13 @@ HEDDLE_NPU_INLINE Sums mma(Left left, Right right, Sums sums) {
   return detail::each<Sums>([&](int i) {
     Working sum = sums[i];
     for (int k = 0; k < Depth; ++k) {
-      sum =
-          sum + Working(left[i / Columns * Depth + k]) * Working(right[k * Columns + i % Columns]);
+      const auto a = Working(left[i / Columns * Depth + k]);
+      const auto b = Working(right[k * Columns + i % Columns]);
+      if constexpr (std::is_same_v<Factor, bf16> && std::is_same_v<Sum, float>) {
+        sum = detail::flushed_sum(sum, detail::flushed_product(a, b));
+      } else {
+        sum = sum + a * b;
+      }
     }
     return static_cast<Sum>(sum);
   });

@@ -51,6 +51,8 @@ SmallVector<Value, 2> derived_by(const Function& function, Use use) {
 bool only_accesses(const Function& function, Use use) {
   switch (function[use.user].opcode) {
     case Opcode::kLoad:
+    case Opcode::kGather:
+    case Opcode::kLookUp:
     case Opcode::kViewLoad:
     case Opcode::kCopy:
     case Opcode::kFill: return true;
@@ -152,6 +154,8 @@ SmallVector<Access, 2> accesses_of(const Function& function, Op op) {
     case Opcode::kStore:
       accesses = {{operands[1], function.type(operands[0]).bytes(), true}};
       break;
+    case Opcode::kGather:
+    case Opcode::kLookUp:
     case Opcode::kViewLoad: accesses = {{operands[0]}}; break;
     case Opcode::kViewStore: accesses = {{operands[1], 0, true}}; break;
     case Opcode::kCopy: accesses = {{operands[0], length(), true}, {operands[1], length()}}; break;

@@ -41,8 +41,12 @@ Words multiply_accumulate(Lanes operands, const Types& types) {
   const Type sum = types[2].element();
   const bool floats = sum.is_float();
   const Arithmetic widen{floats ? Opcode::kExtF : Opcode::kExtSI, {}, factor, sum};
-  const Arithmetic multiply{floats ? Opcode::kMulF : Opcode::kMulI, {}, sum, sum};
-  const Arithmetic add{floats ? Opcode::kAddF : Opcode::kAddI, {}, sum, sum};
+  const auto apply = [&](Opcode opcode, uint64_t left, uint64_t right) {
+    return is_flushed_product(factor, sum) ? evaluate_flushed(opcode, left, right)
+                                           : *evaluate({opcode, {}, sum, sum}, left, right);
+  };
+  const Opcode multiply = floats ? Opcode::kMulF : Opcode::kMulI;
+  const Opcode add = floats ? Opcode::kAddF : Opcode::kAddI;
 
   Words factors;
   for (const uint64_t lane : operands.first(types[0].lanes() + types[1].lanes())) {
@@ -53,8 +57,8 @@ Words multiply_accumulate(Lanes operands, const Types& types) {
   for (size_t i = 0; i < size_t{rows} * columns; ++i) {
     for (size_t k = 0; k < depth; ++k) {
       const uint64_t product =
-          *evaluate(multiply, factors[i / columns * depth + k], right[k * columns + i % columns]);
-      sums[i] = *evaluate(add, sums[i], product);
+          apply(multiply, factors[i / columns * depth + k], right[k * columns + i % columns]);
+      sums[i] = apply(add, sums[i], product);
     }
   }
   return sums;
@@ -97,6 +101,10 @@ Result<Words> evaluate_vector(const Function& function, const OpData& op, Lanes 
       }
       return Words{total};
     }
+    case Form::kFlushed:
+      return each_lane([&](size_t i) {
+        return evaluate_flushed(op.scalar_opcode(), operands[i], operands[count + i]);
+      });
     case Form::kFragment: return Words(operands.first(count));
     default: return multiply_accumulate(operands, types);
   }

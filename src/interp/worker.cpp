@@ -157,6 +157,7 @@ class Worker::Frame {
         if (get_signed(op.operands[2]) <= 0) return Error("the loop's step is not above zero");
         return {};
       default:
+        if (op.form() == Form::kGather) return gather(op);
         if (is_vector_form(op.form())) return execute_vector(op);
         if (!op.is(kTerminator | kHasRegions)) return execute_memory_operation(op);
         pass(op.operands);
@@ -279,6 +280,29 @@ class Worker::Frame {
       lane = 0;
       std::memcpy(&lane, from, type.element().bytes());
       from += type.element().bytes();
+    }
+    return {};
+  }
+
+  [[gnu::noinline]] Status gather(const OpData& op) {
+    const uint64_t table = get(op.operands[0]);
+    const unsigned size = function_.type(op.result()).element().bytes();
+    const bool is_doubled = op.opcode == Opcode::kLookUp;
+    if (is_doubled) HEDDLE_TRY(check_alignment(table, 2 * kTableRunBytes));
+    const auto indexes = lanes(op.operands[1]);
+    const auto results = lanes(op.result());
+    for (size_t i = 0; i < results.size(); ++i) {
+      const uint64_t offset = indexes[i] * size;
+      const uint64_t address = table + (is_doubled ? table_offset(offset) : offset);
+      const uint8_t* entry = HEDDLE_TRY(access(address, size, size, false));
+      if (is_doubled) {
+        const uint8_t* twin = HEDDLE_TRY(access(address + kTableRunBytes, size, size, false));
+        if (std::memcmp(entry, twin, size) != 0) {
+          return Error("the table's two copies of entry {} differ", indexes[i]);
+        }
+      }
+      results[i] = 0;
+      std::memcpy(&results[i], entry, size);
     }
     return {};
   }

@@ -134,6 +134,11 @@ Value Builder::reduce(Opcode combiner, Value vector, Value start) {
   return function_[with_immediate(op, static_cast<int64_t>(combiner))].result();
 }
 
+Value Builder::flushed(Opcode opcode, Value left, Value right) {
+  const Op op = create(Opcode::kFlushed, {left, right}, {function_.type(left)});
+  return function_[with_immediate(op, static_cast<int64_t>(opcode))].result();
+}
+
 Value Builder::matrix_product(Value left, Value right, Value sums) {
   return emit(Opcode::kMatrixProduct, {left, right, sums}, {function_.type(sums)}).result();
 }

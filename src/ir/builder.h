@@ -49,6 +49,7 @@ class Builder {
   Value insert(Value element, Value vector, int64_t lane);
   Value insert(Value element, Value vector, Value lane);
   Value reduce(Opcode combiner, Value vector, Value start);
+  Value flushed(Opcode opcode, Value left, Value right);
   Value matrix_product(Value left, Value right, Value sums);
 
   Value local_buffer(uint64_t bytes, uint32_t alignment);

@@ -214,6 +214,19 @@ bool compare_integers(Predicate predicate, unsigned bits, uint64_t left, uint64_
   }
 }
 
+uint64_t evaluate_flushed(Opcode opcode, uint64_t left, uint64_t right) {
+  constexpr uint64_t kSign = 0x80000000;
+  constexpr uint64_t kExponent = 0x7f800000;
+  const auto flushed = [](uint64_t bits) { return (bits & kExponent) == 0 ? bits & kSign : bits; };
+  left = flushed(left);
+  right = flushed(right);
+  const uint64_t result = evaluate_float({opcode, {}, kF32, kF32}, left, right);
+  const auto is_zero = [](uint64_t bits) { return (bits & ~kSign) == 0; };
+  // A sum of normal numbers never rounds to zero; a product may.
+  const bool is_exact = opcode != kMulF || is_zero(left) || is_zero(right);
+  return is_zero(result) && is_exact ? 0 : flushed(result);
+}
+
 std::optional<MatrixShape> matrix_shape(Type left, Type right, Type sums) {
   for (unsigned rows = 1; rows <= sums.lanes(); ++rows) {
     if (left.lanes() % rows != 0 || sums.lanes() % rows != 0) continue;

@@ -36,6 +36,20 @@ struct MatrixShape {
 /// The three numbers of lanes allow at most one shape.
 std::optional<MatrixShape> matrix_shape(Type left, Type right, Type sums);
 
+/// `addf`, `subf` or `mulf` of f32 as a matrix unit does it: a subnormal operand counts as zero, a
+/// result that is exactly zero is +0, and one below the least normal number is a zero of its sign.
+uint64_t evaluate_flushed(Opcode opcode, uint64_t left, uint64_t right);
+
+/// Whether a `vector.mma` of these elements multiplies and adds in that way.
+constexpr bool is_flushed_product(Type factor, Type sum) { return factor == kBF16 && sum == kF32; }
+
+/// A table of `vector.lookup` is aligned to two runs, and each run is followed by a copy of itself.
+constexpr uint64_t kTableRunBytes = 32;
+/// Where the entry lies that a plain table has at `offset`.
+constexpr uint64_t table_offset(uint64_t offset) {
+  return offset + offset / kTableRunBytes * kTableRunBytes;
+}
+
 /// Exact.
 double to_double(Type type, uint64_t bits);
 /// Rounds to nearest, ties to even.

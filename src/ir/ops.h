@@ -64,6 +64,8 @@ enum class Form : uint8_t {
   kExtract,         ///< `%vector[index]`. #0: the index, or kDynamic for a last, integer operand.
   kInsert,          ///< `%element into %vector[index]`, likewise.
   kReduceLanes,     ///< `%vector, %start`. #0: the scalar opcode that takes in each lane in turn.
+  kFlushed,         ///< `%a, %b : W`, of f32. #0: `addf`, `subf` or `mulf`. See evaluate_flushed.
+  kGather,          ///< `%table[%indexes] : W -> W2`. The indexes are unsigned, and count elements.
   kFragment,       ///< `%vector shape [%rows, %columns]`; gives it back. #0: which operand it is of
   kMatrixProduct,  ///< `%left, %right, %sums`: row-major, signed. See matrix_shape.
 

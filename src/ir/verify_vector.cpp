@@ -111,6 +111,19 @@ std::string_view vector_problem(const Function& function, const OpData& op) {
       return unless(has_valid_index(op, operands, 2, result) && operands[0] == result.element() &&
                         operands[1] == result,
                     "needs an element, a vector of that type, and one of its lanes");
+    case Form::kFlushed:
+      return unless(result.element() == kF32 && operands == Types{result, result} &&
+                        op.scalar_opcode() >= Opcode::kAddF && op.scalar_opcode() <= Opcode::kMulF,
+                    "needs addf, subf or mulf, and two vectors of f32");
+    case Form::kGather:
+      if (op.opcode == Opcode::kLookUp && result.element().bits() != 16 &&
+          result.element().bits() != 32) {
+        return "needs elements of 16 or 32 bits";
+      }
+      return unless(operands.size() == 2 && operands[0] == kBuffer && operands[1].is_vector() &&
+                        operands[1].element().is_integer() && operands[1].is_storable() &&
+                        operands[1].lanes() == result.lanes() && result.is_storable(),
+                    "needs a buffer, and an integer index for each lane");
     case Form::kFragment:
       return unless(operands[0] == result && has_valid_fragment(function, op, operands),
                     "needs rows and columns whose product is the number of lanes");

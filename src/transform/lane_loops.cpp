@@ -133,11 +133,49 @@ class LaneWriter {
       elements.push_back(operands_[i].pointer ? read(operands_[i], lane) : op_.operands[i]);
     }
     if (op_.opcode == kSplat) return elements[0];
+    if (op_.opcode == kFlushed) return apply(op_.scalar_opcode(), elements[0], elements[1]);
+    if (op_.form() == Form::kGather) return gather(type, elements[0], elements[1]);
     const Opcode opcode = op_.form() == Form::kLanes ? op_.scalar_opcode() : kSelect;
     OpData& scalar = function_[builder_.create(opcode, elements, {type})];
     scalar.predicate = op_.predicate;
     scalar.flags = op_.flags & allowed_flags(opcode);
     return scalar.result();
+  }
+
+  Value gather(Type type, Value table, Value index) {
+    index = builder_.resize(index, kI64, false);
+    if (op_.opcode == kLookUp) {
+      const Value runs = builder_.binary(kAndI, index, -(kTableRunBytes / type.bytes()));
+      index = builder_.binary(kAddI, index, runs);
+    }
+    return builder_.load(type, builder_.advance(table, index, type.bytes()));
+  }
+
+  /// A binary operation, flushed if `op_` is.
+  Value apply(Opcode opcode, Value left, Value right) {
+    if (!flushes(function_, op_)) return builder_.binary(opcode, left, right);
+    constexpr uint64_t kSign = 0x80000000;
+    constexpr uint64_t kExponent = 0x7f800000;
+    const auto lacks = [&](Value bits, uint64_t mask) {
+      return builder_.compare(Predicate::kEq, builder_.binary(kAndI, bits, mask), number(0));
+    };
+    const auto flushed = [&](Value bits) {
+      const Value is_tiny = lacks(bits, kExponent);
+      return builder_.select(is_tiny, builder_.binary(kAndI, bits, kSign), bits);
+    };
+    const Value first = flushed(builder_.cast(kBitcast, left, kI32));
+    const Value second = flushed(builder_.cast(kBitcast, right, kI32));
+    left = builder_.cast(kBitcast, first, kF32);
+    right = builder_.cast(kBitcast, second, kF32);
+    const Value result = builder_.cast(kBitcast, builder_.binary(opcode, left, right), kI32);
+    Value is_zero = lacks(result, ~kSign);
+    if (opcode == kMulF) {
+      const Value first_is_zero = lacks(first, ~kSign);
+      is_zero = builder_.binary(kAndI, is_zero,
+                                builder_.binary(kOrI, first_is_zero, lacks(second, ~kSign)));
+    }
+    const Value otherwise = flushed(result);
+    return builder_.cast(kBitcast, builder_.select(is_zero, number(0), otherwise), kF32);
   }
 
   /// A lane of a shuffle's operands, counted through both.
@@ -181,8 +219,8 @@ class LaneWriter {
         const Value total = repeat(shape.depth, read(operands_[2], lane), [&](Value k, Value sum) {
           const Value left = factor(operands_[0], position(row, shape.depth, k));
           const Value right = factor(operands_[1], position(k, shape.columns, column));
-          const Value product = builder_.binary(type.is_float() ? kMulF : kMulI, left, right);
-          return builder_.binary(type.is_float() ? kAddF : kAddI, sum, product);
+          const Value product = apply(type.is_float() ? kMulF : kMulI, left, right);
+          return apply(type.is_float() ? kAddF : kAddI, sum, product);
         });
         write(total, result_, lane);
         return Value();
@@ -199,6 +237,12 @@ class LaneWriter {
 };
 
 }  // namespace
+
+bool flushes(const Function& function, const OpData& op) {
+  if (op.opcode != kMatrixProduct) return op.opcode == kFlushed;
+  return is_flushed_product(function.type(op.operands[0]).element(),
+                            function.type(op.result()).element());
+}
 
 void copy_vector(Builder& builder, const StoredVector& to, const StoredVector& from) {
   builder.copy(to.pointer, from.pointer, builder.constant(kI32, to.stored.bytes()), kI32.bytes());

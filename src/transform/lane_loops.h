@@ -16,6 +16,9 @@ struct StoredVector {
   ir::Type stored;
 };
 
+/// Whether its arithmetic is that of `ir::evaluate_flushed`.
+bool flushes(const ir::Function& function, const ir::OpData& op);
+
 void copy_vector(ir::Builder& builder, const StoredVector& to, const StoredVector& from);
 
 /// `operands` has an entry for each operand of `op`, empty for a scalar. A vector result goes to

@@ -72,6 +72,9 @@ class Scalarizer {
     }
     if (std::ranges::any_of(types, [&](Type type) { return is_lacking(type); })) return false;
     if (data.opcode == kBranch || std::ranges::none_of(types, &Type::is_vector)) return true;
+    if (!support_.knows_matrix_unit && (data.form() == Form::kGather || flushes(function_, data))) {
+      return false;
+    }
     return !support_.has_operation || support_.has_operation(function_, op);
   }
 

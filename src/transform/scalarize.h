@@ -25,6 +25,9 @@ struct VectorSupport {
   /// Otherwise, and for the types that it lacks, a vector parameter becomes a pointer, and a vector
   /// result becomes a further pointer after the parameters.
   bool passes_vectors = false;
+  /// Whether `has_operation` is also asked about `vector.ftz`, `vector.gather`, `vector.lookup` and
+  /// a `vector.mma` that flushes. Otherwise they are spelled out.
+  bool knows_matrix_unit = false;
 };
 
 /// Returns the functions whose bodies it changed. Does nothing until all structure is lowered.

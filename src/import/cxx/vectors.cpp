@@ -199,6 +199,18 @@ Value BodyImporter::vector_builtin(const CallExpr* expr, StringRef name) {
   if (name == "mma" && operands.size() == 3) {
     return builder_.matrix_product(operands[0], operands[1], operands[2]);
   }
+  if ((name == "gather" || name == "lookup") && operands.size() == 3) {
+    // The last argument is only there for its type.
+    const Opcode opcode = name == "gather" ? Opcode::kGather : Opcode::kLookUp;
+    const ir::Type type = function_.type(operands[2]);
+    return function_[builder_.create(opcode, {operands[0], operands[1]}, {type})].result();
+  }
+  if (name.consume_front("flushed_") && operands.size() == 2) {
+    const Opcode opcode = name == "add"        ? Opcode::kAddF
+                          : name == "subtract" ? Opcode::kSubF
+                                               : Opcode::kMulF;
+    return builder_.flushed(opcode, operands[0], operands[1]);
+  }
   const bool has_sign = !operands.empty() && is_signed(expr->getArg(0)->getType());
   if (name == "add_sat" || name == "sub_sat") {
     return saturating(builder_, name == "add_sat" ? Opcode::kAddI : Opcode::kSubI, operands.front(),

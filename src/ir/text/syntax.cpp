@@ -44,6 +44,8 @@ std::string_view pattern_of(Form form) {
     case Form::kSplat: return "% : R";
     case Form::kLaneSelect: return "%, %, % : R";
     case Form::kReduceLanes: return "%, % : T0, R";
+    case Form::kFlushed: return "%, % : R";
+    case Form::kGather: return "%[%] : T1 -> R";
     case Form::kFragment: return "% shape [%, %] : R";
     case Form::kMatrixProduct: return "%, %, % : T0, T1, R";
     case Form::kGroupCreate: return "% : T0 -> R";
@@ -87,7 +89,8 @@ std::string name_of(const Function& function, const OpData& op) {
 }
 
 bool has_variant(Form form) {
-  return form == Form::kFold || form == Form::kReduceLanes || form == Form::kFragment;
+  return form == Form::kFold || form == Form::kReduceLanes || form == Form::kFlushed ||
+         form == Form::kFragment;
 }
 
 Type implied_result(Form form) {

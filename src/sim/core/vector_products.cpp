@@ -13,7 +13,11 @@ using enum machine::ControlFlag;
 
 bool has(uint32_t word, uint32_t flag) { return (word & flag) != 0; }
 
-float to_float(int64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
+/// The unit takes a subnormal number for zero.
+float float_operand(int64_t bits) {
+  const auto number = std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return std::abs(number) < FLT_MIN ? 0 : number;
+}
 
 /// The unit gives no subnormal number, no negative exact zero, and only one NaN.
 uint32_t float_result(double number) {
@@ -59,10 +63,7 @@ void each_product(const ProductShape shape, auto visit) {
 
 /// The product of two bf16 numbers is exact.
 uint32_t multiply_bfloats(int64_t a, int64_t b, int64_t sign) {
-  const auto factor = [](int64_t bits) -> double {
-    const float number = to_float(bits << 16);
-    return std::abs(number) < FLT_MIN ? 0 : number;
-  };
+  const auto factor = [](int64_t bits) -> double { return float_operand(bits << 16); };
   return float_result(factor(a) * factor(b) * static_cast<double>(sign));
 }
 
@@ -153,7 +154,7 @@ void accumulate(VectorCall& call) {
   if (sums == Sums::kInteger32) return add_lanes(uint32_t{}, integer_sum);
   if (sums == Sums::kInteger64) return add_lanes(uint64_t{}, integer_sum);
   add_lanes(uint32_t{}, [&](uint32_t a, uint32_t b) {
-    return float_result(plain_sum(to_float(a), to_float(b)));
+    return float_result(plain_sum(float_operand(a), float_operand(b)));
   });
 }
 
