@@ -68,23 +68,32 @@ bool meet(int64_t shift, const Access& first, const Access& second) {
 }
 
 /// How far `second` lies after `first`, if both are of known extent and share a base.
-std::optional<Address> relative_address(const Function& function, const Access& first,
-                                        const Access& second) {
-  if (first.bytes == 0 || second.bytes == 0) return {};
-  const Address from = split_address(function, without_scratch(function, first.pointer));
-  const Address to = split_address(function, without_scratch(function, second.pointer));
+std::optional<Address> relative_address(const Function& function, Footprint& first,
+                                        Footprint& second) {
+  if (first.access.bytes == 0 || second.access.bytes == 0) return {};
+  for (Footprint* side : {&first, &second}) {
+    if (side->address.base) continue;
+    side->address = split_address(function, without_scratch(function, side->access.pointer));
+  }
+  const Address from = first.address;
+  const Address to = second.address;
   if (from.base != to.base) return {};
   if (!fits_signed(from.offset, kOffsetBits) || !fits_signed(to.offset, kOffsetBits)) return {};
   return Address{from.base, to.offset - from.offset};
 }
 
 /// Whether the accesses lie in parts of one object that their indexes cannot leave.
-bool lie_in_different_parts(const Function& function, const Access& left, const Access& right) {
-  if (left.bytes == 0 || right.bytes == 0) return false;
-  const Reach one = find_reach(function, left.pointer);
-  const Reach other = find_reach(function, right.pointer);
-  return one.base == other.base && (one.most + static_cast<int64_t>(left.bytes) <= other.least ||
-                                    other.most + static_cast<int64_t>(right.bytes) <= one.least);
+bool lie_in_different_parts(const Function& function, Footprint& left, Footprint& right) {
+  if (left.access.bytes == 0 || right.access.bytes == 0) return false;
+  if (left.lineage.front() != right.lineage.front()) return false;
+  for (Footprint* side : {&left, &right}) {
+    if (!side->reach.base) side->reach = find_reach(function, side->access.pointer);
+  }
+  const auto ends_before = [](const Footprint& one, const Footprint& other) {
+    return one.reach.most + static_cast<int64_t>(one.access.bytes) <= other.reach.least;
+  };
+  return left.reach.base == right.reach.base &&
+         (ends_before(left, right) || ends_before(right, left));
 }
 
 /// The least n > 0 for which the accesses meet when `second` has moved on by n steps.
@@ -169,14 +178,14 @@ SmallVector<Access, 2> accesses_of(const Function& function, Op op) {
   return accesses;
 }
 
-Aliasing::Aliasing(const Function& function) : function_(function) {
-  find_origins();
-  find_escapes();
-}
+Aliasing::Aliasing(const Function& function) : function_(function) { find_escapes(find_origins()); }
 
 /// Spreads each origin to the pointers derived from it. One that two reach is its own origin.
-void Aliasing::find_origins() {
-  std::vector<Value> work;
+/// Returns the locals.
+Values Aliasing::find_origins() {
+  origins_.reserve(function_.value_count());
+  Values locals;
+  SmallVector<Value, 64> work;
   const auto start_at = [&](const Values& values) {
     for (const Value value : values) {
       if (!is_pointer(function_.type(value))) continue;
@@ -188,6 +197,8 @@ void Aliasing::find_origins() {
   function_.walk([&](Op op) {
     const OpData& data = function_[op];
     if (data.results.empty() || data.is(kHasRegions)) return;
+    if (data.results.size() == 1 && !is_pointer(function_.type(data.result()))) return;
+    if (data.opcode == Opcode::kAlloca) locals.push_back(data.result());
     if (data.operands.empty() || derived_by(function_, {op, 0}).empty()) start_at(data.results);
   });
   while (!work.empty()) {
@@ -195,6 +206,7 @@ void Aliasing::find_origins() {
     work.pop_back();
     if (is_scratch(function_, pointer)) continue;
     for (const Use use : function_[pointer].uses) {
+      if (function_[use.user].is(kReads | kWrites)) continue;
       for (const Value derived : derived_by(function_, use)) {
         const Value before = origins_[derived];
         const Value offered = origins_[pointer];
@@ -204,13 +216,12 @@ void Aliasing::find_origins() {
       }
     }
   }
+  return locals;
 }
 
-void Aliasing::find_escapes() {
+void Aliasing::find_escapes(const Values& locals) {
   SideTable<Value, bool> seen;
-  function_.walk([&](Op op) {
-    if (function_[op].opcode != Opcode::kAlloca) return;
-    const Value local = function_[op].result();
+  const auto escapes = [&](Value local) {
     for (Values work{local}; !work.empty();) {
       const Value pointer = work.back();
       work.pop_back();
@@ -221,15 +232,16 @@ void Aliasing::find_escapes() {
           continue;
         }
         const auto derived = derived_by(function_, use);
-        if (derived.empty()) return;
+        if (derived.empty()) return true;
         for (const Value value : derived) {
-          if (origin(value) != origin(pointer)) return;
+          if (origin(value) != origin(pointer)) return true;
           if (!std::exchange(seen[value], true)) work.push_back(value);
         }
       }
     }
-    is_hidden_[local] = true;
-  });
+    return false;
+  };
+  for (const Value local : locals) is_hidden_[local] = !escapes(local);
 }
 
 Value Aliasing::origin(Value pointer) const {
@@ -243,8 +255,10 @@ Value Aliasing::origin(Value pointer) const {
 
 /// The origin, then the origin of what each `buffer.assume.noalias` was given. The last is the
 /// object.
-Values Aliasing::lineage(Value pointer) const {
-  Values origins{origin(pointer)};
+const Values& Aliasing::lineage(Footprint& footprint) const {
+  Values& origins = footprint.lineage;
+  if (!origins.empty()) return origins;
+  origins.push_back(origin(footprint.access.pointer));
   while (const OpData* promise = function_.defined_by(origins.back(), Opcode::kAssumeNoAlias)) {
     if (!promise->block) break;
     origins.push_back(origin(promise->operands[function_[origins.back()].index]));
@@ -274,12 +288,21 @@ bool Aliasing::are_different_objects(Value left, Value right) const {
 
 bool Aliasing::are_separate(const Access& left, const Access& right, const Loops* loops,
                             const Loop* loop) const {
+  Footprint one{left};
+  Footprint other{right};
+  return are_separate(one, other, loops, loop);
+}
+
+bool Aliasing::are_separate(Footprint& first, Footprint& second, const Loops* loops,
+                            const Loop* loop) const {
+  const Access& left = first.access;
+  const Access& right = second.access;
   if (!left.pointer && !right.pointer) return false;
-  if (!left.pointer) return are_separate(right, left, loops, loop);
-  const Values lefts = lineage(left.pointer);
+  if (!left.pointer) return are_separate(second, first, loops, loop);
+  const Values& lefts = lineage(first);
   if (right.writes && !left.writes && is_constant_data(lefts.back())) return true;
   if (!right.pointer) return is_hidden_[lefts.back()];
-  const Values rights = lineage(right.pointer);
+  const Values& rights = lineage(second);
   if (left.writes && !right.writes && is_constant_data(rights.back())) return true;
   if (are_different_objects(lefts.back(), rights.back())) return true;
 
@@ -294,10 +317,17 @@ bool Aliasing::are_separate(const Access& left, const Access& right, const Loops
 }
 
 bool Aliasing::may_overlap(const Access& left, const Access& right) const {
+  Footprint one{left};
+  Footprint other{right};
+  return may_overlap(one, other);
+}
+
+bool Aliasing::may_overlap(Footprint& left, Footprint& right) const {
   if (const auto relative = relative_address(function_, left, right)) {
-    return meet(relative->offset, left, right);
+    return meet(relative->offset, left.access, right.access);
   }
-  return !are_separate(left, right) && !lie_in_different_parts(function_, left, right);
+  return !are_separate(left, right, nullptr, nullptr) &&
+         !lie_in_different_parts(function_, left, right);
 }
 
 bool Aliasing::may_conflict(Op left, Op right) const {
@@ -314,11 +344,14 @@ std::optional<uint64_t> Aliasing::conflict_distance(const Loops& loops, const Lo
   std::optional<uint64_t> least;
   for (const Access& one : accesses_of(function_, first)) {
     for (const Access& other : accesses_of(function_, second)) {
-      if ((!one.writes && !other.writes) || are_separate(one, other, &loops, &loop)) continue;
-      const auto relative = relative_address(function_, one, other);
+      if (!one.writes && !other.writes) continue;
+      Footprint earlier{one};
+      Footprint later{other};
+      if (are_separate(earlier, later, &loops, &loop)) continue;
+      const auto relative = relative_address(function_, earlier, later);
       if (!relative) {
-        if (lie_in_different_parts(function_, one, other) &&
-            loops.is_invariant(loop, find_reach(function_, one.pointer).base)) {
+        if (lie_in_different_parts(function_, earlier, later) &&
+            loops.is_invariant(loop, earlier.reach.base)) {
           continue;
         }
         return 1;

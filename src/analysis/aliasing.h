@@ -53,6 +53,15 @@ struct Access {
 /// write to any memory, as calls and locks do.
 SmallVector<Access, 2> accesses_of(const ir::Function& function, ir::Op op);
 
+/// An access that is compared with many others. It keeps what `Aliasing` finds out about it.
+struct Footprint {
+  Access access;
+  /// Each is empty until it is needed.
+  Address address;
+  Reach reach;
+  ir::Values lineage;
+};
+
 /// Stays right while operations are added, moved and erased, but knows less about new pointers.
 class Aliasing {
  public:
@@ -60,6 +69,7 @@ class Aliasing {
 
   /// For two accesses within one trip of every loop around both.
   bool may_overlap(const Access& left, const Access& right) const;
+  bool may_overlap(Footprint& left, Footprint& right) const;
   /// Whether the two must keep their order within a trip: they may overlap, and one writes.
   bool may_conflict(ir::Op left, ir::Op right) const;
 
@@ -76,9 +86,10 @@ class Aliasing {
   ir::Value origin(ir::Value pointer) const;
 
  private:
-  void find_origins();
-  void find_escapes();
-  ir::Values lineage(ir::Value pointer) const;
+  ir::Values find_origins();
+  void find_escapes(const ir::Values& locals);
+  const ir::Values& lineage(Footprint& footprint) const;
+  bool are_separate(Footprint& left, Footprint& right, const Loops* loops, const Loop* loop) const;
   bool are_different_objects(ir::Value left, ir::Value right) const;
   bool is_constant_data(ir::Value object) const;
 

@@ -1,5 +1,7 @@
 #include "analysis/demanded_bits.h"
 
+#include <utility>
+
 #include "analysis/forwarding.h"
 #include "support/bits.h"
 
@@ -18,12 +20,14 @@ uint64_t and_below(uint64_t bits) { return low_mask(std::bit_width(bits)); }
 
 DemandedBits::DemandedBits(const Function& function, unsigned address_bits, bool whole_words)
     : function_(function), address_bits_(address_bits) {
-  std::vector<Use> work;
+  SmallVector<Use, 256> work;
+  demanded_.reserve(function.value_count());
   SideTable<Value, SmallVector<Use, 2>> sources;
   function.walk([&](Op op) {
     for (uint32_t i = 0; i < function[op].operands.size(); ++i) {
       if (!function.type(function[op].operands[i]).is_integer()) continue;
       work.push_back({op, i});
+      if (!function[op].is(kTerminator | kHasRegions)) continue;
       for (const Value receiver : receivers(function, {op, i}))
         sources[receiver].push_back({op, i});
     }
@@ -38,7 +42,7 @@ DemandedBits::DemandedBits(const Function& function, unsigned address_bits, bool
     if ((bits & ~demanded_[value]) == 0) continue;
     demanded_[value] |= bits;
 
-    for (const Use source : sources[value]) work.push_back(source);
+    work.append(std::as_const(sources)[value]);
     const Op op = function[value].op;
     for (uint32_t i = 0; op && i < function[op].operands.size(); ++i) {
       if (function[op].is(kPure) && function.type(function[op].operands[i]).is_integer()) {
@@ -49,10 +53,11 @@ DemandedBits::DemandedBits(const Function& function, unsigned address_bits, bool
 }
 
 uint64_t DemandedBits::demanded_by(Use use) const {
-  if (const auto targets = receivers(function_, use); !targets.empty()) {
-    return of(targets.front()) | of(targets.back());
-  }
   const OpData& op = function_[use.user];
+  if (op.is(kTerminator | kHasRegions)) {
+    const auto targets = receivers(function_, use);
+    return targets.empty() ? kAll : of(targets.front()) | of(targets.back());
+  }
   if (op.opcode == Opcode::kAdvance) return low_mask(address_bits_);
   if (!op.is(kPure) || !function_.type(op.result()).is_integer()) return kAll;
 

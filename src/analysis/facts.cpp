@@ -77,30 +77,10 @@ bool always_holds(Predicate predicate, const Facts& left, const Facts& right) {
 
 }  // namespace
 
-Facts Facts::unknown(unsigned bits) {
-  const auto largest = static_cast<int64_t>(low_mask(bits - 1));
-  return {bits, 0, 0, 0, low_mask(bits), -largest - 1, largest};
-}
-
-Facts Facts::exactly(unsigned bits, uint64_t value) {
-  value &= low_mask(bits);
-  const int64_t as_signed = sign_extend(value, bits);
-  return {bits, ~value & low_mask(bits), value, value, value, as_signed, as_signed};
-}
-
-std::optional<uint64_t> Facts::constant() const {
-  if (unsigned_min != unsigned_max) return {};
-  return unsigned_min;
-}
-
 bool Facts::fits(unsigned width, bool is_signed) const {
   if (!is_signed) return fits_unsigned(unsigned_max, width);
   return fits_signed(signed_min, width) && fits_signed(signed_max, width);
 }
-
-unsigned Facts::trailing_zeros() const { return std::countr_one(zeros); }
-
-unsigned Facts::trailing_known() const { return std::countr_one(zeros | ones); }
 
 Facts Facts::sharpened() const {
   Facts facts = *this;
@@ -147,6 +127,12 @@ Facts assuming(const Facts& left, Predicate predicate, const Facts& right) {
       bound = left;
       exclude(right.unsigned_min, bound.unsigned_min, bound.unsigned_max);
       exclude(sign_extend(right.unsigned_min, left.bits), bound.signed_min, bound.signed_max);
+  }
+  // Most relations say nothing new.
+  if (predicate != Predicate::kEq && bound.unsigned_min <= left.unsigned_min &&
+      bound.unsigned_max >= left.unsigned_max && bound.signed_min <= left.signed_min &&
+      bound.signed_max >= left.signed_max) {
+    return left;
   }
   return both(left, bound);
 }

@@ -20,20 +20,30 @@ struct Facts {
   int64_t signed_min = 0;
   int64_t signed_max = 0;
 
-  static Facts unknown(unsigned bits);
-  static Facts exactly(unsigned bits, uint64_t value);
+  static Facts unknown(unsigned bits) {
+    const auto largest = static_cast<int64_t>(low_mask(bits - 1));
+    return {bits, 0, 0, 0, low_mask(bits), -largest - 1, largest};
+  }
+
+  static Facts exactly(unsigned bits, uint64_t value) {
+    value &= low_mask(bits);
+    const int64_t as_signed = sign_extend(value, bits);
+    return {bits, ~value & low_mask(bits), value, value, value, as_signed, as_signed};
+  }
 
   bool operator==(const Facts&) const = default;
 
-  std::optional<uint64_t> constant() const;
+  std::optional<uint64_t> constant() const {
+    return unsigned_min == unsigned_max ? std::optional(unsigned_min) : std::nullopt;
+  }
   uint64_t possible_ones() const { return ~zeros & low_mask(bits); }
   bool is_non_negative() const { return signed_min >= 0; }
   /// Whether truncating to `width` and extending again gives the value back.
   bool fits(unsigned width, bool is_signed) const;
   /// For an address, the logarithm of its alignment.
-  unsigned trailing_zeros() const;
+  unsigned trailing_zeros() const { return std::countr_one(zeros); }
   /// How many of the lowest bits are known.
-  unsigned trailing_known() const;
+  unsigned trailing_known() const { return std::countr_one(zeros | ones); }
 
   /// Lets the bits and the ranges sharpen each other.
   Facts sharpened() const;

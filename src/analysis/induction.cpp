@@ -58,11 +58,7 @@ std::optional<BottomTest> find_bottom_test(const Function& function, const Loop&
     if (function[branch].successors[repeats_if_true ? 0 : 1] != loop.latch) return {};
     if (latch.first != latch.last || function[latch.last].opcode != Opcode::kBranch) return {};
     // Every trip must pass the test.
-    for (const Block block : loop.blocks) {
-      for (const Block target : function.successors(block)) {
-        if (target == loop.latch && block != bottom) return {};
-      }
-    }
+    if (!loop.latch_has_one_source) return {};
   }
   return BottomTest{branch, exit, repeats_if_true};
 }

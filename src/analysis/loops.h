@@ -8,7 +8,6 @@
 // Like Dominance, this is a snapshot of the branches.
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "ir/dominance.h"
@@ -26,8 +25,10 @@ struct Loop {
   ir::Block preheader;
   /// The source of the back edge, if there is just one.
   ir::Block latch;
-  /// In reverse postorder, the header first. Those of inner loops are included.
-  std::vector<ir::Block> blocks;
+  bool latch_has_one_source = false;
+  /// The header, and then each after all that lead to it within a trip. Those of inner loops are
+  /// included, and each inner loop's lie together.
+  std::span<const ir::Block> blocks;
   /// The edges that leave.
   std::vector<Edge> exits;
   const Loop* parent = nullptr;
@@ -43,21 +44,31 @@ class Loops {
   Loops& operator=(const Loops&) = delete;
 
   /// Each loop comes before those around it.
-  const std::deque<Loop>& all() const { return loops_; }
+  const std::vector<Loop>& all() const { return loops_; }
   /// The innermost loop around `block`, or null.
-  const Loop* loop_of(ir::Block block) const { return innermost_[block]; }
+  const Loop* loop_of(ir::Block block) const { return homes_[block].loop; }
   unsigned depth(ir::Block block) const { return loop_of(block) ? loop_of(block)->depth : 0; }
-  bool contains(const Loop& loop, ir::Block block) const;
+  bool contains(const Loop& loop, ir::Block block) const {
+    return homes_[block].index - homes_[loop.header].index < loop.blocks.size();
+  }
   /// Whether `value` is a constant, or is defined outside the loop.
   bool is_invariant(const Loop& loop, ir::Value value) const;
 
  private:
-  void discover(ir::Block header, const ir::Dominance& dominance);
-  void describe(Loop& loop, const ir::Dominance& dominance) const;
+  struct Home {
+    Loop* loop = nullptr;
+    /// The block's place in `blocks_`.
+    uint32_t index = ~uint32_t{0};
+  };
+
+  void discover(ir::Block header, const ir::Dominance& dominance, std::vector<Loop*>& outermost);
+  void list_blocks(const ir::Dominance& dominance);
+  void find_edges(const ir::Dominance& dominance);
 
   const ir::Function& function_;
-  std::deque<Loop> loops_;
-  SideTable<ir::Block, Loop*> innermost_;
+  std::vector<Loop> loops_;
+  SideTable<ir::Block, Home> homes_;
+  std::vector<ir::Block> blocks_;
 };
 
 }  // namespace heddle::analysis

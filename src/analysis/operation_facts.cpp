@@ -37,6 +37,7 @@ Interval exact_range(Opcode opcode, Interval left, Interval right) {
 
 /// Brings an exact range into that of a type. It survives wrapping if both ends wrap alike.
 Interval wrap_into(Interval type, unsigned bits, Interval exact, bool never_wraps) {
+  if (exact.min >= type.min && exact.max <= type.max) return exact;
   if (never_wraps) {
     return {std::clamp(exact.min, type.min, type.max), std::clamp(exact.max, type.min, type.max)};
   }
@@ -143,36 +144,47 @@ Facts resize(const Facts& facts, unsigned bits, bool is_signed) {
                      facts.ones);
   }
   if (!is_signed) {
-    return with_bits(between(bits, facts.unsigned_min, facts.unsigned_max), facts.zeros,
+    return with_bits(from_ranges(bits, unsigned_range(facts), unsigned_range(facts)), facts.zeros,
                      facts.ones);
   }
-  return with_bits(between(bits, facts.signed_min, facts.signed_max),
+  return with_bits(from_ranges(bits, signed_range(facts), signed_range(facts)),
                    sign_extend(facts.zeros, facts.bits), sign_extend(facts.ones, facts.bits));
 }
 
 /// Of an address, only the low bits mean the same on every target.
-Facts low_bits_of(const Facts& facts, unsigned bits) {
+Facts address_ending_in(uint64_t ending, unsigned known_bits) {
   constexpr unsigned kMostAlignmentBits = 12;
-  const uint64_t known = low_mask(std::min(facts.trailing_known(), kMostAlignmentBits));
-  return with_bits(Facts::unknown(bits), facts.zeros & known, facts.ones & known);
+  const uint64_t known = low_mask(std::min(known_bits, kMostAlignmentBits));
+  Facts facts = Facts::unknown(64);
+  facts.zeros = ~ending & known;
+  facts.ones = ending & known;
+  return facts;
 }
 
-Facts aligned_to(uint64_t alignment) { return with_bits(Facts::unknown(64), alignment - 1, 0); }
+Facts aligned_to(uint64_t alignment) { return address_ending_in(0, std::countr_zero(alignment)); }
+
+Facts advanced(const Facts& base, const Facts& count, uint64_t stride) {
+  const unsigned known =
+      count.trailing_known() >= count.bits ? 64 : count.trailing_known() + std::countr_zero(stride);
+  return address_ending_in(base.ones + sign_extend(count.ones, count.bits) * stride,
+                           std::min(base.trailing_known(), known));
+}
 
 Facts address_facts(const Function& function, const OpData& op, std::span<const Facts> operands) {
   switch (op.opcode) {
     case Opcode::kAlloca: return aligned_to(op.immediates[0]);
-    case Opcode::kAssumeAlignment: return both(aligned_to(op.immediates[0]), operands[0]);
-    case Opcode::kFromAddress: return low_bits_of(operands[0], 64);
+    case Opcode::kAssumeAlignment: {
+      const Facts promised = aligned_to(op.immediates[0]);
+      const bool is_sharper = operands[0].trailing_known() > promised.trailing_known();
+      return is_sharper && (operands[0].ones & promised.zeros) == 0 ? operands[0] : promised;
+    }
+    case Opcode::kFromAddress:
+      return address_ending_in(operands[0].ones, operands[0].trailing_known());
     case Opcode::kGlobal: {
       const Global* global = function.module().find_global(op.symbol);
       return aligned_to(global ? global->alignment : 1);
     }
-    case Opcode::kAdvance: {
-      const Facts bytes = arithmetic(Opcode::kMulI, resize(operands[1], 64, true),
-                                     Facts::exactly(64, op.immediates[0]), 0);
-      return low_bits_of(arithmetic(Opcode::kAddI, operands[0], bytes, 0), 64);
-    }
+    case Opcode::kAdvance: return advanced(operands[0], operands[1], op.immediates[0]);
     default: return Facts::unknown(64);
   }
 }
@@ -227,7 +239,8 @@ Facts result_facts(const Function& function, Op op, std::span<const Facts> opera
     case Opcode::kExtUI:
     case Opcode::kTruncI: return resize(operands[0], bits, false);
     case Opcode::kIndexCast: return resize(operands[0], bits, type == kIndex);
-    case Opcode::kAddress: return low_bits_of(operands[0], bits);
+    case Opcode::kAddress:
+      return with_bits(Facts::unknown(bits), operands[0].zeros, operands[0].ones);
     case Opcode::kNegI: return arithmetic(Opcode::kSubI, Facts::exactly(bits, 0), operands[0], 0);
     case Opcode::kAbsI:
       return between(bits, 0,

@@ -130,6 +130,21 @@ uint64_t TripCount::distance_per_trip() const {
 
 bool TripCount::includes_limit() const { return compare_integers(predicate, 64, 0, 0); }
 
+Ranges ranges_of_bounds(const Function& function, const Dominance& dominance, const Loops& loops) {
+  SmallVector<Value, 32> bounds;
+  for (const Loop& loop : loops.all()) {
+    const auto test = find_bottom_test(function, loop);
+    if (!test) continue;
+    const OpData* compare = function.defined_by(function[test->branch].operands[0], Opcode::kCmpI);
+    if (!compare) continue;
+    bounds.append(function[function.terminator(loop.preheader)].operands);
+    for (const Value side : compare->operands) {
+      if (loops.is_invariant(loop, side)) bounds.push_back(side);
+    }
+  }
+  return {function, dominance, bounds};
+}
+
 std::optional<TripCount> find_trip_count(const Function& function, const Loops& loops,
                                          const Loop& loop, const Ranges& ranges) {
   const auto test = find_bottom_test(function, loop);

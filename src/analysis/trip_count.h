@@ -30,6 +30,10 @@ struct TripCount {
   bool includes_limit() const;
 };
 
+/// The ranges that counting trips needs: those of the values with which loops start and stop.
+Ranges ranges_of_bounds(const ir::Function& function, const ir::Dominance& dominance,
+                        const Loops& loops);
+
 std::optional<TripCount> find_trip_count(const ir::Function& function, const Loops& loops,
                                          const Loop& loop, const Ranges& ranges);
 

@@ -3,9 +3,11 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <span>
 
 #include "cli/command.h"
 #include "support/diagnostic.h"
@@ -46,16 +48,39 @@ struct OptionBinder {
   }
 };
 
-void describe(CLI::App& app, const Command& command, const Command*& chosen) {
+using Words = std::span<const char* const>;
+
+bool asks_for_help(std::string_view word) { return word == "-h" || word.starts_with("--help"); }
+
+/// Whether leaving the option out could change what the words mean.
+bool matters_to(const Option& option, Words words) {
+  if (option.required || !option.names.starts_with("--")) return true;
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return asks_for_help(word) ||
+           (word.starts_with("--") &&
+            option.names.find(word.substr(0, word.find('='))) != std::string::npos);
+  });
+}
+
+/// Describing everything would take a tenth of a small compile, so `words`, which follow the
+/// command's name, choose what is described.
+void describe(CLI::App& app, const Command& command, Words words, const Command*& chosen) {
   if (!command.example.empty()) app.footer("Example:\n  " + command.example);
   for (const Option& option : command.options) {
+    if (!matters_to(option, words)) continue;
     CLI::Option* added = std::visit(OptionBinder{app, option}, option.target);
     added->description(option.help)->type_name(option.value_name)->required(option.required);
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
     if (option.check) added->check(option.check);
   }
+  const auto comes_next = [&](const Command& other) {
+    return !words.empty() && other.name == words.front();
+  };
+  const bool is_known = std::ranges::any_of(command.subcommands, comes_next);
   for (const Command& subcommand : command.subcommands) {
-    describe(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand, chosen);
+    if (is_known && !comes_next(subcommand)) continue;
+    describe(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand,
+             words.subspan(is_known ? 1 : 0), chosen);
   }
   if (command.subcommands.empty()) {
     app.callback([&] { chosen = &command; });
@@ -100,7 +125,7 @@ int run_command_line(const Command& program, int argc, char** argv) {
   CLI::App app(program.summary, program.name);
   app.set_version_flag("--version", program.name + " " HEDDLE_VERSION);
   const Command* chosen = nullptr;
-  describe(app, program, chosen);
+  describe(app, program, Words(argv, argc).subspan(argc > 0 ? 1 : 0), chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {

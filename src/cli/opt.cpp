@@ -27,9 +27,12 @@ struct Opt {
 };
 
 std::string describe_passes() {
+  constexpr ptrdiff_t kNameColumns = 19;
   std::string help = "The passes to run, in order:";
   for (const transform::Pass& pass : transform::all_passes()) {
-    help += fmt::format("\n  {:<18} {}", pass.name, pass.summary);
+    help.append("\n  ").append(pass.name).append(
+        std::max<ptrdiff_t>(kNameColumns - std::ssize(pass.name), 1), ' ');
+    help.append(pass.summary);
   }
   return help;
 }

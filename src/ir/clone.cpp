@@ -39,10 +39,17 @@ Type carry_over(Type type, const Module& from, Module& to) {
   return type;
 }
 
-Cloner::Cloner(const Function& from, Function& to) : from_(from), to_(to) {}
+Cloner::Cloner(const Function& from, Function& to) : from_(from), to_(to) {
+  if (&from != &to) values_.reserve(from.value_count());
+}
 
 Name Cloner::name(Name original) const {
-  return carry_over(original, from_.module(), to_.module());
+  return original ? carry_over(original, from_.module(), to_.module()) : original;
+}
+
+Place Cloner::place(Place original) {
+  if (original.file != file_.first) file_ = {original.file, name(original.file)};
+  return {file_.second, original.line, original.column};
 }
 
 Type Cloner::type(Type original) const {
@@ -59,14 +66,13 @@ void Cloner::clone_arguments(Block from, Block to) {
 
 Op Cloner::clone_without_operands(Op op, Block block, Op before) {
   const OpData& original = from_[op];
-  const Op copy =
-      to_.create(original.opcode, carry_over(original.place, from_.module(), to_.module()));
+  const Op copy = to_.create(original.opcode, place(original.place));
   OpData& data = to_[copy];
   data.predicate = original.predicate;
   data.flags = original.flags;
   data.symbol = name(original.symbol);
   data.mnemonic = name(original.mnemonic);
-  data.immediates = original.immediates;
+  data.immediates.append(original.immediates);
   for (const Attribute& attribute : original.attributes) {
     data.attributes.push_back({name(attribute.name), attribute.value});
   }

@@ -29,12 +29,15 @@ class Cloner {
   void clone_arguments(Block from, Block to);
   void attach_operands();
   Name name(Name original) const;
+  Place place(Place original);
   Type type(Type original) const;
 
   const Function& from_;
   Function& to_;
   SideTable<Value, Value> values_;
   SideTable<Block, Block> blocks_;
+  /// The file of the last place, in both modules.
+  std::pair<Name, Name> file_;
   /// Originals and their copies, which get operands once every value has a copy.
   std::vector<std::pair<Op, Op>> pending_;
 };

@@ -1,101 +1,112 @@
 #include "ir/dominance.h"
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 namespace heddle::ir {
 
-Dominance::Dominance(const Function& function) {
-  // References into the table must stay good.
-  nodes_.reserve(function.block_count());
-  order_.reserve(function.blocks.size());
-  edges_.reserve(3 * function.blocks.size());
-  find_order(function);
-  find_parents();
-  number_tree();
+template <typename ForEach>
+void BlockGraph::Lists::fill(size_t positions, ForEach for_each) {
+  // Each list's start is kept one place further on, until filling the list has made it its end.
+  starts_.resize(positions + 2);
+  for_each([&](uint32_t position, Block) { ++starts_[position + 2]; });
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  blocks_.resize(starts_.back());
+  for_each([&](uint32_t position, Block block) { blocks_[starts_[position + 1]++] = block; });
 }
 
-void Dominance::find_order(const Function& function) {
+BlockGraph::BlockGraph(const Function& function) {
   struct Visit {
     Block block;
-    size_t successors_left;
+    std::span<const Block> successors_left;
   };
-  SmallVector<Visit, 32> stack;
+  SmallVector<Visit, 64> stack;
   const auto enter = [&](Block block) {
-    nodes_[block].position = 0;
-    stack.push_back({block, function.successors(block).size()});
+    positions_[block] = 0;
+    stack.push_back({block, function.successors(block)});
   };
 
+  positions_.reserve(function.block_count());
+  order_.reserve(function.blocks.size());
   enter(function.entry());
   while (!stack.empty()) {
-    Visit& visit = stack.back();
-    if (visit.successors_left == 0) {
-      order_.push_back(visit.block);
+    std::span<const Block>& left = stack.back().successors_left;
+    if (left.empty()) {
+      order_.push_back(stack.back().block);
       stack.pop_back();
       continue;
     }
     // The last successor first, so that the first one comes first in the order.
-    const Block next = function.successors(visit.block)[--visit.successors_left];
+    const Block next = left.back();
+    left = left.first(left.size() - 1);
     if (!is_reachable(next)) enter(next);
   }
 
   std::ranges::reverse(order_);
-  for (size_t i = 0; i < order_.size(); ++i) {
-    nodes_[order_[i]].position = i;
-    for (const Block next : function.successors(order_[i])) {
-      nodes_[next].predecessors.push_back(order_[i]);
-      edges_.push_back(next);
+  for (size_t i = 0; i < order_.size(); ++i) positions_[order_[i]] = i;
+  predecessors_.fill(order_.size(), [&](auto add) {
+    for (const Block block : order_) {
+      for (const Block next : function.successors(block)) add(position(next), block);
     }
-    edges_.emplace_back();
-  }
+  });
 }
 
-bool Dominance::describes(const Function& function) const {
-  if (function.entry() != order_.front()) return false;
-  // A block is looked at only after a branch to it was found again, so it is still in the body.
-  const Block* edge = edges_.data();
-  for (const Block block : order_) {
-    for (const Block next : function.successors(block)) {
-      if (*edge++ != next) return false;
-    }
-    if (*edge++) return false;
-  }
-  return true;
+Dominance::Dominance(const Function& function) : BlockGraph(function), nodes_(order().size() + 1) {
+  find_parents();
+  number_tree();
 }
 
 void Dominance::find_parents() {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const Block block : std::span(order_).subspan(1)) {
-      Block parent;
-      // The deepest predecessor first keeps the walks short where a long chain of tests joins.
-      const auto sources = predecessors(block);
-      for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-        if (*source != order_.front() && !nodes_[*source].parent) continue;
-        parent = parent ? common_dominator(parent, *source) : *source;
+  constexpr uint32_t kNoParent = ~uint32_t{0};
+  const auto sweep = [&](bool takes_back_edges) {
+    bool changed = false;
+    for (uint32_t index = 1; index < order().size(); ++index) {
+      const auto sources = predecessors(order()[index]);
+      uint32_t parent = position(sources.front());
+      if (sources.size() > 1) {
+        // The deepest predecessor first keeps the walks short where a long chain of tests joins.
+        parent = kNoParent;
+        for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
+          const uint32_t from = position(*source);
+          if (from >= index && !takes_back_edges) continue;
+          parent = parent == kNoParent ? from : meet(parent, from);
+        }
       }
-      changed |= nodes_[block].parent != parent;
-      nodes_[block].parent = parent;
+      changed |= std::exchange(nodes_[index].parent, parent) != parent;
     }
-  }
+    return changed;
+  };
+  sweep(false);
+  while (sweep(true)) continue;
 }
 
 void Dominance::number_tree() {
-  for (size_t i = order_.size() - 1; i > 0; --i) {
-    const Node& node = nodes_[order_[i]];
-    nodes_[node.parent].size += node.size;
+  const size_t count = order().size();
+  // A subtree first learns how much of its parent's comes after it.
+  for (size_t index = count - 1; index > 0; --index) {
+    Node& parent = nodes_[nodes_[index].parent];
+    nodes_[index].preorder = parent.size += nodes_[index].size;
   }
-  for (const Block block : std::span(order_).subspan(1)) {
-    Node& parent = nodes_[nodes_[block].parent];
-    const Node* sibling = parent.children.empty() ? nullptr : &nodes_[parent.children.back()];
-    nodes_[block].preorder = sibling ? sibling->preorder + sibling->size : parent.preorder + 1;
-    parent.children.push_back(block);
+  for (size_t index = 1; index < count; ++index) {
+    const Node& parent = nodes_[nodes_[index].parent];
+    nodes_[index].preorder = parent.preorder + parent.size + 1 - nodes_[index].preorder;
   }
+  children_.fill(count, [&](auto add) {
+    for (size_t index = 1; index < count; ++index) add(nodes_[index].parent, order()[index]);
+  });
 }
 
-Block Dominance::common_dominator(Block left, Block right) const {
+uint32_t Dominance::meet(uint32_t left, uint32_t right) const {
   while (left != right) {
-    Block& deeper = position(left) > position(right) ? left : right;
+    uint32_t& deeper = left > right ? left : right;
     deeper = nodes_[deeper].parent;
   }
   return left;
+}
+
+Block Dominance::common_dominator(Block left, Block right) const {
+  return left == right ? left : order()[meet(position(left), position(right))];
 }
 
 }  // namespace heddle::ir

@@ -8,52 +8,84 @@
 
 namespace heddle::ir {
 
-class Dominance {
+/// The order of the blocks and their predecessors, for those who need no dominators.
+class BlockGraph {
  public:
-  explicit Dominance(const Function& function);
-
-  /// Whether the function's branches are still those from which this was made.
-  bool describes(const Function& function) const;
+  explicit BlockGraph(const Function& function);
 
   /// The reachable blocks in reverse postorder, in which a block follows its dominators.
   const std::vector<Block>& order() const { return order_; }
   /// The index in `order`.
-  uint32_t position(Block block) const { return nodes_[block].position; }
+  uint32_t position(Block block) const { return positions_[block]; }
   bool is_reachable(Block block) const { return position(block) != kUnreached; }
-  /// Reachable ones only, once for each edge.
-  std::span<const Block> predecessors(Block block) const { return nodes_[block].predecessors; }
-
-  /// None for the entry.
-  Block immediate_dominator(Block block) const { return nodes_[block].parent; }
-  /// The blocks that `block` dominates immediately, in `order`.
-  std::span<const Block> children(Block block) const { return nodes_[block].children; }
-  /// In constant time. A block dominates itself. Both must be reachable.
-  bool dominates(Block above, Block below) const {
-    return nodes_[below].preorder - nodes_[above].preorder < nodes_[above].size;
+  /// Reachable ones only, once for each edge, by rising position.
+  std::span<const Block> predecessors(Block block) const {
+    return is_reachable(block) ? predecessors_[position(block)] : std::span<const Block>();
   }
-  Block common_dominator(Block left, Block right) const;
+
+ protected:
+  /// A list of blocks for each position, all in one array.
+  class Lists {
+   public:
+    /// `for_each(add)` calls `add(position, block)` for each entry, and is called twice.
+    template <typename ForEach>
+    void fill(size_t positions, ForEach for_each);
+
+    std::span<const Block> operator[](uint32_t position) const {
+      return {blocks_.data() + starts_[position], blocks_.data() + starts_[position + 1]};
+    }
+
+   private:
+    std::vector<uint32_t> starts_;
+    std::vector<Block> blocks_;
+  };
 
  private:
   static constexpr uint32_t kUnreached = ~uint32_t{0};
 
+  std::vector<Block> order_;
+  SideTable<Block, uint32_t> positions_{kUnreached};
+  Lists predecessors_;
+};
+
+class Dominance : public BlockGraph {
+ public:
+  explicit Dominance(const Function& function);
+
+  /// None for the entry.
+  Block immediate_dominator(Block block) const {
+    return is_reachable(block) && position(block) > 0 ? order()[node(block).parent] : Block{};
+  }
+  /// The blocks that `block` dominates immediately, in `order`.
+  std::span<const Block> children(Block block) const {
+    return is_reachable(block) ? children_[position(block)] : std::span<const Block>();
+  }
+  /// In constant time. A block dominates itself. Both must be reachable.
+  bool dominates(Block above, Block below) const {
+    return node(below).preorder - node(above).preorder < node(above).size;
+  }
+  Block common_dominator(Block left, Block right) const;
+
+ private:
   struct Node {
-    uint32_t position = kUnreached;
-    Block parent;
+    /// The position of the immediate dominator.
+    uint32_t parent = 0;
     /// The subtree is numbered from `preorder` to `preorder + size`.
     uint32_t preorder = 0;
     uint32_t size = 1;
-    SmallVector<Block, 2> predecessors;
-    SmallVector<Block, 2> children;
   };
 
-  void find_order(const Function& function);
+  /// A block that is new or unreachable gets the spare node at the end.
+  const Node& node(Block block) const {
+    return nodes_[std::min<size_t>(position(block), order().size())];
+  }
+  uint32_t meet(uint32_t left, uint32_t right) const;
   void find_parents();
   void number_tree();
 
-  std::vector<Block> order_;
-  /// The successors of each block of `order_` in turn, each list ended by none.
-  std::vector<Block> edges_;
-  SideTable<Block, Node> nodes_;
+  /// By position.
+  std::vector<Node> nodes_;
+  Lists children_;
 };
 
 }  // namespace heddle::ir

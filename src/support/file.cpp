@@ -54,7 +54,11 @@ Status replace_file(const std::string& path, ByteSpan bytes, const struct stat* 
   const std::string temporary = fmt::format("{}.{}.tmp", target, ::gettid());
   const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file.is_open()) return system_error(path, "write");
-  if (earlier) ::fchmod(file.number(), earlier->st_mode & 0777);
+  if (earlier) {
+    ::fchmod(file.number(), earlier->st_mode & 0777);
+    // Unless its space is allocated, ext4 flushes a file that replaces another, at 0.4 ms.
+    ::fallocate(file.number(), 0, 0, static_cast<off_t>(bytes.size()));
+  }
   if (write_all(file.number(), bytes) && ::rename(temporary.c_str(), target.c_str()) == 0) {
     return {};
   }

@@ -1,5 +1,7 @@
 #include "support/json.h"
 
+#include <algorithm>
+
 #include "support/text.h"
 #include "support/unicode.h"
 
@@ -7,50 +9,80 @@ namespace heddle {
 
 namespace {
 
+/// Members that take no more than this stay on one line.
+constexpr size_t kLineBytes = 86;
+
+bool needs_no_escape(char letter) {
+  return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+}
+
 /// A file's name may hold any bytes, but JSON only Unicode.
-std::string quote_as_unicode(std::string_view text) {
+void append_quoted(std::string& out, std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](char letter) { return needs_no_escape(letter); })) {
+    out += '"';
+    out += text;
+    out += '"';
+    return;
+  }
   std::string clean;
   while (!text.empty()) {
     const size_t length = first_character(text).bytes;
     clean += length > 0 ? text.substr(0, length) : "\uFFFD";
     text.remove_prefix(std::max<size_t>(length, 1));
   }
-  return quote(clean);
+  out += quote(clean);
 }
 
 }  // namespace
 
-Json::Json(std::string_view text) : scalar_(quote_as_unicode(text)) {}
+Json::Json(std::string_view text) { append_quoted(text_, text); }
 
-Json& Json::add(std::string_view key, const Json& value) {
-  members_.push_back(quote_as_unicode(key) + ": " + value.text());
+void Json::begin_member() {
+  if (text_.empty()) return text_.reserve(2 * kLineBytes);
+  text_ += ',';
+  text_ += '\n';
+}
+
+Json& Json::add(std::string_view key, const Json& value) & {
+  begin_member();
+  append_quoted(text_, key);
+  text_ += ':';
+  text_ += ' ';
+  value.append_to(text_);
   return *this;
 }
 
 Json& Json::push(const Json& value) {
-  members_.push_back(value.text());
+  begin_member();
+  value.append_to(text_);
   return *this;
 }
 
-std::string Json::text() const {
-  constexpr size_t kLineBytes = 88;
-  if (open_ == 0) return scalar_;
-  size_t bytes = 0;
-  for (const std::string& member : members_) bytes += member.size() + 2;
-  const bool breaks_lines = bytes > kLineBytes;
-
-  std::string out(1, open_);
-  for (const std::string& member : members_) {
-    const bool is_first = &member == &members_.front();
-    if (!is_first) out += breaks_lines ? "," : ", ";
-    if (!breaks_lines) {
-      out += member;
-      continue;
-    }
-    for (const std::string_view line : split(member, '\n')) out.append("\n  ").append(line);
+void Json::append_to(std::string& out) const {
+  if (open_ == 0) {
+    out += text_;
+    return;
   }
-  if (breaks_lines) out += '\n';
-  return out + close_;
+  out += open_;
+  if (text_.size() <= kLineBytes) {
+    out += text_;
+    std::replace(out.end() - std::ssize(text_), out.end(), '\n', ' ');
+  } else {
+    const std::string_view lines = text_;
+    for (size_t start = 0; start < lines.size();) {
+      const size_t end = std::min(lines.find('\n', start), lines.size());
+      out.append("\n  ").append(lines.substr(start, end - start));
+      start = end + 1;
+    }
+    out += '\n';
+  }
+  out += close_;
+}
+
+std::string Json::text() const {
+  std::string out;
+  append_to(out);
+  return out;
 }
 
 }  // namespace heddle

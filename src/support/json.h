@@ -4,14 +4,14 @@
 
 #include <concepts>
 #include <string>
-#include <vector>
+#include <utility>
 
 namespace heddle {
 
 class Json {
  public:
-  Json(bool flag) : scalar_(flag ? "true" : "false") {}
-  Json(std::integral auto number) : scalar_(std::to_string(number)) {}
+  Json(bool flag) : text_(flag ? "true" : "false") {}
+  Json(std::integral auto number) : text_(std::to_string(number)) {}
   Json(std::string_view text);
   Json(const std::string& text) : Json(std::string_view(text)) {}
   Json(const char* text) : Json(std::string_view(text)) {}
@@ -26,7 +26,8 @@ class Json {
   }
 
   /// To an object.
-  Json& add(std::string_view key, const Json& value);
+  Json& add(std::string_view key, const Json& value) &;
+  Json&& add(std::string_view key, const Json& value) && { return std::move(add(key, value)); }
   /// To an array.
   Json& push(const Json& value);
 
@@ -35,10 +36,13 @@ class Json {
  private:
   Json(char open, char close) : open_(open), close_(close) {}
 
-  std::string scalar_;
+  void begin_member();
+  void append_to(std::string& out) const;
+
+  /// A scalar, or the members with a comma and a line break between them.
+  std::string text_;
   char open_ = 0;
   char close_ = 0;
-  std::vector<std::string> members_;
 };
 
 }  // namespace heddle

@@ -29,7 +29,11 @@ class Canonicalizer {
       : function_(function), preferences_(preferences), builder_(function) {}
 
   bool run() {
-    function_.walk([&](Op op) { push(op); });
+    is_listed_.reserve(function_.op_count());
+    work_.reserve(function_.op_count());
+    function_.walk([&](Op op) {
+      if (may_change(function_[op])) push(op);
+    });
     bool changed = false;
     for (size_t i = 0; i < work_.size(); ++i) {
       const Op op = work_[i];
@@ -46,6 +50,11 @@ class Canonicalizer {
   }
 
  private:
+  bool may_change(const OpData& op) const {
+    if (op.opcode == Opcode::kConstant) return function_[op.result()].uses.empty();
+    return op.opcode != Opcode::kBranch && op.opcode != Opcode::kStore;
+  }
+
   void push(Op op) {
     if (op && !std::exchange(is_listed_[op], true)) work_.push_back(op);
   }

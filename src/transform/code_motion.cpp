@@ -21,7 +21,7 @@ constexpr size_t kMostWrites = 64;
 
 class Hoister {
  public:
-  Hoister(Function& function, const LoopNest& nest, const analysis::Aliasing& aliasing,
+  Hoister(Function& function, const LoopNest& nest, std::optional<analysis::Aliasing>& aliasing,
           const Loop& loop)
       : function_(function),
         nest_(nest),
@@ -30,11 +30,6 @@ class Hoister {
         end_(function.terminator(loop.preheader)) {}
 
   bool run() {
-    for (const Block block : loop_.blocks) {
-      for (const Op op : function_.ops(block)) {
-        if (function_[op].is(kWrites) || function_[op].has_flag(kVolatile)) writes_.push_back(op);
-      }
-    }
     bool changed = false;
     for (const Block block : loop_.blocks) {
       if (nest_.loops.loop_of(block) != &loop_) continue;
@@ -69,7 +64,7 @@ class Hoister {
                        [&](Value operand) { return is_invariant(operand, depth - 1); });
   }
 
-  bool can_hoist(Op op, bool always_runs) const {
+  bool can_hoist(Op op, bool always_runs) {
     const OpData& data = function_[op];
     const bool is_load = data.opcode == Opcode::kLoad && !data.has_flag(kVolatile);
     if ((!data.is(kPure) && !is_load) || data.opcode == Opcode::kAssumeNoAlias) return false;
@@ -77,10 +72,26 @@ class Hoister {
       if (!is_invariant(operand)) return false;
     }
     if (!always_runs && !is_speculatable(function_, op)) return false;
-    if (!is_load) return true;
-    return writes_.size() <= kMostWrites &&
-           std::none_of(writes_.begin(), writes_.end(),
-                        [&](Op write) { return aliasing_.may_conflict(write, op); });
+    return !is_load || !may_be_written(op);
+  }
+
+  bool may_be_written(Op load) {
+    if (!writes_) writes_ = find_writes();
+    if (writes_->size() > kMostWrites) return true;
+    if (!aliasing_ && !writes_->empty()) aliasing_.emplace(function_);
+    return std::ranges::any_of(*writes_,
+                               [&](Op write) { return aliasing_->may_conflict(write, load); });
+  }
+
+  std::vector<Op> find_writes() const {
+    std::vector<Op> writes;
+    for (const Block block : loop_.blocks) {
+      for (const Op op : function_.ops(block)) {
+        if (function_[op].is(kWrites) || function_[op].has_flag(kVolatile)) writes.push_back(op);
+      }
+      if (writes.size() > kMostWrites) break;
+    }
+    return writes;
   }
 
   void hoist(Op op) {
@@ -117,10 +128,11 @@ class Hoister {
 
   Function& function_;
   const LoopNest& nest_;
-  const analysis::Aliasing& aliasing_;
+  /// Made for the first load that needs it.
+  std::optional<analysis::Aliasing>& aliasing_;
   const Loop& loop_;
   Op end_;
-  std::vector<Op> writes_;
+  std::optional<std::vector<Op>> writes_;
 };
 
 /// Inner loops first, so that what leaves one may leave the next.
@@ -187,10 +199,12 @@ void delay_steps(Function& function, const Loop& loop) {
 
 bool hoist_invariants(Function& function, const Preferences&) {
   bool changed = false;
-  for (const Block block : function.blocks) changed |= hoist_from_regions(function, block);
   const auto nest = prepare_loops(function);
-  if (!nest) return changed;
-  const analysis::Aliasing aliasing(function);
+  if (!nest) {
+    for (const Block block : function.blocks) changed |= hoist_from_regions(function, block);
+    return changed;
+  }
+  std::optional<analysis::Aliasing> aliasing;
   for (const Loop& loop : nest->loops.all())
     changed |= Hoister(function, *nest, aliasing, loop).run();
   return changed;

@@ -24,15 +24,17 @@ bool is_flat(const Function& function) {
 }
 
 bool remove_unreachable_blocks(Function& function) {
-  std::vector<bool> is_reached(function.block_count());
-  std::vector<Block> reached{function.entry()};
+  if (function.blocks.size() == 1) return false;
+  SmallVector<bool, 256> is_reached;
+  is_reached.resize(function.block_count());
+  SmallVector<Block, 64> reached{function.entry()};
   is_reached[function.entry().index] = true;
   for (size_t i = 0; i < reached.size(); ++i) {
     for (const Block target : function.successors(reached[i])) {
-      if (!is_reached[target.index]) reached.push_back(target);
-      is_reached[target.index] = true;
+      if (!std::exchange(is_reached[target.index], true)) reached.push_back(target);
     }
   }
+  if (reached.size() == function.blocks.size()) return false;
   return std::erase_if(function.blocks, [&](Block block) {
            if (!is_reached[block.index]) function.clear_block(block);
            return !is_reached[block.index];
@@ -45,10 +47,10 @@ bool prepare_flat(Function& function) {
   return true;
 }
 
-bool is_cycle_header(const Dominance& dominance, Block block) {
-  const auto sources = dominance.predecessors(block);
+bool is_cycle_header(const BlockGraph& graph, Block block) {
+  const auto sources = graph.predecessors(block);
   // They are listed by rising position.
-  return !sources.empty() && dominance.position(sources.back()) >= dominance.position(block);
+  return !sources.empty() && graph.position(sources.back()) >= graph.position(block);
 }
 
 bool only_branches(const Function& function, Block block) {

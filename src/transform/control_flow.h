@@ -16,7 +16,7 @@ bool remove_unreachable_blocks(ir::Function& function);
 bool prepare_flat(ir::Function& function);
 
 /// Whether a branch comes back to `block`.
-bool is_cycle_header(const ir::Dominance& dominance, ir::Block block);
+bool is_cycle_header(const ir::BlockGraph& graph, ir::Block block);
 
 /// Whether the block holds a `cfg.br` and nothing else.
 bool only_branches(const ir::Function& function, ir::Block block);

@@ -13,20 +13,33 @@ namespace {
 using namespace ir;
 using analysis::Access;
 using analysis::Address;
+using analysis::Footprint;
 
 /// These bound the time; past them, knowledge of memory is dropped.
 constexpr size_t kMostFacts = 32;
 constexpr size_t kMostBlocksBetween = 64;
+constexpr size_t kMostWrites = 1024;
 
 /// What lies at an address, and the load or store that showed it.
 struct Content {
-  Access access;
+  Footprint* footprint;
   Address address;
   Value value;
   Op op;
 };
 
-using Contents = std::vector<Content>;
+/// The footprints of all that a block writes, as a range of handles.
+struct Writes {
+  uint32_t first;
+  uint32_t end;
+};
+
+using Contents = SmallVector<Content, 8>;
+
+template <typename Test>
+void drop_if(Contents& contents, Test test) {
+  contents.resize(std::remove_if(contents.begin(), contents.end(), test) - contents.begin());
+}
 
 uint64_t hash(const Function& function, const OpData& op) {
   constexpr uint64_t kMixer = 0x9e3779b97f4a7c15;
@@ -48,10 +61,10 @@ bool are_equal(const Function& function, const OpData& left, const OpData& right
 class CommonSubexpressions {
  public:
   explicit CommonSubexpressions(Function& function)
-      : function_(function), dominance_(function), aliasing_(function) {
-    size_t count = 0;
-    function.walk([&](Op) { ++count; });
-    table_.resize(std::bit_ceil(2 * count));
+      : function_(function),
+        dominance_(function),
+        table_(std::bit_ceil(function.op_count() + function.op_count() / 4)) {
+    is_above_.reserve(function.block_count());
   }
 
   bool run() {
@@ -60,7 +73,9 @@ class CommonSubexpressions {
       Contents contents;
       size_t next_child = 0;
     };
-    std::vector<Frame> path{{function_.entry()}};
+    std::vector<Frame> path;
+    path.reserve(16);
+    path.push_back({function_.entry()});
     visit(function_.entry(), path.back().contents);
     while (!path.empty()) {
       Frame& top = path.back();
@@ -70,10 +85,10 @@ class CommonSubexpressions {
         path.pop_back();
         continue;
       }
-      Frame child{children[top.next_child++], top.contents};
-      forget_writes_between(top.block, child.block, child.contents);
+      const Block parent = top.block;
+      Frame& child = path.emplace_back(Frame{children[top.next_child++], top.contents});
+      forget_writes_between(parent, child.block, child.contents);
       visit(child.block, child.contents);
-      path.push_back(std::move(child));
     }
     return changed_;
   }
@@ -133,11 +148,10 @@ class CommonSubexpressions {
       forget(op, unread, false);
       return;
     }
-    const Access access = analysis::accesses_of(function_, op)[0];
-    const Content content{{access.pointer, access.bytes},
-                          analysis::split_address(function_, access.pointer),
-                          is_load ? data.result() : data.operands[0],
-                          op};
+    const Value pointer = data.operands.back();
+    Content content{.address = analysis::split_address(function_, pointer),
+                    .value = is_load ? data.result() : data.operands[0],
+                    .op = op};
     for (const Content& known : contents) {
       if (known.address != content.address) continue;
       if (is_load ? function_.type(known.value) == function_.type(content.value)
@@ -147,10 +161,9 @@ class CommonSubexpressions {
         return;
       }
     }
-    if (is_load) {
-      forget(op, unread, false);
-    } else {
-      forget(op, contents, true);
+    content.footprint = &add_footprint({pointer, function_.type(content.value).bytes(), !is_load});
+    forget(*content.footprint, is_load ? unread : contents);
+    if (!is_load) {
       erase_overwritten(content, unread);
       remember(content, unread);
     }
@@ -158,9 +171,9 @@ class CommonSubexpressions {
   }
 
   void erase_overwritten(const Content& store, Contents& unread) {
-    std::erase_if(unread, [&](const Content& earlier) {
-      if (earlier.address != store.address || earlier.access.bytes > store.access.bytes)
-        return false;
+    drop_if(unread, [&](const Content& earlier) {
+      if (earlier.address != store.address) return false;
+      if (earlier.footprint->access.bytes > store.footprint->access.bytes) return false;
       function_.erase(earlier.op);
       changed_ = true;
       return true;
@@ -168,32 +181,67 @@ class CommonSubexpressions {
   }
 
   static void remember(const Content& content, Contents& contents) {
-    if (contents.size() == kMostFacts) contents.erase(contents.begin());
+    if (contents.size() == kMostFacts) contents.erase_at(0);
     contents.push_back(content);
   }
 
+  Footprint& add_footprint(const Access& access) {
+    Footprint& footprint = footprints_[footprints_.add()];
+    footprint.access = access;
+    return footprint;
+  }
+
+  /// Drops what the access may touch.
+  void forget(Footprint& footprint, Contents& contents) {
+    if (contents.empty()) return;
+    if (!aliasing_) aliasing_.emplace(function_);
+    drop_if(contents, [&](const Content& content) {
+      return aliasing_->may_overlap(*content.footprint, footprint);
+    });
+  }
+
   /// Drops what `op` may touch, or only what it may write.
-  void forget(Op op, Contents& contents, bool only_writes) const {
+  void forget(Op op, Contents& contents, bool only_writes) {
     if (contents.empty()) return;
     for (const Access& access : analysis::accesses_of(function_, op)) {
-      if (only_writes && !access.writes) continue;
-      std::erase_if(contents, [&](const Content& content) {
-        return aliasing_.may_overlap(content.access, access);
-      });
+      Footprint footprint{access};
+      if (access.writes || !only_writes) forget(footprint, contents);
     }
   }
 
-  void forget_writes_in(Block block, Contents& contents) const {
-    if (!contents.empty()) function_.walk(block, [&](Op op) { forget(op, contents, true); });
+  bool has_lost_a_pointer(Writes writes) const {
+    for (uint32_t i = writes.first; i < writes.end; ++i) {
+      const Value pointer = footprints_[{i}].access.pointer;
+      if (pointer && !function_.block_of(pointer)) return true;
+    }
+    return false;
+  }
+
+  void forget_writes_in(Block block, Contents& contents) {
+    if (contents.empty()) return;
+    std::optional<Writes>& writes = writes_[block];
+    if (!writes || has_lost_a_pointer(*writes)) {
+      const uint32_t first = footprints_.size();
+      function_.walk(block, [&](Op op) {
+        if (!function_[op].is(kWrites) && !function_[op].has_flag(kVolatile)) return;
+        for (const Access& access : analysis::accesses_of(function_, op)) {
+          if (access.writes) add_footprint(access);
+        }
+      });
+      writes = {first, footprints_.size()};
+    }
+    if (writes->end - writes->first > kMostWrites) return contents.clear();
+    for (uint32_t i = writes->first; i < writes->end; ++i) forget(footprints_[{i}], contents);
   }
 
   /// On any path from the end of `dominator` to the start of `block`.
-  void forget_writes_between(Block dominator, Block block, Contents& contents) const {
+  void forget_writes_between(Block dominator, Block block, Contents& contents) {
+    if (contents.empty()) return;
     SmallVector<Block, 16> between;
     const auto add_sources = [&](Block target) {
       for (const Block source : dominance_.predecessors(target)) {
         if (between.size() > kMostBlocksBetween) return contents.clear();
-        if (source == dominator || std::count(between.begin(), between.end(), source)) continue;
+        if (source == dominator || std::exchange(lies_before_[source], block) == block) continue;
         between.push_back(source);
       }
     };
@@ -206,10 +254,14 @@ class CommonSubexpressions {
 
   Function& function_;
   Dominance dominance_;
-  analysis::Aliasing aliasing_;
-  /// Open addressing; never more than half full.
+  std::optional<analysis::Aliasing> aliasing_;
+  Arena<Footprint> footprints_;
+  SideTable<Block, std::optional<Writes>> writes_;
+  /// Open addressing; never full.
   std::vector<Op> table_;
   SideTable<Block, bool> is_above_;
+  /// The last block on a way to which each block was found.
+  SideTable<Block, Block> lies_before_;
   bool changed_ = false;
 };
 

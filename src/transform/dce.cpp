@@ -15,7 +15,10 @@ class DeadCode {
   explicit DeadCode(Function& function)
       : function_(function),
         is_live_op_(function.op_count()),
-        is_live_value_(function.value_count()) {}
+        is_live_value_(function.value_count()) {
+    all_.reserve(function.op_count());
+    last_source_.reserve(function.value_count());
+  }
 
   bool run() {
     function_.walk([&](Op op) { survey(op); });
@@ -25,14 +28,19 @@ class DeadCode {
       if (!values_.empty()) follow(pop(values_));
     }
     for (const Op op : all_) sweep_operands(op);
-    for (const Op op : all_) sweep_carried(op);
+    for (const Op op : structured_) sweep_carried(op);
     for (const Block block : function_.blocks) sweep_arguments(block);
     return changed_;
   }
 
  private:
+  struct Source {
+    Value value;
+    uint32_t earlier;
+  };
+
   template <typename T>
-  static T pop(std::vector<T>& stack) {
+  static T pop(SmallVector<T, 128>& stack) {
     const T top = stack.back();
     stack.pop_back();
     return top;
@@ -41,22 +49,28 @@ class DeadCode {
   void survey(Op op) {
     const OpData& data = function_[op];
     all_.push_back(op);
+    if (data.is(kHasRegions)) structured_.push_back(op);
     const bool ends_region = data.opcode == Opcode::kYield || data.opcode == Opcode::kCondition;
     // A `while` loop may never end.
     if ((has_effects(data) && !ends_region) || data.opcode == Opcode::kWhile) keep(op);
     if (!data.is(kTerminator | kHasRegions)) return;
     for (uint32_t i = 0; i < data.operands.size(); ++i) {
       const auto targets = analysis::receivers(function_, {op, i});
-      if (!targets.empty()) sources_[targets.front()].push_back(data.operands[i]);
+      if (!targets.empty()) add_source(targets.front(), data.operands[i]);
     }
     if (data.opcode != Opcode::kFor && data.opcode != Opcode::kWhile) return;
     // A loop's results and its body's arguments stay or go together.
     const Values& arguments = function_[data.regions.back()].arguments;
     const size_t first = arguments.size() - data.results.size();
     for (size_t i = 0; i < data.results.size(); ++i) {
-      sources_[data.results[i]].push_back(arguments[first + i]);
-      sources_[arguments[first + i]].push_back(data.results[i]);
+      add_source(data.results[i], arguments[first + i]);
+      add_source(arguments[first + i], data.results[i]);
     }
+  }
+
+  void add_source(Value receiver, Value source) {
+    sources_.push_back({source, last_source_[receiver]});
+    last_source_[receiver] = sources_.size();
   }
 
   void keep(Op op) {
@@ -68,7 +82,8 @@ class DeadCode {
   void keep(Value value) {
     if (is_live_value_[value.index]) return;
     is_live_value_[value.index] = true;
-    values_.push_back(value);
+    keep(function_[value].op);
+    if (last_source_[value] != 0) values_.push_back(value);
   }
 
   void follow(Op op) {
@@ -76,14 +91,16 @@ class DeadCode {
     keep(function_[data.block].parent);
     for (const Block region : data.regions) keep(function_.terminator(region));
     if (data.opcode == Opcode::kFor) keep(function_[data.regions[0]].arguments[0]);
+    const bool may_forward = data.is(kTerminator | kHasRegions);
     for (uint32_t i = 0; i < data.operands.size(); ++i) {
-      if (analysis::receivers(function_, {op, i}).empty()) keep(data.operands[i]);
+      if (!may_forward || analysis::receivers(function_, {op, i}).empty()) keep(data.operands[i]);
     }
   }
 
   void follow(Value value) {
-    keep(function_[value].op);
-    for (const Value source : std::as_const(sources_)[value]) keep(source);
+    for (uint32_t i = last_source_[value]; i != 0; i = sources_[i - 1].earlier) {
+      keep(sources_[i - 1].value);
+    }
   }
 
   void sweep_operands(Op op) {
@@ -103,7 +120,7 @@ class DeadCode {
 
   void sweep_carried(Op op) {
     const OpData& data = function_[op];
-    if (!data.block || !data.is(kHasRegions)) return;
+    if (!data.block) return;
     for (const Block region : data.regions) sweep_arguments(region);
     for (size_t i = data.results.size(); i-- > 0;) {
       if (is_live_value_[data.results[i].index]) continue;
@@ -122,13 +139,15 @@ class DeadCode {
   }
 
   Function& function_;
-  std::vector<bool> is_live_op_;
-  std::vector<bool> is_live_value_;
-  /// What a live argument or result keeps alive.
-  SideTable<Value, SmallVector<Value, 2>> sources_;
+  std::vector<uint8_t> is_live_op_;
+  std::vector<uint8_t> is_live_value_;
+  /// What a live argument or result keeps alive, as lists whose links count from 1.
+  SmallVector<Source, 64> sources_;
+  SideTable<Value, uint32_t> last_source_;
   std::vector<Op> all_;
-  std::vector<Op> ops_;
-  std::vector<Value> values_;
+  std::vector<Op> structured_;
+  SmallVector<Op, 128> ops_;
+  SmallVector<Value, 128> values_;
   bool changed_ = false;
 };
 

@@ -115,7 +115,9 @@ bool expand_division(Function& function, const Preferences&) {
   });
   if (divisions.empty()) return false;
   const Dominance dominance(function);
-  const analysis::Ranges ranges(function, dominance);
+  Values dividends;
+  for (const auto& [op, divisor] : divisions) dividends.push_back(function[op].operands[0]);
+  const analysis::Ranges ranges(function, dominance, dividends);
   // Backward, while the facts of each dividend are still at hand.
   for (size_t i = divisions.size(); i-- > 0;) {
     const auto [op, divisor] = divisions[i];

@@ -3,7 +3,6 @@
 // A call that arrives with an inlined body is not looked at again, and a function that calls itself
 // is never inlined; so recursion of any shape comes to an end.
 #include <algorithm>
-#include <climits>
 
 #include "ir/clone.h"
 #include "transform/control_flow.h"
@@ -139,7 +138,7 @@ void gather_locals(Function& function) {
 class Inliner {
  public:
   Inliner(Module& module, const Preferences& preferences)
-      : module_(module), preferences_(preferences), program_size_(size_of(module, UINT_MAX)) {}
+      : module_(module), preferences_(preferences), program_size_(size_of(module)) {}
 
   void run() {
     for (const auto& function : module_.functions()) count_calls(*function, 1);

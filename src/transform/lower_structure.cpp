@@ -29,7 +29,7 @@ class StructureLowering {
     }
     if (!changed) return false;
     remove_unreachable_blocks(function_);
-    function_.blocks = Dominance(function_).order();
+    function_.blocks = BlockGraph(function_).order();
     return true;
   }
 

@@ -34,10 +34,10 @@ bool is_narrow_store(const Function& function, const OpData& op, unsigned word_b
 
 class StoreMerger {
  public:
-  explicit StoreMerger(Function& function)
+  StoreMerger(Function& function, std::span<const Value> pointers)
       : function_(function),
         dominance_(function),
-        ranges_(function, dominance_),
+        ranges_(function, dominance_, pointers),
         aliasing_(function) {}
 
   bool merge_in(Block block, Type word) {
@@ -165,14 +165,17 @@ class StoreMerger {
 bool merge_stores(Function& function, const Preferences& preferences) {
   if (preferences.narrow_store_cost <= 1 || !prepare_flat(function)) return false;
   std::vector<Block> blocks;
+  Values pointers;
   for (const Block block : function.blocks) {
     unsigned stores = 0;
-    for (const Op op : function.ops(block))
+    for (const Op op : function.ops(block)) {
       stores += is_narrow_store(function, function[op], kI32.bytes());
+      if (accessed_type(function, function[op])) pointers.push_back(function[op].operands.back());
+    }
     if (stores > 1) blocks.push_back(block);
   }
   if (blocks.empty()) return false;
-  StoreMerger merger(function);
+  StoreMerger merger(function, pointers);
   bool changed = false;
   for (const Block block : blocks) {
     for (const Type word : {kI32, kI16}) changed |= merger.merge_in(block, word);

@@ -33,10 +33,10 @@ struct Change {
 
 class Narrowing {
  public:
-  explicit Narrowing(Function& function)
+  Narrowing(Function& function, std::span<const Value> wide_values)
       : function_(function),
         dominance_(function),
-        ranges_(function, dominance_),
+        ranges_(function, dominance_, wide_values),
         demanded_(function, kBits, true) {}
 
   bool run() {
@@ -186,13 +186,14 @@ bool narrow_addresses(Function& function) {
 bool narrow_integers(Function& function, const Preferences& preferences) {
   if (preferences.native_bits != kBits || !prepare_flat(function)) return false;
   const bool had_addresses = narrow_addresses(function);
-  bool has_wide_values = false;
+  SmallVector<Value, 64> wide_values;
   function.walk([&](Op op) {
+    if (function[op].opcode == kAlloca) return;
     for (const Value operand : function[op].operands) {
-      has_wide_values |= function.type(operand) == kI64 && function[op].opcode != kAlloca;
+      if (function.type(operand) == kI64) wide_values.push_back(operand);
     }
   });
-  return (has_wide_values && Narrowing(function).run()) || had_addresses;
+  return (!wide_values.empty() && Narrowing(function, wide_values).run()) || had_addresses;
 }
 
 }  // namespace heddle::transform

@@ -127,12 +127,9 @@ unsigned size_of(const Function& function, std::span<const Block> blocks) {
   return size;
 }
 
-unsigned size_of(const Module& module, unsigned limit) {
+unsigned size_of(const Module& module) {
   unsigned size = 0;
-  for (const auto& function : module.functions()) {
-    size += 1 + size_of(*function, function->blocks);
-    if (size > limit) break;
-  }
+  for (const auto& function : module.functions()) size += 1 + size_of(*function, function->blocks);
   return size;
 }
 

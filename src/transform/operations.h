@@ -30,8 +30,7 @@ unsigned size_of(const ir::Function& function, ir::Op op);
 unsigned size_of(const ir::Function& function, ir::Block block);
 unsigned size_of(const ir::Function& function, std::span<const ir::Block> blocks);
 
-/// Of all functions, counted no further than `limit`.
-unsigned size_of(const ir::Module& module, unsigned limit);
+unsigned size_of(const ir::Module& module);
 
 /// Whether two copies of the block would behave as the one does. A local is one slot, so it cannot
 /// be copied.

@@ -1,10 +1,12 @@
 #include "transform/pass_manager.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "ir/observer.h"
 #include "ir/verifier.h"
 #include "support/text.h"
+#include "transform/operations.h"
 #include "transform/passes.h"
 
 namespace heddle::transform {
@@ -94,25 +96,48 @@ Status blame(const Pass& pass, const Status& verdict) {
                verdict.error().message());
 }
 
-/// Skips a pass that found nothing to do, for as long as no other finds anything either.
+/// Whether the pass goes on until it finds nothing more to do.
+bool exhausts_itself(const Pass& pass) {
+  return pass.on_function == canonicalize || pass.on_function == eliminate_dead_code ||
+         pass.on_function == simplify_control_flow ||
+         pass.on_function == eliminate_common_subexpressions;
+}
+
+/// Skips a pass that has nothing left to do, for as long as no other finds anything either.
 Status run_on(ir::Function& function, std::span<const Pass* const> passes,
               const PassOptions& options) {
   if (!is_optimizable(function)) return {};
-  std::vector<const Pass*> idle;
+  std::bitset<std::size(kPasses)> is_idle;
   for (const Pass* pass : passes) {
-    if (pass->on_function && std::find(idle.begin(), idle.end(), pass) == idle.end()) {
+    if (pass->on_function && !is_idle[pass - kPasses]) {
       const ir::Phase phase(function.module(), pass->name);
-      if (pass->on_function(function, options.preferences)) {
-        idle.clear();
-      } else {
-        idle.push_back(pass);
-      }
+      const bool changed = pass->on_function(function, options.preferences);
+      if (changed) is_idle.reset();
+      is_idle[pass - kPasses] = !changed || exhausts_itself(*pass);
       if (options.verify_each) {
         phase.next("verify");
         HEDDLE_TRY(blame(*pass, ir::verify(function)));
       }
     }
     ir::show_after(pass->name, function);
+  }
+  return {};
+}
+
+/// Each function goes through the whole run of passes while it is in the cache, and may grow by
+/// what the others have left of the program's budget.
+Status run_on_each(ir::Module& module, std::span<const Pass* const> passes, PassOptions options) {
+  const auto may_grow = [](const Pass* pass) {
+    return pass->on_function == unroll_fully || pass->on_function == unroll_partially;
+  };
+  const bool shares_budget = module.functions().size() > 1 && std::ranges::any_of(passes, may_grow);
+  const unsigned budget = options.preferences.program_budget;
+  unsigned size = shares_budget ? size_of(module) : 0;
+  for (const auto& function : module.functions()) {
+    if (shares_budget) size -= size_of(*function, function->blocks);
+    options.preferences.program_budget = budget - std::min(size, budget);
+    HEDDLE_TRY(run_on(*function, passes, options));
+    if (shares_budget) size += size_of(*function, function->blocks);
   }
   return {};
 }
@@ -134,10 +159,8 @@ Status run_passes(ir::Module& module, std::string_view names, const PassOptions&
   std::vector<const Pass*> passes;
   HEDDLE_TRY(expand(names, passes));
   for (auto first = passes.begin();;) {
-    // Each function goes through a whole run of passes while it is in the cache.
     const auto last = std::find_if(first, passes.end(), needs_module);
-    for (const auto& function : module.functions())
-      HEDDLE_TRY(run_on(*function, {first, last}, options));
+    HEDDLE_TRY(run_on_each(module, {first, last}, options));
     if (last == passes.end()) return {};
     const ir::Phase phase(module, (*last)->name);
     HEDDLE_TRY((*last)->on_module(module, options.preferences));

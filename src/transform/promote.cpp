@@ -395,6 +395,9 @@ bool promote_chosen_locals(Function& function, const std::function<bool(Value)>&
 }
 
 bool promote_locals(Function& function, const Preferences&) {
+  bool has_locals = false;
+  function.walk([&](Op op) { has_locals |= function[op].opcode == Opcode::kAlloca; });
+  if (!has_locals) return false;
   const bool changed = promote_chosen_locals(function, [](Value) { return true; });
   // What stays in memory is better copied, filled and gathered by words.
   function.walk([&](Op op) {

@@ -243,7 +243,7 @@ bool reduce_strength(Function& function, const Preferences& preferences) {
     nest = prepare_loops(function);
     if (!nest) return true;
   }
-  const analysis::Ranges ranges(function, nest->dominance);
+  const auto ranges = analysis::ranges_of_bounds(function, nest->dominance, nest->loops);
   for (const Loop& loop : nest->loops.all()) {
     if (loop.is_innermost)
       changed |= LoopReduction(function, *nest, loop, preferences).count_down(ranges);

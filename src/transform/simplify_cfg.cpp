@@ -47,11 +47,11 @@ Value find_equal(const Function& function, std::span<const Block> sources, Value
   return {};
 }
 
-bool remove_needless_arguments(Function& function, const Dominance& dominance) {
+bool remove_needless_arguments(Function& function, const BlockGraph& graph) {
   bool changed = false;
-  for (const Block block : dominance.order()) {
+  for (const Block block : graph.order()) {
     if (block == function.entry()) continue;
-    const auto sources = dominance.predecessors(block);
+    const auto sources = graph.predecessors(block);
     for (size_t i = function[block].arguments.size(); i-- > 0;) {
       const Value argument = function[block].arguments[i];
       if (!function[argument].uses.empty()) {
@@ -69,12 +69,12 @@ bool remove_needless_arguments(Function& function, const Dominance& dominance) {
 }
 
 /// A block with one predecessor has no arguments by now.
-bool merge_blocks(Function& function, const Dominance& dominance) {
-  for (const Block block : dominance.order()) {
+bool merge_blocks(Function& function, const BlockGraph& graph) {
+  for (const Block block : graph.order()) {
     while (const Op branch = function.terminator(block)) {
       if (function[branch].opcode != Opcode::kBranch) break;
       const Block next = function[branch].successors[0];
-      if (dominance.predecessors(next).size() != 1) break;
+      if (graph.predecessors(next).size() != 1) break;
       function.erase(branch);
       function.move_tail(function[next].first, block);
     }
@@ -82,9 +82,9 @@ bool merge_blocks(Function& function, const Dominance& dominance) {
   return std::erase_if(function.blocks, [&](Block block) { return !function[block].first; }) > 0;
 }
 
-bool can_bypass(const Function& function, const Dominance& dominance, Block block) {
-  if (!only_branches(function, block) || is_cycle_header(dominance, block)) return false;
-  if (is_cycle_header(dominance, function.successors(block)[0])) return false;
+bool can_bypass(const Function& function, const BlockGraph& graph, Block block) {
+  if (!only_branches(function, block) || is_cycle_header(graph, block)) return false;
+  if (is_cycle_header(graph, function.successors(block)[0])) return false;
   for (const Value argument : function[block].arguments) {
     for (const Use use : function[argument].uses) {
       if (function[use.user].block != block) return false;
@@ -93,15 +93,15 @@ bool can_bypass(const Function& function, const Dominance& dominance, Block bloc
   return true;
 }
 
-bool bypass_empty_blocks(Function& function, const Dominance& dominance) {
+bool bypass_empty_blocks(Function& function, const BlockGraph& graph) {
   bool changed = false;
   // Backward, so that a chain is crossed in one sweep.
-  for (size_t i = dominance.order().size(); i-- > 0;) {
-    const Op op = function.terminator(dominance.order()[i]);
+  for (size_t i = graph.order().size(); i-- > 0;) {
+    const Op op = function.terminator(graph.order()[i]);
     if (!op) continue;
     OpData& branch = function[op];
     for (Block& target : branch.successors) {
-      if (!can_bypass(function, dominance, target)) continue;
+      if (!can_bypass(function, graph, target)) continue;
       const OpData& onward = function[function.terminator(target)];
       if (branch.opcode == Opcode::kBranch) {
         Values arguments = onward.operands;
@@ -126,13 +126,14 @@ bool simplify_control_flow(Function& function, const Preferences&) {
   while (function.blocks.size() > 1) {
     for (const Block block : function.blocks)
       changed |= fold_branch(function, function.terminator(block));
-    changed |= remove_unreachable_blocks(function);
-    const Dominance dominance(function);
-    function.blocks = dominance.order();
-    bool progressed = remove_needless_arguments(function, dominance);
+    const BlockGraph graph(function);
+    if (graph.order().size() < function.blocks.size())
+      changed |= remove_unreachable_blocks(function);
+    function.blocks = graph.order();
+    bool progressed = remove_needless_arguments(function, graph);
     // Merging keeps the number of each block's predecessors, and which blocks head cycles.
-    progressed |= merge_blocks(function, dominance);
-    progressed |= bypass_empty_blocks(function, dominance);
+    progressed |= merge_blocks(function, graph);
+    progressed |= bypass_empty_blocks(function, graph);
     if (!progressed) break;
     changed = true;
   }

@@ -33,17 +33,17 @@ Facts facts_along(const Function& function, const OpData& branch, Block block, V
 }
 
 bool thread_once(Function& function) {
-  const Dominance dominance(function);
+  const BlockGraph graph(function);
   BlockDuplicator duplicator(function);
-  for (const Block block : dominance.order()) {
+  for (const Block block : graph.order()) {
     const OpData& test = function[function.terminator(block)];
     if (test.opcode != Opcode::kCondBranch || function[block].arguments.empty()) continue;
     // A way past a header would be a second way into its loop.
-    if (is_cycle_header(dominance, block) || !can_copy(function, block)) continue;
+    if (is_cycle_header(graph, block) || !can_copy(function, block)) continue;
     if (size_of(function, block) > kLargestCopy) continue;
 
     SmallVector<Block, 4> sources_for[2];
-    for (const Block source : dominance.predecessors(block)) {
+    for (const Block source : graph.predecessors(block)) {
       const OpData& branch = function[function.terminator(source)];
       const auto condition = facts_along(function, branch, block, test.operands[0]).constant();
       if (condition) sources_for[*condition ? 0 : 1].push_back(source);

@@ -46,22 +46,22 @@ class Unroller {
         nest_(nest),
         preferences_(preferences),
         native_(native_type(preferences)),
-        ranges_(function, nest.dominance),
-        aliasing_(function),
+        ranges_(analysis::ranges_of_bounds(function, nest.dominance, nest.loops)),
         cloner_(function, function),
-        program_size_(size_of(function.module(), preferences.program_budget)),
         function_size_(size_of(function, function.blocks)) {}
 
   /// Later loops come first, so a loop's operands are still in place when its turn comes. One that
   /// holds an unrolled loop waits for the next round.
   bool run(bool (Unroller::*unroll)(const Loop&, const TripCount&)) {
+    if (unroll == &Unroller::unroll_partially) aliasing_.emplace(function_);
     SideTable<Block, bool> is_stale;
     bool changed = false;
     for (const Loop& loop : nest_.loops.all()) {
       if (!is_stale[loop.header]) {
-        const auto is_copyable = [&](Block block) { return can_copy(function_, block); };
         const auto count = analysis::find_trip_count(function_, nest_.loops, loop, ranges_);
-        if (!count || !std::all_of(loop.blocks.begin(), loop.blocks.end(), is_copyable)) continue;
+        if (!count || (!loop.is_innermost && !request(loop) && count->constant != 1)) continue;
+        const auto is_copyable = [&](Block block) { return can_copy(function_, block); };
+        if (!std::all_of(loop.blocks.begin(), loop.blocks.end(), is_copyable)) continue;
         if (!(this->*unroll)(loop, *count)) continue;
       }
       if (loop.parent) is_stale[loop.parent->header] = true;
@@ -123,15 +123,15 @@ class Unroller {
   bool reserve(const Loop& loop, uint64_t size, bool is_requested) {
     const uint64_t growth = size - std::min<uint64_t>(size, size_of(function_, loop.blocks));
     if (is_requested ? function_size_ + growth > kLargestRequest
-                     : growth > 0 && program_size_ + growth > preferences_.program_budget) {
+                     : growth > 0 && function_size_ + growth > preferences_.program_budget) {
       return false;
     }
     function_size_ += growth;
-    program_size_ += growth;
     return true;
   }
 
   bool does_nothing(const Loop& loop) const {
+    if (!loop.is_innermost) return false;
     const auto is_used_later = [&](const Values& values) {
       for (const Value value : values) {
         for (const Use use : function_[value].uses) {
@@ -148,7 +148,7 @@ class Unroller {
           return false;
       }
     }
-    return loop.is_innermost;
+    return true;
   }
 
   /// Memory and arithmetic overlap, so gathering bytes pays only while memory is the slower.
@@ -211,8 +211,8 @@ class Unroller {
   bool can_wait(const Loop& loop, Op store, unsigned factor) const {
     bool is_later = false;
     for (const Op op : function_.ops(loop.header)) {
-      if (is_later && aliasing_.may_conflict(store, op)) return false;
-      if (aliasing_.conflict_distance(nest_.loops, loop, store, op).value_or(factor) < factor)
+      if (is_later && aliasing_->may_conflict(store, op)) return false;
+      if (aliasing_->conflict_distance(nest_.loops, loop, store, op).value_or(factor) < factor)
         return false;
       is_later |= op == store;
     }
@@ -277,9 +277,9 @@ class Unroller {
   const Preferences& preferences_;
   Type native_;
   analysis::Ranges ranges_;
-  analysis::Aliasing aliasing_;
+  /// Only for streams of stores.
+  std::optional<analysis::Aliasing> aliasing_;
   Cloner cloner_;
-  uint64_t program_size_;
   uint64_t function_size_;
 };
 

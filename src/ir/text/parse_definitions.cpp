@@ -45,7 +45,7 @@ Status Parser::parse_definitions() {
 
 Result<Parser::Mention> Parser::parse_name(char sigil) {
   const Position position = scanner_.position();
-  const std::string text = HEDDLE_TRY(scanner_.name(sigil));
+  const std::string_view text = HEDDLE_TRY(scanner_.name(sigil));
   return Mention{module_.intern(text), position};
 }
 
@@ -121,17 +121,19 @@ Status Parser::parse_global_content(Global& global) {
   const bool is_zeros = scanner_.eat("zeros");
   if (!is_zeros && !scanner_.eat("bytes")) return scanner_.expected("'bytes' or 'zeros'");
   HEDDLE_TRY(scanner_.expect("("));
-  const Location location = scanner_.location();
+  const Position where = scanner_.position();
   if (is_zeros) {
     const uint64_t count = HEDDLE_TRY(scanner_.integer());
     if (count > kMaxObjectBytes - zero_bytes_) {
-      return Error(location, "the globals of a file may have at most {} bytes", kMaxObjectBytes);
+      return Error(scanner_.location(where), "the globals of a file may have at most {} bytes",
+                   kMaxObjectBytes);
     }
     zero_bytes_ += count;
     global.bytes.resize(count);
   } else {
     auto bytes = parse_hex(HEDDLE_TRY(scanner_.string()));
-    if (!bytes) return Error(location, "expected two hexadecimal digits for each byte");
+    if (!bytes)
+      return Error(scanner_.location(where), "expected two hexadecimal digits for each byte");
     global.bytes = std::move(*bytes);
   }
   return scanner_.expect(")");
@@ -214,10 +216,11 @@ Status Parser::parse_body() {
 }
 
 Status Parser::parse_label(std::vector<Block>& order) {
-  const Location location = scanner_.location();
+  const Position where = scanner_.position();
   const Block block = HEDDLE_TRY(parse_block_reference());
   const Name name = (*function_)[block].name;
-  if (!name || block_is_defined_[name]) return Error(location, "this label is defined twice");
+  if (!name || block_is_defined_[name])
+    return Error(scanner_.location(where), "this label is defined twice");
   block_is_defined_[name] = true;
   order.push_back(block);
   const std::vector<Argument> arguments = HEDDLE_TRY(parse_arguments());

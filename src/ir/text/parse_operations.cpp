@@ -57,15 +57,16 @@ Result<Op> Parser::parse_operation_name(Position start) {
 Status Parser::parse_variant(Op op) {
   OpData& data = (*function_)[op];
   HEDDLE_TRY(scanner_.expect("<"));
-  const Location location = scanner_.location();
+  const Position where = scanner_.position();
   const std::string_view word = scanner_.word();
   if (data.form() == Form::kFragment) {
     const auto* role = std::ranges::find(kFragmentRoles, word);
-    if (role == std::end(kFragmentRoles)) return Error(location, "expected 'lhs', 'rhs' or 'init'");
+    if (role == std::end(kFragmentRoles))
+      return Error(scanner_.location(where), "expected 'lhs', 'rhs' or 'init'");
     data.immediates = {role - kFragmentRoles};
   } else {
     const auto combiner = find_opcode(fmt::format("scalar.{}", word));
-    if (!combiner) return Error(location, "expected an operation such as 'addi'");
+    if (!combiner) return Error(scanner_.location(where), "expected an operation such as 'addi'");
     data.immediates = {static_cast<int64_t>(*combiner)};
   }
   return scanner_.expect(">");
@@ -76,11 +77,12 @@ Status Parser::parse_flags(Op op) {
   if (has_variant(data.form())) return parse_variant(op);
   if (data.form() == Form::kShuffle || !scanner_.eat("<")) return {};
   do {
-    const Location location = scanner_.location();
+    const Position where = scanner_.position();
     const std::string_view name = scanner_.word();
     const unsigned flag = 1u << (std::ranges::find(kFlagNames, name) - kFlagNames);
     if (!(flag & allowed_flags(data.opcode))) {
-      return Error(location, "'{}' is not a flag of '{}'", name, info(data.opcode).name);
+      return Error(scanner_.location(where), "'{}' is not a flag of '{}'", name,
+                   info(data.opcode).name);
     }
     data.flags |= flag;
   } while (scanner_.eat("|") || scanner_.eat(","));
@@ -155,9 +157,10 @@ Status Parser::parse_pattern(Op op, std::string_view pattern) {
         length = 2;
         break;
       case 'P': {
-        const Location location = scanner_.location();
+        const Position where = scanner_.position();
         const auto predicate = find_predicate(scanner_.word());
-        if (!predicate) return Error(location, "expected a predicate, such as 'eq' or 'ult'");
+        if (!predicate)
+          return Error(scanner_.location(where), "expected a predicate, such as 'eq' or 'ult'");
         data.predicate = *predicate;
         break;
       }
@@ -245,9 +248,10 @@ Status Parser::parse_index(Op op) {
     data.immediates.push_back(kDynamic);
     return parse_operand(op);
   }
-  const Location location = scanner_.location();
+  const Position where = scanner_.position();
   data.immediates.push_back(HEDDLE_TRY(scanner_.integer()));
-  if (data.immediates.back() < 0) return Error(location, "an index must not be negative");
+  if (data.immediates.back() < 0)
+    return Error(scanner_.location(where), "an index must not be negative");
   return {};
 }
 

@@ -57,16 +57,16 @@ Result<Type> Parser::parse_shape(TypeKind kind, Op carrier) {
     HEDDLE_TRY(scanner_.expect("x"));
   }
 
-  const Location element_location = scanner_.location();
+  const Position where = scanner_.position();
   shape.element = Type(find_type_keyword(scanner_.word()));
   if (kind == TypeKind::kVector) {
     const Type vector = shape.rank() == 1 ? vector_type(shape.element, shape.extents[0]) : Type();
     if (vector) return vector;
-    return Error(element_location, "a vector has from 1 to {} lanes of a type such as 'i32'",
-                 kMaxLanes);
+    return Error(scanner_.location(where),
+                 "a vector has from 1 to {} lanes of a type such as 'i32'", kMaxLanes);
   }
   if (!shape.element.is_storable() || shape.element.is_vector()) {
-    return Error(element_location, "expected an element type, such as 'i32'");
+    return Error(scanner_.location(where), "expected an element type, such as 'i32'");
   }
   if (kind == TypeKind::kView && scanner_.eat(",")) HEDDLE_TRY(parse_strides(shape));
   return module_.shaped_type(kind, shape);
@@ -78,18 +78,19 @@ Status Parser::skip_value() {
 }
 
 Status Parser::parse_strides(Shape& shape) {
-  const Location location = scanner_.location();
+  const Position where = scanner_.position();
   for (const char* token : {"#", "encoding.layout.strided", "<", "strides", "=", "["}) {
     HEDDLE_TRY(scanner_.expect(token));
   }
   HEDDLE_TRY(parse_list("]", [&]() -> Status {
     shape.strides.push_back(HEDDLE_TRY(scanner_.integer()));
-    if (shape.strides.back() < 0) return Error(location, "a stride must not be negative");
+    if (shape.strides.back() < 0)
+      return Error(scanner_.location(where), "a stride must not be negative");
     return {};
   }));
   if (shape.strides.size() != shape.rank()) {
-    return Error(location, "the view has {} dimensions but {} strides", shape.rank(),
-                 shape.strides.size());
+    return Error(scanner_.location(where), "the view has {} dimensions but {} strides",
+                 shape.rank(), shape.strides.size());
   }
   return scanner_.expect(">");
 }

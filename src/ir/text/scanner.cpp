@@ -60,10 +60,12 @@ Scanner::Scanner(std::string_view text, std::string_view file)
 void Scanner::skip_space() {
   while (!at_end()) {
     const char c = text_[offset_];
-    if (c == '\n' || (c == '\r' && at(offset_ + 1) != '\n')) {
+    if (c == ' ') {
+      ++offset_;
+    } else if (c == '\n' || (c == '\r' && at(offset_ + 1) != '\n')) {
       ++line_;
       line_start_ = ++offset_;
-    } else if (c == ' ' || c == '\t' || c == '\r' || c == '\f') {
+    } else if (c == '\t' || c == '\r' || c == '\f') {
       ++offset_;
     } else if (c == '/' && at(offset_ + 1) == '/') {
       while (!at_end() && peek() != '\n' && peek() != '\r') ++offset_;
@@ -78,7 +80,8 @@ std::string_view Scanner::take(size_t length) {
   if (length == 0) return token;
   offset_ += length;
   previous_line_ = line_;
-  skip_space();
+  if (peek() == ' ') ++offset_;
+  if (peek() <= ' ' || peek() == '/') skip_space();
   return token;
 }
 
@@ -88,18 +91,17 @@ size_t Scanner::word_length() const {
   return length;
 }
 
-bool Scanner::eat(std::string_view token) {
-  if (peek() != token.front() || !text_.substr(offset_).starts_with(token)) return false;
+bool Scanner::eat_rest(std::string_view token) {
+  if (token.size() > 1 && !text_.substr(offset_).starts_with(token)) return false;
   // The `x` of a shape is a separator, although a word may follow it at once.
-  if (token != "x" && is_word_character(token.front()) && word_length() != token.size()) {
+  if (is_word_character(token.front()) && token != "x" && word_length() != token.size()) {
     return false;
   }
   take(token.size());
   return true;
 }
 
-Status Scanner::expect(std::string_view token) {
-  if (eat(token)) return {};
+Status Scanner::expected_token(std::string_view token) const {
   return expected(fmt::format("'{}'", token));
 }
 
@@ -146,15 +148,15 @@ Result<int64_t> Scanner::extent() {
   return Error(location(start), "the extent is too large");
 }
 
-Result<std::string> Scanner::name(char sigil) {
+Result<std::string_view> Scanner::name(char sigil) {
   if (peek() != sigil) {
     return expected(sigil == '%' ? "a %value" : sigil == '^' ? "a ^label" : "a @symbol");
   }
   const Position start = position();
-  std::string text;
+  std::string_view text;
   if (sigil == '@' && at(offset_ + 1) == '"') {
     ++offset_;
-    text = HEDDLE_TRY(string());
+    text = quoted_name_ = HEDDLE_TRY(string());
   } else {
     size_t end = offset_ + 1;
     while ((is_name_character(at(end)) || (sigil == '@' && at(end) == '.')) &&

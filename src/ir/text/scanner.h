@@ -29,8 +29,8 @@ class Scanner {
   Location location() const { return location(position()); }
 
   /// Takes `token` if it is next. A keyword must not run on into a longer word.
-  bool eat(std::string_view token);
-  Status expect(std::string_view token);
+  bool eat(std::string_view token) { return peek() == token.front() && eat_rest(token); }
+  Status expect(std::string_view token) { return eat(token) ? Status() : expected_token(token); }
   /// "expected `what`, but found ...", here.
   Error expected(std::string_view what) const;
 
@@ -41,18 +41,21 @@ class Scanner {
   Result<int64_t> integer();
   /// Decimal digits alone.
   Result<int64_t> extent();
-  /// The name after `%`, `^` or `@`. A symbol may be a string.
-  Result<std::string> name(char sigil);
+  /// The name after `%`, `^` or `@`. A symbol may be a string. Good until the next name.
+  Result<std::string_view> name(char sigil);
   Result<std::string> string();
 
  private:
   char at(size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
+  bool eat_rest(std::string_view token);
+  Status expected_token(std::string_view token) const;
   size_t word_length() const;
   std::string_view take(size_t length);
   void skip_space();
 
   std::string_view text_;
   std::string_view file_;
+  std::string quoted_name_;
   size_t offset_ = 0;
   size_t line_start_ = 0;
   uint32_t line_ = 1;

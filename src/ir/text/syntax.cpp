@@ -148,9 +148,4 @@ std::optional<Opcode> find_low_name(std::string_view name) {
   return std::nullopt;
 }
 
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || c == '-';
-}
-
 }  // namespace heddle::ir

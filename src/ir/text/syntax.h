@@ -43,6 +43,9 @@ TypeKind find_type_keyword(std::string_view keyword);
 std::string_view low_name(Opcode opcode);
 std::optional<Opcode> find_low_name(std::string_view name);
 
-bool is_name_character(char c);
+inline bool is_name_character(char c) {
+  return static_cast<unsigned char>((c | ' ') - 'a') <= 'z' - 'a' || (c >= '0' && c <= '9') ||
+         c == '_' || c == '$' || c == '-';
+}
 
 }  // namespace heddle::ir
