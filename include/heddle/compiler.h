@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "heddle/error.h"
+#include "heddle/parameter.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -85,6 +86,14 @@ typedef struct heddle_phase {
 /* In the order in which they first ran; NULL past the last, and without "time-passes". "parse" and
  * "import" ran once, when the sources were added. Lives as long as the output. */
 HEDDLE_API const heddle_phase* heddle_output_get_phase(const heddle_output* output, size_t index);
+
+/* Compiles nothing. The output has no data, but holds the parameters that the entry has with these
+ * options. */
+HEDDLE_API heddle_error* heddle_describe(const heddle_program* program,
+                                         const heddle_options* options, heddle_output** output);
+/* NULL past the last. Lives as long as the output. */
+HEDDLE_API const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output,
+                                                                    size_t index);
 
 /* A buffer (`data` is not NULL) or a number (the bits in `value`). */
 typedef struct heddle_host_argument {

@@ -18,6 +18,7 @@
 
 #include "heddle/device.h"
 #include "heddle/error.h"
+#include "heddle/parameter.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -48,25 +49,6 @@ typedef struct heddle_image_info {
   /* As compiler.h names it. A device runs the images of its own target. */
   const char* target;
 } heddle_image_info;
-
-enum { HEDDLE_ACCESS_READ = 1, HEDDLE_ACCESS_WRITE = 2 };
-
-typedef struct heddle_parameter_info {
-  /* As in the source, without the `%`. */
-  const char* name;
-  /* Otherwise it is a scalar. */
-  bool is_buffer;
-  /* A scalar's type, or the element type of a buffer's view, such as "i32"; empty if it has none.
-   */
-  const char* type;
-  /* HEDDLE_ACCESS_ bits: what the device may do to a buffer. */
-  uint32_t access;
-  /* A scalar's size, or the least size of a buffer. A plain function takes buffers of any size. */
-  uint64_t bytes;
-  /* The extents of a buffer's view, outermost first. The rank is 0 if they are not known. */
-  const uint64_t* shape;
-  uint32_t rank;
-} heddle_parameter_info;
 
 /* These live as long as the handle. A parameter or result past the last is NULL. */
 HEDDLE_API const heddle_image_info* heddle_image_get_info(const heddle_image* image);

@@ -54,21 +54,12 @@ Json describe(const heddle_device_info& device, const heddle_invocation* invocat
   return stats;
 }
 
-/// A pipeline knows which way each buffer goes, so arguments in the wrong order can be caught.
-Status check_directions(const heddle_image* image, std::span<const Argument> arguments) {
-  const heddle_image_info& info = *heddle_image_get_info(image);
-  if (!info.is_pipeline || info.parameter_count != arguments.size()) return {};
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const heddle_parameter_info& parameter = *heddle_image_get_parameter(image, i);
-    const Argument::Kind kind = arguments[i].kind;
-    if (parameter.access == HEDDLE_ACCESS_WRITE && kind == Argument::Kind::kIn) {
-      return Error("argument {} ('{}') is an output, so it needs --out", i + 1, parameter.name);
-    }
-    if (parameter.access == HEDDLE_ACCESS_READ && kind == Argument::Kind::kOut) {
-      return Error("argument {} ('{}') is an input, so it needs --in", i + 1, parameter.name);
-    }
-  }
-  return {};
+/// The parameters of an image, or of what heddle_describe made.
+template <typename Handle>
+std::vector<heddle_parameter_info> list_parameters(const Handle* handle, const heddle_parameter_info* (*get)(const Handle*, size_t)) {
+  std::vector<heddle_parameter_info> parameters;
+  while (const auto* next = get(handle, parameters.size())) parameters.push_back(*next);
+  return parameters;
 }
 
 Result<std::string> default_device(const heddle_image* image) {
@@ -114,6 +105,8 @@ class Run {
     }
     const auto options = HEDDLE_TRY(sources.compiler_options());
     const auto program = HEDDLE_TRY(sources.read());
+    const auto entry = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_describe, program.get(), options.get()));
+    HEDDLE_TRY(match_arguments(arguments, list_parameters(entry.get(), heddle_output_get_parameter)));
     std::vector<heddle_host_argument> bound;
     for (Argument& argument : arguments) {
       // Even an empty buffer needs an address.
@@ -169,7 +162,7 @@ class Run {
     if (device != "auto") opened = HEDDLE_TRY(open_device(device));
     const OwnedImage image =
         HEDDLE_TRY(open_image(opened ? heddle_device_get_info(opened.get())->target : "npu2"));
-    HEDDLE_TRY(check_directions(image.get(), arguments));
+    HEDDLE_TRY(match_arguments(arguments, list_parameters(image.get(), heddle_image_get_parameter)));
     if (!opened) opened = HEDDLE_TRY(open_device(HEDDLE_TRY(default_device(image.get()))));
     const auto kernel =
         HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));
@@ -195,9 +188,6 @@ class Run {
       Bytes& bytes = arguments[i].bytes;
       std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(buffers[i].get())), bytes.size(),
                   bytes.begin());
-      if (arguments[i].kind != Argument::Kind::kOut) continue;
-      arguments[i].layout =
-          npy_vector(heddle_image_get_parameter(image.get(), i)->type, bytes.size());
     }
     Outcome outcome{.stats = describe(*heddle_device_get_info(opened.get()), invocation.get())};
     for (size_t i = 0; const auto* result = heddle_image_get_result(image.get(), i); ++i) {

@@ -2,9 +2,11 @@
 #include "compiler/entry.h"
 #include "heddle/compiler.h"
 #include "interp/interpreter.h"
+#include "ir/signature.h"
 #include "ir/text/syntax.h"
 #include "runtime/runtime.h"
 #include "support/c_error.h"
+#include "support/parameter_info.h"
 
 using namespace heddle;
 
@@ -20,6 +22,8 @@ struct heddle_output {
   std::string data;
   std::vector<heddle_host_result> results;
   std::vector<heddle_phase> phases;
+  std::vector<Executable::Parameter> parameters;
+  std::vector<heddle_parameter_info> infos;
 };
 
 namespace {
@@ -134,6 +138,31 @@ heddle_error* heddle_run_passes(const heddle_program* program, const heddle_opti
     return compiler::run_passes(sources, chosen, passes, observer);
   };
   return make_output(program, options, output, run);
+}
+
+heddle_error* heddle_describe(const heddle_program* program, const heddle_options* options,
+                              heddle_output** output) {
+  return c_api_call([&]() -> Status {
+    const compiler::Options chosen = or_default(options);
+    const auto module = HEDDLE_TRY(program->program.link(chosen));
+    const ir::Function& entry = *HEDDLE_TRY(compiler::find_entry(*module, chosen.entry));
+    if (entry.kind == ir::FunctionKind::kLow) {
+      return Error(entry.location(), "'@{}' is Low IR, whose parameters are registers", entry.name_text());
+    }
+    auto made = std::make_unique<heddle_output>();
+    if (entry.kind == ir::FunctionKind::kPipeline) {
+      made->parameters = ir::describe_launch(*module, HEDDLE_TRY(ir::read_pipeline(entry)));
+    } else {
+      made->parameters = ir::describe_parameters(entry);
+    }
+    made->infos = parameter_infos(made->parameters);
+    *output = made.release();
+    return {};
+  });
+}
+
+const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output, size_t index) {
+  return index < output->infos.size() ? &output->infos[index] : nullptr;
 }
 
 heddle_error* heddle_interpret(const heddle_program* program, const heddle_options* options,

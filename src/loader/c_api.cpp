@@ -2,6 +2,7 @@
 #include "image/image.h"
 #include "loader/invocation.h"
 #include "support/c_error.h"
+#include "support/parameter_info.h"
 #include "support/file.h"
 
 using heddle::c_api_call;
@@ -10,25 +11,6 @@ using heddle::Status;
 using heddle::loader::Image;
 using heddle::loader::Invocation;
 using heddle::loader::Kernel;
-
-namespace {
-
-std::vector<heddle_parameter_info> describe(const std::vector<Executable::Parameter>& parameters) {
-  std::vector<heddle_parameter_info> infos;
-  for (const Executable::Parameter& parameter : parameters) {
-    infos.push_back({.name = parameter.name.c_str(),
-                     .is_buffer = parameter.is_buffer,
-                     .type = parameter.type.c_str(),
-                     .access = (parameter.is_read ? uint32_t{HEDDLE_ACCESS_READ} : 0) |
-                               (parameter.is_written ? uint32_t{HEDDLE_ACCESS_WRITE} : 0),
-                     .bytes = parameter.bytes,
-                     .shape = parameter.shape.data(),
-                     .rank = static_cast<uint32_t>(parameter.shape.size())});
-  }
-  return infos;
-}
-
-}  // namespace
 
 struct heddle_image {
   explicit heddle_image(Image opened)
@@ -41,8 +23,8 @@ struct heddle_image {
              .result_count = static_cast<uint32_t>(content->executable.results.size()),
              .plan_json = content->executable.plan_json.c_str(),
              .target = content->target()},
-        parameters(describe(content->executable.parameters)),
-        results(describe(content->executable.results)) {}
+        parameters(heddle::parameter_infos(content->executable.parameters)),
+        results(heddle::parameter_infos(content->executable.results)) {}
 
   std::shared_ptr<const Image> content;
   heddle_image_info info;
