@@ -17,7 +17,8 @@ constexpr png_uint_32 kLongestSide = 8192;
 
 template <typename Pixel>
 struct Picture {
-  Picture(int columns, int rows) : width(columns), height(rows), pixels(static_cast<size_t>(columns) * rows) {}
+  Picture(int columns, int rows)
+      : width(columns), height(rows), pixels(static_cast<size_t>(columns) * rows) {}
 
   Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * width + x]; }
   Pixel at(int x, int y) const { return pixels[static_cast<size_t>(y) * width + x]; }
@@ -42,7 +43,8 @@ Picture<uint32_t> read_png(const std::string& path) {
   if (std::max(png.width, png.height) > kLongestSide) fail(path + ": the picture is too large");
   png.format = PNG_FORMAT_RGBA;
   Picture<uint32_t> picture(static_cast<int>(png.width), static_cast<int>(png.height));
-  if (!png_image_finish_read(&png, nullptr, picture.pixels.data(), 0, nullptr)) fail(path + ": " + png.message);
+  if (!png_image_finish_read(&png, nullptr, picture.pixels.data(), 0, nullptr))
+    fail(path + ": " + png.message);
   return picture;
 }
 
@@ -51,7 +53,8 @@ void write_png(const std::string& path, const Picture<uint8_t>& picture, int wid
                 .width = static_cast<png_uint_32>(width),
                 .height = static_cast<png_uint_32>(height),
                 .format = PNG_FORMAT_GRAY};
-  if (!png_image_write_to_file(&png, path.c_str(), 0, picture.pixels.data(), picture.width, nullptr)) {
+  if (!png_image_write_to_file(&png, path.c_str(), 0, picture.pixels.data(), picture.width,
+                               nullptr)) {
     fail(path + ": " + png.message);
   }
 }
@@ -105,7 +108,8 @@ Picture<uint8_t> filter_on_npu(const Picture<uint32_t>& padded) {
   check(heddle_invocation_create(kernel, arguments, std::size(arguments), &invocation));
   check(heddle_invocation_submit(invocation));
   check(heddle_invocation_wait(invocation, HEDDLE_WAIT_FOREVER));
-  std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(out.buffer)), out.bytes, result.pixels.begin());
+  std::copy_n(static_cast<uint8_t*>(heddle_buffer_data(out.buffer)), out.bytes,
+              result.pixels.begin());
   heddle_invocation_free(invocation);
   heddle_buffer_free(in.buffer);
   heddle_buffer_free(out.buffer);

@@ -36,7 +36,8 @@ int main(void) {
   check(heddle_device_open("auto", NULL, &device));
   check(heddle_kernel_load(device, image, &kernel));
 
-  heddle_argument arguments[3] = {{.bytes = kCount * sizeof(int)}, {0}, {.bytes = kCount * sizeof(int)}};
+  heddle_argument arguments[3] = {
+      {.bytes = kCount * sizeof(int)}, {0}, {.bytes = kCount * sizeof(int)}};
   check(heddle_buffer_create(device, arguments[0].bytes, &arguments[0].buffer));
   check(heddle_buffer_create(device, arguments[2].bytes, &arguments[2].buffer));
   int* in = heddle_buffer_data(arguments[0].buffer);

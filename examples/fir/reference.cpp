@@ -14,9 +14,12 @@ int main() {
     for (int n = 0; n < kSamples; ++n) {
       samples[channel][n] = static_cast<int16_t>(noise.next(32768));
       int sum = 1 << (kShift - 1);
-      for (int tap = 0; tap < kTaps && tap <= n; ++tap) sum += taps[tap] * samples[channel][n - tap];
+      for (int tap = 0; tap < kTaps && tap <= n; ++tap)
+        sum += taps[tap] * samples[channel][n - tap];
       sum >>= kShift;
-      filtered[channel][n] = static_cast<int16_t>(sum < -32768 ? -32768 : sum > 32767 ? 32767 : sum);
+      filtered[channel][n] = static_cast<int16_t>(sum < -32768  ? -32768
+                                                  : sum > 32767 ? 32767
+                                                                : sum);
     }
   }
   save("samples.bin", samples);

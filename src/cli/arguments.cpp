@@ -40,8 +40,7 @@ Result<Argument> read_argument(const OptionUse& use) {
   if (use.option == "--in") return read_input(Argument::Kind::kIn, use.value);
   if (use.option == "--inout") return read_input(Argument::Kind::kInOut, use.value);
   if (use.option == "--value") {
-    return Argument{.kind = Argument::Kind::kValue,
-                    .text = use.value};
+    return Argument{.kind = Argument::Kind::kValue, .text = use.value};
   }
   const Output output = *parse_output(use.value);
   const uint64_t bytes = output.bytes.value_or(0);
@@ -114,7 +113,8 @@ std::vector<Option> buffer_options(std::vector<OptionUse>& uses) {
       {.names = "--out",
        .target = &uses,
        .value_name = "FILE:BYTES",
-       .help = "The next argument: a buffer of zeros, written to FILE afterwards. FILE.npy needs no BYTES",
+       .help = "The next argument: a buffer of zeros, written to FILE afterwards. FILE.npy needs "
+               "no BYTES",
        .check =
            [](const std::string& text) { return parse_output(text) ? "" : "expected FILE:BYTES"; }},
       {"--inout", &uses, "FILE", "The next argument: a buffer that is read and written back"},
@@ -127,7 +127,8 @@ Option value_option(std::vector<OptionUse>& uses) {
           .value_name = "N",
           .help = "The next argument: a number",
           .check = [](const std::string& text) {
-            return parse_integer(text) || ir::parse_number(ir::kF64, text) ? "" : "expected a number";
+            return parse_integer(text) || ir::parse_number(ir::kF64, text) ? ""
+                                                                           : "expected a number";
           }};
 }
 

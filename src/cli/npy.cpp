@@ -22,9 +22,9 @@ struct ElementType {
   std::string_view kinds;
 };
 constexpr ElementType kElementTypes[] = {
-    {"i1", "|b1", "biu"},   {"i8", "|i1", "biu"},    {"i16", "<i2", "iu"}, {"i32", "<i4", "iu"},
-    {"i64", "<i8", "iu"},   {"index", "<i8", "iu"},  {"offset", "<i8", "iu"}, {"f16", "<f2", "f"},
-    {"bf16", "<u2", "iuV"}, {"f32", "<f4", "f"},     {"f64", "<f8", "f"}};
+    {"i1", "|b1", "biu"},   {"i8", "|i1", "biu"},   {"i16", "<i2", "iu"},    {"i32", "<i4", "iu"},
+    {"i64", "<i8", "iu"},   {"index", "<i8", "iu"}, {"offset", "<i8", "iu"}, {"f16", "<f2", "f"},
+    {"bf16", "<u2", "iuV"}, {"f32", "<f4", "f"},    {"f64", "<f8", "f"}};
 
 const ElementType* find_element_type(std::string_view ours) {
   const auto* found = std::ranges::find(kElementTypes, ours, &ElementType::ours);
@@ -46,9 +46,11 @@ std::optional<std::string_view> enclosed(std::string_view text, char open, char 
 }
 
 Result<uint64_t> element_bytes(std::string_view type) {
-  const bool plain = type.size() > 2 && std::string_view("<>|=").find(type[0]) != type.npos && std::string_view("biufcV").find(type[1]) != type.npos;
+  const bool plain = type.size() > 2 && std::string_view("<>|=").find(type[0]) != type.npos &&
+                     std::string_view("biufcV").find(type[1]) != type.npos;
   const std::optional<int64_t> size = plain ? parse_integer(type.substr(2)) : std::nullopt;
-  if (!size || *size <= 0 || *size > INT32_MAX) return Error("the array's type is not a plain number");
+  if (!size || *size <= 0 || *size > INT32_MAX)
+    return Error("the array's type is not a plain number");
   return *size;
 }
 
@@ -100,20 +102,23 @@ std::string NpyLayout::text(std::string_view type_name) const {
   constexpr std::pair<char, std::string_view> kKinds[] = {
       {'b', "bool"}, {'i', "int"}, {'u', "uint"}, {'f', "float"}, {'c', "complex"}, {'V', "void"}};
   std::string extents;
-  for (const uint64_t extent : shape) extents += fmt::format("{}{}", extents.empty() ? "" : "x", extent);
+  for (const uint64_t extent : shape)
+    extents += fmt::format("{}{}", extents.empty() ? "" : "x", extent);
   if (extents.empty()) extents = "1";
   if (!type_name.empty()) return fmt::format("{} of {}", extents, type_name);
   const auto* kind = std::ranges::find(kKinds, type[1], [](const auto& row) { return row.first; });
   return fmt::format("{} of {}{}", extents, kind->second, 8 * *element_bytes(type));
 }
 
-NpyLayout npy_layout(std::string_view element_type, std::span<const uint64_t> shape, uint64_t bytes) {
+NpyLayout npy_layout(std::string_view element_type, std::span<const uint64_t> shape,
+                     uint64_t bytes) {
   const ElementType* type = find_element_type(element_type);
   const uint64_t size = type ? *element_bytes(type->written) : 1;
   if (!type || bytes % size != 0) return {"|u1", {bytes}};
   uint64_t filled = size;
   for (const uint64_t extent : shape) filled *= extent;
-  if (shape.empty() || shape.size() > kMaxDimensions || filled != bytes) return {std::string(type->written), {bytes / size}};
+  if (shape.empty() || shape.size() > kMaxDimensions || filled != bytes)
+    return {std::string(type->written), {bytes / size}};
   return {std::string(type->written), {shape.begin(), shape.end()}};
 }
 
@@ -129,7 +134,8 @@ Result<NpyArray> read_npy(ByteSpan file) {
   }
   const int version = file[kMagic.size()];
   if (version < 1 || version > kNewestVersion) {
-    return Error("the NumPy file has version {}, but heddle reads 1 to {}", version, kNewestVersion);
+    return Error("the NumPy file has version {}, but heddle reads 1 to {}", version,
+                 kNewestVersion);
   }
   const bool wide = version > 1;
   const uint8_t* size_field = &file[kMagic.size() + 2];
@@ -160,8 +166,8 @@ Bytes write_npy(const NpyLayout& layout, ByteSpan data) {
     shape += fmt::format("{}{}", shape.empty() ? "" : ", ", extent);
   }
   if (layout.shape.size() == 1) shape += ',';
-  std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   layout.type, shape);
+  std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", layout.type, shape);
   header.resize(align_up(kPrefixBytes + header.size() + 1, kDataAlignment) - kPrefixBytes - 1, ' ');
   header += '\n';
 

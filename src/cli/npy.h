@@ -26,7 +26,8 @@ struct NpyArray {
 
 /// `bytes` as elements of an IR type such as "i32" or "f32": in `shape` if they fill just that,
 /// else in one dimension. As bytes, if there is no such type or its elements do not fill them.
-NpyLayout npy_layout(std::string_view element_type, std::span<const uint64_t> shape, uint64_t bytes);
+NpyLayout npy_layout(std::string_view element_type, std::span<const uint64_t> shape,
+                     uint64_t bytes);
 /// Whether the array's elements can be those of an IR type. Any can, if there is no such type.
 bool npy_holds(const NpyLayout& layout, std::string_view element_type);
 

@@ -56,7 +56,8 @@ Json describe(const heddle_device_info& device, const heddle_invocation* invocat
 
 /// The parameters of an image, or of what heddle_describe made.
 template <typename Handle>
-std::vector<heddle_parameter_info> list_parameters(const Handle* handle, const heddle_parameter_info* (*get)(const Handle*, size_t)) {
+std::vector<heddle_parameter_info> list_parameters(
+    const Handle* handle, const heddle_parameter_info* (*get)(const Handle*, size_t)) {
   std::vector<heddle_parameter_info> parameters;
   while (const auto* next = get(handle, parameters.size())) parameters.push_back(*next);
   return parameters;
@@ -105,8 +106,10 @@ class Run {
     }
     const auto options = HEDDLE_TRY(sources.compiler_options());
     const auto program = HEDDLE_TRY(sources.read());
-    const auto entry = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_describe, program.get(), options.get()));
-    HEDDLE_TRY(match_arguments(arguments, list_parameters(entry.get(), heddle_output_get_parameter)));
+    const auto entry =
+        HEDDLE_TRY(create_owned<OwnedOutput>(heddle_describe, program.get(), options.get()));
+    HEDDLE_TRY(
+        match_arguments(arguments, list_parameters(entry.get(), heddle_output_get_parameter)));
     std::vector<heddle_host_argument> bound;
     for (Argument& argument : arguments) {
       // Even an empty buffer needs an address.
@@ -162,7 +165,8 @@ class Run {
     if (device != "auto") opened = HEDDLE_TRY(open_device(device));
     const OwnedImage image =
         HEDDLE_TRY(open_image(opened ? heddle_device_get_info(opened.get())->target : "npu2"));
-    HEDDLE_TRY(match_arguments(arguments, list_parameters(image.get(), heddle_image_get_parameter)));
+    HEDDLE_TRY(
+        match_arguments(arguments, list_parameters(image.get(), heddle_image_get_parameter)));
     if (!opened) opened = HEDDLE_TRY(open_device(HEDDLE_TRY(default_device(image.get()))));
     const auto kernel =
         HEDDLE_TRY(create_owned<OwnedKernel>(heddle_kernel_load, opened.get(), image.get()));

@@ -45,7 +45,8 @@ Status simulate(const SimArrayOptions& options) {
   const Bytes stream = HEDDLE_TRY(read_file(options.stream));
   std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(options.arguments));
   for (const Argument& argument : arguments) {
-    if (argument.lacks_size) return Error("a stream has no views, so it needs --out {}:BYTES", argument.path);
+    if (argument.lacks_size)
+      return Error("a stream has no views, so it needs --out {}:BYTES", argument.path);
   }
   HEDDLE_TRY(check_writable(options.stats));
   std::vector<sim::HostBuffer> buffers;

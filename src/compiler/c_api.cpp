@@ -147,7 +147,8 @@ heddle_error* heddle_describe(const heddle_program* program, const heddle_option
     const auto module = HEDDLE_TRY(program->program.link(chosen));
     const ir::Function& entry = *HEDDLE_TRY(compiler::find_entry(*module, chosen.entry));
     if (entry.kind == ir::FunctionKind::kLow) {
-      return Error(entry.location(), "'@{}' is Low IR, whose parameters are registers", entry.name_text());
+      return Error(entry.location(), "'@{}' is Low IR, whose parameters are registers",
+                   entry.name_text());
     }
     auto made = std::make_unique<heddle_output>();
     if (entry.kind == ir::FunctionKind::kPipeline) {
@@ -161,7 +162,8 @@ heddle_error* heddle_describe(const heddle_program* program, const heddle_option
   });
 }
 
-const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output, size_t index) {
+const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output,
+                                                         size_t index) {
   return index < output->infos.size() ? &output->infos[index] : nullptr;
 }
 

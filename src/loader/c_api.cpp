@@ -2,8 +2,8 @@
 #include "image/image.h"
 #include "loader/invocation.h"
 #include "support/c_error.h"
-#include "support/parameter_info.h"
 #include "support/file.h"
+#include "support/parameter_info.h"
 
 using heddle::c_api_call;
 using heddle::Executable;

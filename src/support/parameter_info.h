@@ -9,7 +9,8 @@
 namespace heddle {
 
 /// The results point into `parameters`.
-inline std::vector<heddle_parameter_info> parameter_infos(const std::vector<Executable::Parameter>& parameters) {
+inline std::vector<heddle_parameter_info> parameter_infos(
+    const std::vector<Executable::Parameter>& parameters) {
   std::vector<heddle_parameter_info> infos;
   for (const Executable::Parameter& parameter : parameters) {
     infos.push_back({.name = parameter.name.c_str(),

@@ -14,7 +14,8 @@ namespace {
 
 /// Rings in each colour, of a size that does not fill the filter's patches.
 void write_picture(const std::string& path) {
-  png_image png{.version = PNG_IMAGE_VERSION, .width = 150, .height = 131, .format = PNG_FORMAT_RGB};
+  png_image png{
+      .version = PNG_IMAGE_VERSION, .width = 150, .height = 131, .format = PNG_FORMAT_RGB};
   Bytes pixels;
   for (uint32_t i = 0; i < 3 * png.width * png.height; ++i) {
     const uint32_t x = i / 3 % png.width;
@@ -45,11 +46,13 @@ TEST_P(Example, AgreesWithItsHostReference) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Example,
-                         ::testing::Values("edges", "embed", "fir", "gate_up", "matmul", "stream_i8"),
+                         ::testing::Values("edges", "embed", "fir", "gate_up", "matmul", "mix",
+                                           "stream_i8"),
                          [](const auto& test) { return test.param; });
 
 TEST(Examples, TheCProgramIsShort) {
-  EXPECT_LT(std::ranges::count(must(read_text_file(source_path("examples/embed/main.c"))), '\n'), 80);
+  EXPECT_LT(std::ranges::count(must(read_text_file(source_path("examples/embed/main.c"))), '\n'),
+            80);
 }
 
 TEST(Examples, AShapeThatDoesNotDivideIsRefusedWithOneThatWould) {
