@@ -27,7 +27,7 @@ class Scalarizer {
       change_signature();
       return false;
     }
-    if (!mentions_vectors()) return false;
+    if (!mentions_vectors(function_)) return false;
     remove_unreachable_blocks(function_);
     std::vector<Op> unsupported;
     const Dominance dominance(function_);
@@ -48,13 +48,6 @@ class Scalarizer {
   }
 
  private:
-  bool mentions_vectors() const {
-    for (uint32_t i = 0; i < function_.value_count(); ++i) {
-      if (function_.type(Value{i}).is_vector()) return true;
-    }
-    return std::ranges::any_of(function_.result_types, &Type::is_vector);
-  }
-
   bool is_lacking(Type type) const {
     return type.is_vector() && !(support_.has_type && support_.has_type(type));
   }
@@ -303,6 +296,13 @@ class Scalarizer {
 };
 
 }  // namespace
+
+bool mentions_vectors(const Function& function) {
+  for (uint32_t i = 0; i < function.value_count(); ++i) {
+    if (function.type(Value{i}).is_vector()) return true;
+  }
+  return std::ranges::any_of(function.result_types, &Type::is_vector);
+}
 
 std::vector<Function*> scalarize(Module& module, const VectorSupport& support) {
   std::vector<Function*> functions;

@@ -30,6 +30,9 @@ struct VectorSupport {
   bool knows_matrix_unit = false;
 };
 
+/// Erased values count too.
+bool mentions_vectors(const ir::Function& function);
+
 /// Returns the functions whose bodies it changed. Does nothing until all structure is lowered.
 std::vector<ir::Function*> scalarize(ir::Module& module, const VectorSupport& support = {});
 

@@ -1,6 +1,8 @@
 #include "target/xdna/core/addressing.h"
 
+#include "machine/core/vector_modes.h"
 #include "support/bits.h"
+#include "transform/operations.h"
 
 namespace heddle::xdna {
 namespace {
@@ -22,7 +24,8 @@ int32_t times_stride(int32_t count, const ir::OpData& advance) {
 
 unsigned access_bytes(const ir::Function& function, const ir::OpData& access) {
   const ir::Value value = access.opcode == Opcode::kLoad ? access.result() : access.operands[0];
-  return std::min(function.type(value).bytes(), 4U);
+  const ir::Type type = function.type(value);
+  return std::min(std::bit_ceil(type.bytes()), type.is_vector() ? machine::kVectorBytes : 4U);
 }
 
 ir::Value Addressing::step(ir::Value pointer, int64_t bytes) {
@@ -103,7 +106,9 @@ void Addressing::start_block(ir::Block block) {
     if (access.opcode != Opcode::kLoad && access.opcode != Opcode::kStore) continue;
     const unsigned bytes = access_bytes(function_, access);
     const Displaced address = absorb_offsets(access, bytes);
-    if (!is_short_offset(address.offset, bytes)) {
+    const ir::Type type = transform::accessed_type(function_, access);
+    for (unsigned piece = 0; piece < (type.is_vector() ? type.bytes() : 1); piece += bytes) {
+      if (is_short_offset(address.offset + piece, bytes)) continue;
       ++walks_[{address.pointer, access.opcode}].accesses;
     }
   }
@@ -122,9 +127,10 @@ AddressOperands Addressing::reach_far(const ir::OpData& access, Displaced addres
   return {{cursor.pointer}, address.offset - cursor.offset};
 }
 
-AddressOperands Addressing::select_address(const ir::OpData& access) {
-  const unsigned bytes = access_bytes(function_, access);
+AddressOperands Addressing::select_address(const ir::OpData& access, unsigned bytes,
+                                           int64_t displacement) {
   auto [pointer, offset] = absorb_offsets(access, bytes);
+  offset += displacement;
   if (const std::optional<Constant> constant = low_.constant_of(pointer)) {
     // Neighbouring accesses round to the same pointer.
     const Constant address = constant->plus(offset);
@@ -134,12 +140,14 @@ AddressOperands Addressing::select_address(const ir::OpData& access) {
   }
   const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance);
   if (advance && advance->block == access.block && is_only_address(pointer)) {
+    // The pieces of a long vector share a pointer.
+    const bool is_whole = transform::accessed_type(function_, access).bytes() <= machine::kVectorBytes;
     const ir::Value base = advance->operands[0];
     if (const std::optional<Constant> constant = low_.constant_of(base)) {
       return {{low_.make(constant->plus(offset), kPointer),
                low_.convert(scaled_count(*advance), kIndex)}};
     }
-    if (offset == 0 || function_[pointer].uses.size() == 1) {
+    if (is_whole && (offset == 0 || function_[pointer].uses.size() == 1)) {
       return {{low_.use(base, kPointer), low_.add(scaled_count(*advance), offset, kIndex)}};
     }
   }

@@ -10,7 +10,7 @@
 
 namespace heddle::xdna {
 
-/// Of a High IR load or store. Only the low word of a pointer is accessed.
+/// Of each instruction for a High IR load or store. Only the low word of a pointer is accessed.
 unsigned access_bytes(const ir::Function& function, const ir::OpData& access);
 
 struct AddressOperands {
@@ -29,9 +29,9 @@ class Addressing {
   /// Defines the result of a `buffer.advance`. It is dead code if every access absorbs it.
   void select_advance(const ir::OpData& advance);
 
-  AddressOperands select_address(const ir::OpData& access);
+  /// For `bytes` that lie `displacement` past the address of `access`.
+  AddressOperands select_address(const ir::OpData& access, unsigned bytes, int64_t displacement = 0);
 
- private:
   /// A pointer, and a constant number of bytes from it.
   struct Displaced {
     ir::Value pointer;
@@ -39,6 +39,8 @@ class Addressing {
   };
 
   Displaced absorb_offsets(const ir::OpData& access, unsigned bytes);
+
+ private:
   bool is_only_address(ir::Value pointer);
   ir::Value step(ir::Value pointer, int64_t bytes);
   ir::Value scaled_count(const ir::OpData& advance);

@@ -9,6 +9,7 @@
 #include "target/xdna/core/refine.h"
 #include "target/xdna/core/reports.h"
 #include "target/xdna/core/selection.h"
+#include "target/xdna/core/vector/modes.h"
 
 namespace heddle::xdna {
 namespace {
@@ -73,6 +74,7 @@ Status select_instructions(ir::Module& module, bool optimize) {
       HEDDLE_TRY(select_function(*function, optimize));
       remove_dead_code(low, *function);
       if (optimize) refine(low, *function);
+      complete_modes(low, *function);
     }
   }
   return {};

@@ -3,13 +3,21 @@
 #include "runtime/runtime.h"
 #include "target/xdna/core/legalize/expand.h"
 #include "target/xdna/core/legalize/words.h"
+#include "target/xdna/core/vector/expand.h"
+#include "target/xdna/core/vector/support.h"
 #include "transform/pass_manager.h"
+#include "transform/passes.h"
 #include "transform/scalarize.h"
 
 namespace heddle::xdna {
 
 Status legalize(ir::Module& module, bool optimize) {
-  for (ir::Function* function : transform::scalarize(module)) {
+  for (const auto& function : module.functions()) {
+    if (!transform::is_optimizable(*function) || !transform::mentions_vectors(*function)) continue;
+    expand_vectors(*function);
+    HEDDLE_TRY(transform::run_passes(*function, "dce"));
+  }
+  for (ir::Function* function : transform::scalarize(module, vector_support())) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
   }
   for (const auto& function : module.functions()) HEDDLE_TRY(fix_local_sizes(*function));

@@ -4,9 +4,14 @@
 
 namespace heddle::xdna {
 
+bool wants_sign(const ir::Function& function, ir::Value narrow) {
+  const auto& uses = function[narrow].uses;
+  return !uses.empty() && function[uses[0].user].opcode == ir::Opcode::kExtSI;
+}
+
 LowBuilder::LowBuilder(ir::Function& function) : function_(function), builder_(function) {
-  for (const RegisterClass each : {kScalar, kPointer, kModifier, kIndex}) {
-    types_[each] = register_type(function.module(), each);
+  for (size_t each = 0; each < types_.size(); ++each) {
+    types_[each] = register_type(function.module(), static_cast<RegisterClass>(each));
   }
 }
 

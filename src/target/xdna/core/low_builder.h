@@ -26,6 +26,10 @@ struct Constant {
   }
 };
 
+/// Whether a narrow value is best loaded, or taken from a vector, with its sign: its first user
+/// decides.
+bool wants_sign(const ir::Function& function, ir::Value narrow);
+
 class LowBuilder {
  public:
   explicit LowBuilder(ir::Function& function);

@@ -36,6 +36,14 @@ constexpr auto kPointers = family<8>(Register::kP0);
 constexpr auto kModifiers = family<8>(Register::kM0);
 constexpr auto kIndexes = family<8>(Register::kDj0);
 constexpr auto kIdlers = family<8>(Register::kDc0, Register::kDn0);
+constexpr auto kPairs = family<16>(Register::kPair0);
+constexpr auto kShifts = family<4>(Register::kS0);
+constexpr auto kWs = family<12>(Register::kWl0, Register::kWh0);
+constexpr auto kXs = family<12>(Register::kX0);
+constexpr auto kYs = family<6>(Register::kY0);
+constexpr auto kBms = family<5>(Register::kBmll0, Register::kBmlh0, Register::kBmhl0, Register::kBmhh0);
+constexpr auto kCms = family<5>(Register::kCml0, Register::kCmh0);
+constexpr auto kDms = family<5>(Register::kDm0);
 
 // The calling convention is that of AIE2PCallingConv.td in Xilinx/llvm-aie.
 constexpr codegen::RegisterClass kClasses[] = {
@@ -43,6 +51,15 @@ constexpr codegen::RegisterClass kClasses[] = {
     {"aie2p.ep", kPointers, std::span(kPointers).first(6), kIdle},
     {"aie2p.em", kModifiers, {}, kIdle},
     {"aie2p.edj", kIndexes, {}, kIdle},
+    {"aie2p.ers16", std::span(kScalars).last(16)},
+    {.name = "aie2p.el", .members = kPairs, .bytes = 8, .piece = kScalar},
+    {"aie2p.es", kShifts, {}, kScalar},
+    {.name = "aie2p.w", .members = kWs, .bytes = 32},
+    {.name = "aie2p.x", .members = kXs, .bytes = 64},
+    {.name = "aie2p.y", .members = kYs, .bytes = 128, .piece = kX},
+    {.name = "aie2p.bm", .members = kBms, .bytes = 64},
+    {.name = "aie2p.cm", .members = kCms, .bytes = 128, .piece = kBm},
+    {.name = "aie2p.dm", .members = kDms, .bytes = 256, .piece = kBm},
     {"", kIdlers},
 };
 constexpr auto kCalleeSaved = [] {
@@ -58,26 +75,81 @@ SmallVector<codegen::Register, 8> cover(codegen::Register reg) {
   return units;
 }
 
+constexpr codegen::Mode kModes[] = {
+    {"crsat", number(Register::kCrSat), 2},
+    {"crrnd", number(Register::kCrRnd), 4},
+    {"crfpmask", number(Register::kCrFpMask), 5},
+    {"crf2fmask", number(Register::kCrF2fMask), 5},
+    {"crsrsmode", number(Register::kCrSrsMode), 1},
+    {"crupsmode", number(Register::kCrUpsMode), 1},
+    {"crunpacksize", number(Register::kCrUnpackSize), 1},
+    {"srssign0", number(Register::kSrsSign0), 1},
+    {"srssign1", number(Register::kSrsSign0 + 1), 1},
+    {"upssign0", number(Register::kUpsSign0), 1},
+    {"upssign1", number(Register::kUpsSign0 + 1), 1},
+    {"unpacksign0", number(Register::kUnpackSign0), 1},
+    {"unpacksign1", number(Register::kUnpackSign0 + 1), 1},
+    {"vaddsign0", number(Register::kVaddSign0), 1},
+    {"vaddsign1", number(Register::kVaddSign0 + 1), 1},
+};
+
+/// What an instruction reads with the first register of a pair of signs, and with the second.
+constexpr auto with_either(Register sign, std::same_as<Register> auto... others) {
+  return std::array{family<1>(sign, others...), family<1>(sign + 1, others...)};
+}
+
+constexpr auto kAddModes = with_either(Register::kVaddSign0);
+constexpr auto kUnpackModes = with_either(Register::kUnpackSign0, Register::kCrUnpackSize);
+constexpr auto kUpshiftModes = with_either(Register::kUpsSign0, Register::kCrSat, Register::kCrUpsMode);
+constexpr auto kShiftRoundModes =
+    with_either(Register::kSrsSign0, Register::kCrSat, Register::kCrRnd, Register::kCrSrsMode);
+constexpr auto kRoundFloatModes = family<1>(Register::kCrRnd, Register::kCrF2fMask);
+constexpr auto kFloatModes = family<1>(Register::kCrFpMask);
+/// Where `vmin` and its kin leave their comparison.
+constexpr auto kShortFlags = family<1>(Register::kR0 + 16);
+constexpr auto kLongFlags = family<1>(Register::kPair0 + 8);
+
 // Operations
 
 /// A form that does an operation. `roles` has a letter for each operand of the form: R and S are
 /// the results, digits the operands, # the immediate, and c, s and e are lc, ls and le.
 struct Encoding {
+  constexpr Encoding() = default;
+  constexpr Encoding(Form its_form, std::string_view its_roles) : form(its_form) {
+    std::copy(its_roles.begin(), its_roles.end(), letters.begin());
+  }
+
+  std::string_view roles() const { return letters.data(); }
+
   Form form = kNop;
-  std::string_view roles;
+  /// In place, since each pointer in the table costs a relocation at start-up.
+  std::array<char, machine::kMaxShownOperands + 1> letters{};
 };
 
-constexpr size_t kMaxEncodings = 4;
+constexpr size_t kMaxEncodings = 5;
+using Encodings = std::array<Encoding, kMaxEncodings>;
+
+/// A letter for each class, in their order; or * for r, p, m or dj; % for those and s; V for any
+/// vector or accumulator; X for those of 64 bytes.
+constexpr codegen::ClassSet classes_of(char letter) {
+  constexpr std::string_view kLetters = "rpmjhlswxybcd";
+  const std::string_view named = letter == '*'   ? "rpmj"
+                                 : letter == '%' ? "rpmjs"
+                                 : letter == 'V' ? "wxybcd"
+                                 : letter == 'X' ? "xb"
+                                                 : std::string_view(&letter, 1);
+  codegen::ClassSet set = 0;
+  for (const char each : named) set |= 1U << kLetters.find(each);
+  return set;
+}
 
 struct Row {
   codegen::Operation operation;
-  std::array<Encoding, kMaxEncodings> encodings;
+  Encodings encodings;
 
-  /// `signature` is the results, a colon, and the operands: r, p, m and j are the classes, * is any
-  /// of them, and # an immediate.
-  constexpr Row(std::string_view mnemonic, std::string_view signature,
-                std::array<Encoding, kMaxEncodings> forms = {}, uint8_t traits = 0,
-                uint8_t bytes = 0)
+  /// `signature` is the results' classes, a colon, and the operands', with # for an immediate.
+  constexpr Row(std::string_view mnemonic, std::string_view signature, Encodings forms = {},
+                uint16_t traits = 0, uint8_t bytes = 0)
       : operation{.mnemonic = mnemonic, .traits = traits, .bytes = bytes}, encodings(forms) {
     codegen::ClassSet* next = operation.results.data();
     for (const char letter : signature) {
@@ -86,7 +158,7 @@ struct Row {
       } else if (letter == '#') {
         ++operation.immediates;
       } else {
-        *next++ = letter == '*' ? 0b1111 : 1 << std::string_view("rpmj").find(letter);
+        *next++ = classes_of(letter);
       }
     }
   }
@@ -100,6 +172,14 @@ struct Row {
   constexpr Row fixed(uint8_t operand, unsigned scalar) const {
     Row row = *this;
     row.operation.fix_operand(operand, kScalars[scalar]);
+    return row;
+  }
+
+  constexpr Row reading(std::span<const codegen::Register> modes,
+                        std::span<const codegen::Register> clobbered = {}) const {
+    Row row = *this;
+    row.operation.implicit_reads = modes;
+    row.operation.implicit_writes = clobbered;
     return row;
   }
 };
@@ -127,9 +207,10 @@ constexpr uint8_t kFence = kLoads | kStores | kHasEffect;
 
 constexpr Row kRows[] = {
     // In the order of codegen::CommonOperation.
-    Row("mov",        "*:*", {{{kMov, "R0"}, {kMovs, "R0"}, {kOr, "R00"}}}),
-    Row("mov",        "*:#", {{{kMovImm, "R#"}, {kMova, "R#"}, {kMovx, "R#"}, {kMovxm, "R#"}}},
-        kRematerializes),
+    Row("mov",        "%:%", {{{kMov, "R0"}, {kMovs, "R0"}, {kOr, "R00"},
+                               {kVmovVector512Vector512, "R0"}, {kVmovWW, "R0"}}}),
+    Row("mov",        "%:#", {{{kMovImm, "R#"}, {kMova, "R#"}, {kMovx, "R#"},
+                               {kMovxControlImm, "R#"}, {kMovxm, "R#"}}}, kRematerializes),
     Row("mov.global", "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
     Row("mov.local",  "*:#", {{{kMovxm, "R#"}}}, kRematerializes),
     Row("frame",      ":##", {}, kHasEffect),
@@ -143,8 +224,10 @@ constexpr Row kRows[] = {
     Row("", ":r",  {{{kJz, "0#"}}}, kHasEffect),
     Row("", ":",   {{{kRet, "0"}}}, kHasEffect),
     Row("", ":",   {{{kDone, ""}}}, kFence),
-    Row("", ":",   {{{kStStack, "0#1"}}}, kStores, 4),
-    Row("", ":",   {{{kLdaStack, "R#0"}}}, kLoads, 4),
+    Row("", ":",   {{{kStStack, "0#1"}, {kVstWStack, "0#1"}, {kVstXStack, "0#1"},
+                      {kVstBmStack, "0#1"}}}, kStores, 4),
+    Row("", ":",   {{{kLdaStack, "R#0"}, {kVldaWStack, "R#0"}, {kVldaXStack, "R#0"},
+                      {kVldaBmStack, "R#0"}}}, kLoads, 4),
     Row("", ":",   {{{kMovxm, "R#"}}}, kHasEffect),
     Row("", ":",   {{{kPaddxmPostIncrement, "#0"}}}, kHasEffect).tied(0, 0),
     Row("", ":r#", {{{kAddNcImm, "c0#"}}}, kHasEffect),
@@ -181,6 +264,8 @@ constexpr Row kRows[] = {
     Row("acq", ":rr", {{{kAcq, "10"}}}, kFence),
     Row("rel", ":r#", {{{kRelImm, "#0"}}}, kFence),
     Row("rel", ":rr", {{{kRel, "10"}}}, kFence),
+
+#include "target/xdna/core/vector/operations.inc"
 };
 #undef HEDDLE_LOADS
 #undef HEDDLE_STORES
@@ -193,8 +278,14 @@ constexpr auto kOperations = [] {
   return operations;
 }();
 
+constexpr auto kEncodings = [] {
+  std::array<Encodings, std::size(kRows)> encodings;
+  for (size_t i = 0; i < encodings.size(); ++i) encodings[i] = kRows[i].encodings;
+  return encodings;
+}();
+
 std::optional<machine::OperandClass> immediate_class(const Encoding& encoding) {
-  const size_t index = encoding.roles.find('#');
+  const size_t index = encoding.roles().find('#');
   if (index == std::string_view::npos) return std::nullopt;
   return info(encoding.form).operands[index].operand_class;
 }
@@ -208,7 +299,7 @@ machine::Instruction fill(const Encoding& encoding, std::span<const codegen::Reg
   machine::Instruction filled{encoding.form};
   for (unsigned index = 0; index < info(encoding.form).shown_count; ++index) {
     machine::Operand& operand = filled.operands[index];
-    switch (const char role = encoding.roles[index]) {
+    switch (const char role = encoding.letters[index]) {
       case '#': operand = immediate; break;
       case 'c': operand = Register::kLc; break;
       case 's': operand = Register::kLs; break;
@@ -247,11 +338,48 @@ constexpr codegen::ResourceSet slot_resources(Slot slot) {
 constexpr int kStallCycle = 1 - machine::lock_after_access({});
 constexpr int kResumeCycle = machine::access_after_lock({}) - 1;
 
-codegen::Variant make_variant(const Row& row, size_t encoding,
+/// Copies the timing of each of the form's operands to where the operation has that register.
+void add_operand_timing(const codegen::Operation& operation, const Encoding& encoding,
+                        const machine::Timing& timing, codegen::Variant& variant) {
+  const auto reads = [&](size_t operand, const machine::OperandTiming& when) {
+    variant.read_cycles[operand] = int8_t(when.read_cycle);
+    variant.read_bypasses[operand] = codegen::Bypass(when.read_bypass);
+  };
+  const auto writes = [&](size_t result, const machine::OperandTiming& when) {
+    variant.write_cycles[result] = int8_t(when.write_cycle);
+    variant.write_bypasses[result] = codegen::Bypass(when.write_bypass);
+  };
+  const auto listed = [](const auto& sets) { return std::ranges::find(sets, 0) - sets.begin(); };
+  const machine::FormInfo& form = info(encoding.form);
+  const std::string_view roles = encoding.roles();
+  for (size_t index = 0; index < form.operand_count; ++index) {
+    const machine::OperandTiming& when = timing.operands[index];
+    const auto find_in = [&](std::span<const codegen::Register> implicit) -> std::optional<size_t> {
+      const auto found = std::ranges::find(implicit, number(form.operands[index].fixed));
+      if (index < form.shown_count || found == implicit.end()) return std::nullopt;
+      return found - implicit.begin();
+    };
+    if (const auto mode = find_in(operation.implicit_reads)) {
+      reads(listed(operation.operands) + *mode, when);
+    } else if (const auto clobbered = find_in(operation.implicit_writes)) {
+      writes(listed(operation.results) + *clobbered, when);
+    } else if (index >= roles.size()) {
+      continue;
+    } else if (roles[index] == 'R' || roles[index] == 'S') {
+      writes(roles[index] - 'R', when);
+    } else if (roles[index] >= '0' && roles[index] <= '9') {
+      reads(roles[index] - '0', when);
+      if (when.write_cycle != 0) writes(operation.tied_result(roles[index] - '0'), when);
+    }
+    variant.settling = std::max<int8_t>(variant.settling, std::max(when.read_cycle, when.write_cycle));
+  }
+}
+
+codegen::Variant make_variant(codegen::OperationIndex operation, size_t encoding,
                               const machine::Instruction& instruction) {
   const machine::Timing timing = *timing_of(instruction);
   const machine::FormInfo& form = info(instruction.form);
-  const bool is_fence = row.operation.traits == kFence;
+  const bool is_fence = kOperations[operation].traits == kFence;
   codegen::Variant variant{
       .encoding = static_cast<uint16_t>(encoding),
       .first_memory_cycle = static_cast<int8_t>(is_fence ? kStallCycle : timing.first_memory_cycle),
@@ -261,22 +389,10 @@ codegen::Variant make_variant(const Row& row, size_t encoding,
       // FIM43-Redeye/xdna-emu reports that AIE2 silicon can drop such a store.
       .may_end_loop = form.itinerary != machine::Itinerary::kPartStore};
   variant.held[0] |= slot_resources(form.slot);
+  add_operand_timing(kOperations[operation], kEncodings[operation][encoding], timing, variant);
   const auto settle = [&](int cycles) {
     variant.settling = std::max<int>(variant.settling, cycles);
   };
-
-  const std::string_view roles = row.encodings[encoding].roles;
-  for (size_t index = 0; index < roles.size(); ++index) {
-    const auto [read_cycle, write_cycle, read_bypass, write_bypass] = timing.operands[index];
-    settle(std::max(read_cycle, write_cycle));
-    if (roles[index] == 'R' || roles[index] == 'S') {
-      variant.write_cycles[roles[index] - 'R'] = write_cycle;
-    }
-    if (roles[index] < '0' || roles[index] > '9') continue;
-    variant.read_cycles[roles[index] - '0'] = read_cycle;
-    if (write_cycle != 0)
-      variant.write_cycles[row.operation.tied_result(roles[index] - '0')] = write_cycle;
-  }
   // Nothing holds these in its first cycle.
   constexpr auto kLate =
       resource_bit(Resource::kLoadAddress) | resource_bit(Resource::kStoreAddress);
@@ -296,11 +412,9 @@ ir::Type register_type(ir::Module& module, RegisterClass register_class) {
   return module.register_type(kClasses[register_class].name);
 }
 
+/// The field counts in accesses, and is as wide for all.
 bool is_short_offset(int64_t offset, unsigned bytes) {
-  return form_allows(bytes == 1   ? kLdaU8Offset
-                     : bytes == 2 ? kLdaU16Offset
-                                  : kLdaOffset,
-                     2, offset);
+  return offset % bytes == 0 && form_allows(kLdaU8Offset, 2, offset / bytes);
 }
 
 bool is_short_addend(int64_t addend) { return form_allows(kAddNcImm, 2, addend); }
@@ -310,6 +424,7 @@ CoreMachine::CoreMachine() {
   classes = kClasses;
   registers = codegen::RegisterFile(machine::kRegisterCount, kClasses, cover);
   operations = kOperations;
+  modes = kModes;
   stack_pointer = number(Register::kSp);
   return_address = number(Register::kLr);
   callee_saved = kCalleeSaved;
@@ -325,42 +440,44 @@ CoreMachine::CoreMachine() {
 
 codegen::Variants CoreMachine::variants(const codegen::Function& function,
                                         const codegen::Instruction& instruction) const {
-  // The answer depends on each register's family, and on which forms can hold the immediate.
-  constexpr size_t kEncodedResults = 2;
-  constexpr size_t kEncodedOperands = 3;
+  // The answer depends on the families of the first result and the first operands, and on which
+  // forms can hold the immediate.
+  constexpr size_t kEncodedOperands = 4;
   constexpr unsigned kFamilyBits = std::bit_width(machine::kRegisterCount);
   uint64_t shape = instruction.operation;
-  const auto families = [&](const codegen::Registers& list, size_t most) {
-    codegen::Registers firsts;
+  const auto add_families = [&](const codegen::Registers& list, size_t most) {
     for (size_t i = 0; i < most; ++i) {
       shape <<= kFamilyBits;
-      if (i >= list.size()) continue;
-      firsts.push_back(number(family_of(static_cast<Register>(function.example(list[i])))));
-      shape |= firsts.back();
+      if (i < list.size()) shape |= number(family_of(static_cast<Register>(function.example(list[i]))));
     }
-    return firsts;
   };
-  const codegen::Registers results = families(instruction.results, kEncodedResults);
-  const codegen::Registers operands = families(instruction.operands, kEncodedOperands);
-  const Row& row = kRows[instruction.operation];
+  add_families(instruction.results, 1);
+  add_families(instruction.operands, kEncodedOperands);
+  const Encodings& encodings = kEncodings[instruction.operation];
+  // This one instruction has a bypass from wl registers, and none from wh.
+  const bool may_lack_bypass = encodings[0].form == kVconvFp32Bf16BmW &&
+                               !codegen::is_physical(instruction.operands[0]) &&
+                               function.whole(instruction.operands[0]) == instruction.operands[0];
   const auto immediate = static_cast<int32_t>(instruction.immediates[0]);
   unsigned usable = 0;
-  for (size_t index = 0; index < kMaxEncodings && row.encodings[index].form != kNop; ++index) {
-    const auto operand_class = immediate_class(row.encodings[index]);
+  for (size_t index = 0; index < kMaxEncodings && encodings[index].form != kNop; ++index) {
+    const auto operand_class = immediate_class(encodings[index]);
     if (!operand_class || allows(*operand_class, int64_t{immediate})) usable |= 1 << index;
   }
 
-  codegen::Variants& found = variants_by_shape_[shape << kMaxEncodings | usable];
+  codegen::Variants& found =
+      variants_by_shape_[(shape << 1 | may_lack_bypass) << kMaxEncodings | usable];
   if (!found.empty()) return found;
+  codegen::Instruction example = instruction;
+  example.for_each_register([&](codegen::Register& reg) { reg = function.example(reg); });
   for (size_t index = 0; index < kMaxEncodings; ++index) {
     // The long form takes two slots, so it is the last resort.
-    if ((usable >> index & 1) == 0 || (row.encodings[index].form == kMovxm && !found.empty())) {
-      continue;
-    }
-    const machine::Instruction filled = fill(row.encodings[index], results, operands, immediate);
-    if (has_registers(filled)) {
-      found.push_back(&variants_.emplace_back(make_variant(row, index, filled)));
-    }
+    if ((usable >> index & 1) == 0 || (encodings[index].form == kMovxm && !found.empty())) continue;
+    const machine::Instruction filled =
+        fill(encodings[index], example.results, example.operands, immediate);
+    if (!has_registers(filled)) continue;
+    found.push_back(&variants_.emplace_back(make_variant(instruction.operation, index, filled)));
+    if (may_lack_bypass) variants_.back().read_bypasses[0] = codegen::kUnknownBypass;
   }
   assert(!found.empty());
   return found;
@@ -370,7 +487,8 @@ bool CoreMachine::allows_immediate(codegen::OperationIndex operation, size_t /*i
                                    int64_t value) const {
   if (operation == codegen::kConstant) return value >= INT32_MIN && value <= UINT32_MAX;
   if (operation == codegen::kFrame) return fits_signed(value, 32);
-  const auto& encodings = kRows[operation].encodings;
+  if (kOperations[operation].is(codegen::kTakesPart)) return fits_unsigned(value, 3);
+  const auto& encodings = kEncodings[operation];
   return std::any_of(encodings.begin(), encodings.end(), [&](const Encoding& encoding) {
     return encoding.form != kNop && allows(*immediate_class(encoding), value);
   });
@@ -380,7 +498,7 @@ std::string CoreMachine::describe_immediate(codegen::OperationIndex operation,
                                             size_t /*index*/) const {
   // The last form of a row has the widest field.
   const Encoding* widest = nullptr;
-  for (const Encoding& encoding : kRows[operation].encodings) {
+  for (const Encoding& encoding : kEncodings[operation]) {
     if (encoding.form != kNop) widest = &encoding;
   }
   return !widest || widest->form == kMovxm ? "any of 32 bits" : describe(*immediate_class(*widest));
@@ -392,7 +510,7 @@ std::string CoreMachine::describe_resource(unsigned bit) const {
 }
 
 machine::Instruction to_machine(const codegen::Instruction& instruction, int32_t immediate) {
-  return fill(kRows[instruction.operation].encodings[instruction.variant->encoding],
+  return fill(kEncodings[instruction.operation][instruction.variant->encoding],
               instruction.results, instruction.operands, immediate);
 }
 

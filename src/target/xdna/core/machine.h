@@ -18,7 +18,16 @@ enum RegisterClass : codegen::ClassIndex {
   kPointer,   ///< p0 to p7
   kModifier,  ///< m0 to m7: what a pointer is stepped by
   kIndex,     ///< dj0 to dj7: what is added to a pointer for one access
-  kIdle,      ///< The dn and dc registers, where the three kinds above wait when theirs are full.
+  kMask,      ///< r16 to r31: a bit for each lane of 16 or 32 bits
+  kPair,      ///< r1:r0 to r31:r30: a bit for each byte
+  kShift,     ///< s0 to s3
+  kW,         ///< The halves of x registers
+  kX,         ///< x0 to x11, of 64 bytes
+  kY,         ///< Their pairs
+  kBm,        ///< The quarters of dm registers
+  kCm,        ///< Their halves
+  kDm,        ///< dm0 to dm4: accumulators of 256 bytes
+  kIdle,      ///< The dn and dc registers, where p, m and dj wait when theirs are full.
 };
 
 /// The type of Low IR values of a class.

@@ -1,6 +1,7 @@
 #include "target/xdna/core/refine.h"
 
 #include "analysis/loops.h"
+#include "codegen/access_notes.h"
 #include "ir/builder.h"
 #include "target/xdna/core/machine.h"
 
@@ -11,9 +12,18 @@ using codegen::kHasEffect;
 using codegen::kLoads;
 using codegen::kStores;
 
-/// For each class, how many registers may be held throughout a loop. The rest are for the values of
-/// single iterations.
-constexpr std::array<size_t, kIdle> kLoopBudget = {20, 7, 7, 4};
+/// A value of some class takes so many of the narrowest registers that it overlaps.
+struct Footprint {
+  RegisterClass file;
+  int size;
+};
+
+constexpr std::array<Footprint, kIdle> kFootprints = {{{kScalar, 1}, {kPointer, 1}, {kModifier, 1}, {kIndex, 1},
+    {kScalar, 1}, {kScalar, 2}, {kShift, 1}, {kW, 1}, {kW, 2}, {kW, 4}, {kBm, 1}, {kBm, 2}, {kBm, 4}}};
+
+/// For each of those files, how many registers may be held throughout a loop. The rest are for the
+/// values of single iterations.
+constexpr std::array<int, kIdle> kLoopBudget = {20, 7, 7, 5, 0, 0, 3, 14, 0, 0, 8};
 
 class Refiner {
  public:
@@ -49,7 +59,8 @@ class Refiner {
   /// Whether `use` is the pointer of a load or store.
   bool is_address(ir::Use use, codegen::Trait kind) const {
     return has_trait(use.user, kind) && !has_trait(use.user, kHasEffect) &&
-           use.operand == (kind == kStores ? 1 : 0);
+           use.operand == (kind == kStores ? 1 : 0) &&
+           class_of(function_[use.user].operands[use.operand]) == kPointer;
   }
   static bool is_tight(const analysis::Loop& loop) {
     return loop.preheader && loop.latch && loop.blocks.size() <= 2;
@@ -66,6 +77,7 @@ class Refiner {
     const ir::Op maker = function_[source].op;
     if (!maker || function_[maker].block != function_[move].block ||
         function_[source].uses.size() != 1 || function_[source].index != 0 ||
+        has_trait(maker, codegen::kTakesPart) ||
         (low_.operation(function_, maker).results[0] >> class_of(result) & 1) == 0) {
       return;
     }
@@ -78,7 +90,7 @@ class Refiner {
     const ir::Op entrance = function_.terminator(loop.preheader);
     const ir::Op back = function_.terminator(loop.latch);
     const ir::Values arguments = function_[loop.header].arguments;
-    size_t held = count_held(loop)[kPointer];
+    int held = count_held(loop)[kPointer];
     for (size_t index = 0; index < arguments.size() && held < kLoopBudget[kPointer]; ++index) {
       const ir::Value pointer = arguments[index];
       const ir::Op step = function_[function_[back].operands[index]].op;
@@ -190,8 +202,8 @@ class Refiner {
     function_.replace(step, {function_.add_result(use.user, function_.type(increment.result()))});
   }
 
-  /// For each class, the loop's arguments and the values from outside that it uses.
-  std::array<size_t, kIdle> count_held(const analysis::Loop& loop) const {
+  /// For each file, the loop's arguments and the values from outside that it uses.
+  std::array<int, kIdle> count_held(const analysis::Loop& loop) const {
     std::vector<ir::Value> values(function_[loop.header].arguments.begin(),
                                   function_[loop.header].arguments.end());
     for (const ir::Op op : function_.ops(loop.header)) {
@@ -201,26 +213,48 @@ class Refiner {
     }
     std::sort(values.begin(), values.end());
     values.erase(std::unique(values.begin(), values.end()), values.end());
-    std::array<size_t, kIdle> held{};
-    for (const ir::Value value : values) ++held[class_of(value)];
+    std::array<int, kIdle> held{};
+    for (const ir::Value value : values) held[footprint(value).file] += footprint(value).size;
     return held;
+  }
+
+  Footprint footprint(ir::Value value) const { return kFootprints[class_of(value)]; }
+
+  /// A load that overlaps no store reads a constant.
+  bool is_movable(ir::Op op) const {
+    return !has_trait(op, kStores | kHasEffect) &&
+           (!has_trait(op, kLoads) || function_.attribute(op, codegen::kOverlapsAttribute) == 0);
+  }
+
+  /// Whether `user` is all that needs the vector `value`.
+  bool ends_vector(ir::Value value, ir::Op user) const {
+    return class_of(value) >= kW &&
+           std::ranges::all_of(function_[value].uses, [&](ir::Use use) { return use.user == user; });
   }
 
   void hoist_invariants(const analysis::Loop& loop) {
     for (const ir::Op op : function_.ops(loop.header)) {
       if (is(op, "call")) return;
     }
-    std::array<size_t, kIdle> held = count_held(loop);
+    std::array<int, kIdle> held = count_held(loop);
     for (const ir::Op op : function_.ops(loop.header)) {
       const ir::OpData& data = function_[op];
       const auto varies = [&](ir::Value value) { return function_.block_of(value) == loop.header; };
-      if (data.results.size() != 1 || has_trait(op, kLoads | kStores | kHasEffect) ||
+      if (data.results.size() != 1 || !is_movable(op) ||
           std::any_of(data.operands.begin(), data.operands.end(), varies)) {
         continue;
       }
-      const codegen::ClassIndex index = class_of(data.result());
-      if (held[index] >= kLoopBudget[index]) continue;
-      ++held[index];
+      std::array<int, kIdle> after = held;
+      const auto [file, size] = footprint(data.result());
+      after[file] += size;
+      for (size_t i = 0; i < data.operands.size(); ++i) {
+        const ir::Value operand = data.operands[i];
+        if (ends_vector(operand, op) && (i == 0 || operand != data.operands[i - 1])) {
+          after[footprint(operand).file] -= footprint(operand).size;
+        }
+      }
+      if (after[file] > std::max(kLoopBudget[file], held[file])) continue;
+      held = after;
       function_.move_before(op, function_.terminator(loop.preheader));
     }
   }

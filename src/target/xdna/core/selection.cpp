@@ -4,7 +4,10 @@
 #include "analysis/induction.h"
 #include "codegen/access_notes.h"
 #include "codegen/low_ir.h"
+#include "ir/text/syntax.h"
 #include "target/xdna/core/addressing.h"
+#include "target/xdna/core/vector/selector.h"
+#include "transform/scalarize.h"
 
 namespace heddle::xdna {
 namespace {
@@ -28,13 +31,15 @@ void replace_body(ir::Function& function, std::vector<ir::Block> blocks, const L
 
 class Selector {
  public:
-  Selector(ir::Function& function, bool optimize)
+  Selector(ir::Function& function, bool optimize, bool has_vectors)
       : function_(function),
         optimize_(optimize),
         dominance_(function),
         loops_(function, dominance_),
         low_(function),
-        addressing_(function, loops_, low_) {}
+        addressing_(function, loops_, low_) {
+    if (has_vectors) vectors_.emplace(function, dominance_, loops_, low_, addressing_);
+  }
 
   Status run() {
     if (optimize_) codegen::note_accesses(function_, loops_);
@@ -42,12 +47,17 @@ class Selector {
     for (const ir::Block block : dominance_.order()) {
       blocks.push_back(low_blocks_[block] = function_.add_block(function_[block].name));
       for (const ir::Value argument : function_[block].arguments) {
-        low_.define(argument, function_.add_argument(blocks.back(), passing_type(argument)));
+        if (function_.type(argument).is_vector()) {
+          vectors_->add_arguments(argument, blocks.back());
+        } else {
+          low_.define(argument, function_.add_argument(blocks.back(), passing_type(argument)));
+        }
       }
     }
     for (const ir::Block block : dominance_.order()) {
       low_.start_block(low_blocks_[block]);
       addressing_.start_block(block);
+      if (vectors_) vectors_->start_block(block);
       countdown_ = find_hardware_loop(block);
       spare_products_ = countdown_ ? count_spare_products(block) : 0;
       for (const ir::Op op : function_.ops(block)) {
@@ -67,6 +77,8 @@ class Selector {
  private:
   Status select(ir::Op handle) {
     const ir::OpData& op = function_[handle];
+    if (vectors_ && vectors_->select(handle)) return {};
+    if (!op.results.empty() && function_.type(op.result()).is_vector()) return refuse(handle);
     switch (op.opcode) {
       case Opcode::kAlloca: return select_local(handle);
       case Opcode::kConstant: low_.define(op.result(), Constant().plus(op.immediates[0])); break;
@@ -91,21 +103,20 @@ class Selector {
       case Opcode::kCall: select_call(op); break;
       case Opcode::kAcquire: select_lock("acq", op); break;
       case Opcode::kRelease: select_lock("rel", op); break;
-      case Opcode::kBranch:
-        low_.ir().branch(low_blocks_[op.successors[0]], pass(op.operands));
-        break;
+      case Opcode::kBranch: select_jump(op); break;
       case Opcode::kCondBranch: select_branch(op); break;
       case Opcode::kReturn: low_.ir().return_values(pass(op.operands)); break;
       case Opcode::kUnreachable: low_.ir().create(Opcode::kUnreachable); break;
       default:
         const ir::Value result = select_arithmetic(op);
-        if (!result) {
-          return Error(function_.location(handle), "an AIE2P core cannot do '{}'",
-                       info(op.opcode).name);
-        }
+        if (!result) return refuse(handle);
         low_.define(op.result(), result);
     }
     return {};
+  }
+
+  Error refuse(ir::Op op) const {
+    return Error(function_.location(op), "an AIE2P core cannot do '{}'", name_of(function_, function_[op]));
   }
 
   /// None if the operation is not legal.
@@ -272,17 +283,13 @@ class Selector {
     return {low_.use(condition), is_inverted};
   }
 
-  /// A narrow load extends in the way that its first user wants.
-  bool loads_signed(ir::Value loaded) const {
-    const auto& uses = function_[loaded].uses;
-    return !uses.empty() && function_[uses[0].user].opcode == Opcode::kExtSI;
-  }
-
   void select_extension(const ir::OpData& op) {
     const ir::Value narrow = op.operands[0];
     const bool is_signed = op.opcode == Opcode::kExtSI;
+    const bool comes_extended =
+        function_.defined_by(narrow, Opcode::kLoad) || function_.defined_by(narrow, Opcode::kExtract);
     if (function_.type(narrow) == ir::kI1 ||
-        (function_.defined_by(narrow, Opcode::kLoad) && loads_signed(narrow) == is_signed)) {
+        (comes_extended && wants_sign(function_, narrow) == is_signed)) {
       return low_.define_same(op.result(), narrow);
     }
     const std::string mnemonic =
@@ -296,14 +303,14 @@ class Selector {
     const unsigned bytes = access_bytes(function_, op);
     std::string mnemonic = is_load ? "lda" : "st";
     if (bytes < 4) {
-      mnemonic += fmt::format(".{}{}", !is_load || loads_signed(value) ? 's' : 'u', 8 * bytes);
+      mnemonic += fmt::format(".{}{}", !is_load || wants_sign(function_, value) ? 's' : 'u', 8 * bytes);
     }
 
     ir::Values operands;
     if (!is_load) {
       operands = {bytes == 4 && low_.home_of(value) ? low_.home_of(value) : low_.use(value)};
     }
-    const AddressOperands address = addressing_.select_address(op);
+    const AddressOperands address = addressing_.select_address(op, bytes);
     operands.append(address.registers);
     ir::OpData& access = low_.emit(
         mnemonic, operands, is_load ? ir::Types{passing_type(value)} : ir::Types(), address.offset);
@@ -364,11 +371,23 @@ class Selector {
     return countdown;
   }
 
+  void select_jump(const ir::OpData& op) {
+    ir::Values passed;
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      if (function_.type(op.operands[i]).is_vector()) {
+        vectors_->pass(op.operands[i], function_[op.successors[0]].arguments[i], passed);
+      } else {
+        passed.append(pass({op.operands[i]}));
+      }
+    }
+    low_.ir().branch(low_blocks_[op.successors[0]], passed);
+  }
+
   void select_branch(const ir::OpData& op) {
     if (countdown_) {
       const analysis::Loop& loop = *loops_.loop_of(op.block);
       const ir::OpData& entrance = function_[function_.terminator(low_blocks_[loop.preheader])];
-      const ir::Value trips = entrance.operands[function_[countdown_->counter.current].index];
+      const ir::Value trips = entrance.operands[function_[low_.home_of(countdown_->counter.current)].index];
       ir::OpData& end = low_.emit("loop", {trips}, {});
       end.successors = {low_blocks_[loop.latch], low_blocks_[countdown_->test.exit]};
       if (function_.attribute(function_.terminator(loop.latch), codegen::kPipelineAttribute) == 0) {
@@ -399,6 +418,7 @@ class Selector {
   const analysis::Loops loops_;
   LowBuilder low_;
   Addressing addressing_;
+  std::optional<VectorSelector> vectors_;
   SideTable<ir::Block, ir::Block> low_blocks_;
   /// If the current block is a hardware loop.
   std::optional<analysis::Countdown> countdown_;
@@ -412,7 +432,9 @@ class Selector {
 }  // namespace
 
 Status select_function(ir::Function& function, bool optimize) {
-  return Selector(function, optimize).run();
+  const bool has_vectors = transform::mentions_vectors(function);
+  if (has_vectors) note_alignments(function);
+  return Selector(function, optimize, has_vectors).run();
 }
 
 void write_division(ir::Function& function) {

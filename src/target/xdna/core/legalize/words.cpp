@@ -63,7 +63,7 @@ class Splitter {
 
   Status check_types(const Values& values, Op op) const {
     for (const Value value : values) {
-      if (type(value).is_integer() || type(value) == kBuffer) continue;
+      if (type(value).is_integer() || type(value) == kBuffer || type(value).is_vector()) continue;
       return Error(op ? function_.location(op) : function_.location(),
                    "the npu2 target has no values of type {}",
                    print(function_.module(), type(value)));
@@ -153,6 +153,8 @@ class Splitter {
     if (op.opcode == kAdvance)
       return function_.set_operand(handle, 1, extended(op.operands[1], true));
 
+    if (is_vector_form(op.form())) return rewrite_lane_move(handle);
+
     replaced_.push_back(handle);
     if (op.opcode == kStore) return store(op);
     if (op.opcode == kCall) {
@@ -166,6 +168,20 @@ class Splitter {
       words.low = build_.compare(Predicate::kNe, bit, build_.constant(kI32, 0));
     }
     stand_for(op.result(), words);
+  }
+
+  /// A narrow value enters a vector as it enters memory, and leaves it likewise.
+  void rewrite_lane_move(Op handle) {
+    const OpData& op = function_[handle];
+    const Value first = op.operands[0];
+    if (op.opcode != kExtract) {
+      return function_.set_operand(handle, 0, build_.cast(kTruncI, low(first), type(first)));
+    }
+    replaced_.push_back(handle);
+    const Value lane = op.immediates[0] == kDynamic ? build_.extract(first, op.operands[1])
+                                                    : build_.extract(first, op.immediates[0]);
+    loads_[op.result()] = lane;
+    stand_for(op.result(), {build_.cast(wants_sign(op.result()) ? kExtSI : kExtUI, lane, kI32)});
   }
 
   WordPair compute(const OpData& op) {

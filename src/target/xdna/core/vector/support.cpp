@@ -1,0 +1,100 @@
+#include "target/xdna/core/vector/support.h"
+
+#include <algorithm>
+
+#include "target/xdna/core/vector/emitter.h"
+#include "target/xdna/core/vector/patterns.h"
+
+namespace heddle::xdna {
+namespace {
+
+using namespace ir;
+using enum Opcode;
+
+/// For each register of its result. A shuffle that needs more is smaller as a loop.
+constexpr size_t kMostShuffleSteps = 40;
+
+bool has_lanes(const Function& function, const OpData& op) {
+  const Type from = function.type(op.operands[0]).element();
+  const Type to = function.type(op.result()).element();
+  switch (op.scalar_opcode()) {
+    case kAndI:
+    case kOrI:
+    case kXorI:
+    case kBitcast: return true;
+    case kAddI:
+    case kSubI:
+    case kMulI:
+    case kNegI:
+    case kAbsI:
+    case kMinSI:
+    case kMaxSI:
+    case kMinUI:
+    case kMaxUI:
+    case kCmpI:
+    case kExtSI:
+    case kExtUI: return from != kI1;
+    case kTruncI: return to != kI1;
+    case kShlI:
+    case kShrSI:
+    case kShrUI: return from != kI1 && is_uniform(function, op.operands[1]);
+    case kExtF: return from == kBF16;
+    case kFPTrunc: return to == kBF16;
+    default: return false;
+  }
+}
+
+bool has_shuffle(const OpData& op, Type source) {
+  const auto picks = byte_picks(op.immediates, source.lanes(), source.element().bytes());
+  // Each lane takes two steps at most.
+  if (2 * std::min<size_t>(op.immediates.size(), kChunkBytes / source.element().bytes()) <=
+      kMostShuffleSteps) {
+    return true;
+  }
+  size_t steps = 0;
+  for (const BytePicks& chunk : picks) steps += plan_shuffle(chunk).steps.size();
+  return steps <= kMostShuffleSteps * picks.size();
+}
+
+bool has_operation(const Function& function, Op handle) {
+  const OpData& op = function[handle];
+  const Type first = op.operands.empty() ? Type() : function.type(op.operands[0]);
+  const Type result = op.results.empty() ? Type() : function.type(op.result());
+  switch (op.opcode) {
+    case kVectorConstant:
+    case kLoad:
+    case kStore:
+    case kSplat: return true;
+    case kLanes: return has_lanes(function, op);
+    case kSelect:
+    case kLaneSelect: return result.element() != kI1;
+    case kShuffle: return result.element() != kI1 && has_shuffle(op, first);
+    case kExtract:
+    case kInsert: {
+      const Type vector = op.opcode == kExtract ? first : result;
+      return vector.element() != kI1 &&
+             (op.immediates[0] != kDynamic || vector.bytes() <= kChunkBytes);
+    }
+    case kFlushed: return op.scalar_opcode() != kMulF || is_bfloat_product(function, op);
+    case kLookUp: return result.lanes() % 4 == 0;
+    case kMatrixProduct: return is_native_product(first, function.type(op.operands[1]), result);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+bool is_native_type(Type type) {
+  return type.element().bits() <= 32 && type.bytes() <= kMostVectorBytes;
+}
+
+bool is_native_product(Type left, Type right, Type sums) {
+  return sums == vector_type(kI32, 64) && left == right &&
+         (left == vector_type(kI8, 64) || left == vector_type(kI16, 16));
+}
+
+transform::VectorSupport vector_support() {
+  return {.has_type = is_native_type, .has_operation = has_operation, .knows_matrix_unit = true};
+}
+
+}  // namespace heddle::xdna

@@ -1,0 +1,18 @@
+// Which vector types and operations the core does natively, and at what cost.
+#pragma once
+
+#include "transform/scalarize.h"
+
+namespace heddle::xdna {
+
+/// A longer vector would only spill.
+constexpr unsigned kMostVectorBytes = 1024;
+
+bool is_native_type(ir::Type type);
+/// 8x8x8 of i8, or 8x2x8 of i16, into i32.
+bool is_native_product(ir::Type left, ir::Type right, ir::Type sums);
+
+/// For what expand_vectors leaves: the operations that selection takes.
+transform::VectorSupport vector_support();
+
+}  // namespace heddle::xdna
