@@ -141,7 +141,8 @@ AddressOperands Addressing::select_address(const ir::OpData& access, unsigned by
   const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance);
   if (advance && advance->block == access.block && is_only_address(pointer)) {
     // The pieces of a long vector share a pointer.
-    const bool is_whole = transform::accessed_type(function_, access).bytes() <= machine::kVectorBytes;
+    const bool is_whole =
+        transform::accessed_type(function_, access).bytes() <= machine::kVectorBytes;
     const ir::Value base = advance->operands[0];
     if (const std::optional<Constant> constant = low_.constant_of(base)) {
       return {{low_.make(constant->plus(offset), kPointer),

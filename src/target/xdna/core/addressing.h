@@ -30,7 +30,8 @@ class Addressing {
   void select_advance(const ir::OpData& advance);
 
   /// For `bytes` that lie `displacement` past the address of `access`.
-  AddressOperands select_address(const ir::OpData& access, unsigned bytes, int64_t displacement = 0);
+  AddressOperands select_address(const ir::OpData& access, unsigned bytes,
+                                 int64_t displacement = 0);
 
   /// A pointer, and a constant number of bytes from it.
   struct Displaced {

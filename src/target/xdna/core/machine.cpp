@@ -41,7 +41,8 @@ constexpr auto kShifts = family<4>(Register::kS0);
 constexpr auto kWs = family<12>(Register::kWl0, Register::kWh0);
 constexpr auto kXs = family<12>(Register::kX0);
 constexpr auto kYs = family<6>(Register::kY0);
-constexpr auto kBms = family<5>(Register::kBmll0, Register::kBmlh0, Register::kBmhl0, Register::kBmhh0);
+constexpr auto kBms =
+    family<5>(Register::kBmll0, Register::kBmlh0, Register::kBmhl0, Register::kBmhh0);
 constexpr auto kCms = family<5>(Register::kCml0, Register::kCmh0);
 constexpr auto kDms = family<5>(Register::kDm0);
 
@@ -100,7 +101,8 @@ constexpr auto with_either(Register sign, std::same_as<Register> auto... others)
 
 constexpr auto kAddModes = with_either(Register::kVaddSign0);
 constexpr auto kUnpackModes = with_either(Register::kUnpackSign0, Register::kCrUnpackSize);
-constexpr auto kUpshiftModes = with_either(Register::kUpsSign0, Register::kCrSat, Register::kCrUpsMode);
+constexpr auto kUpshiftModes =
+    with_either(Register::kUpsSign0, Register::kCrSat, Register::kCrUpsMode);
 constexpr auto kShiftRoundModes =
     with_either(Register::kSrsSign0, Register::kCrSat, Register::kCrRnd, Register::kCrSrsMode);
 constexpr auto kRoundFloatModes = family<1>(Register::kCrRnd, Register::kCrF2fMask);
@@ -371,7 +373,8 @@ void add_operand_timing(const codegen::Operation& operation, const Encoding& enc
       reads(roles[index] - '0', when);
       if (when.write_cycle != 0) writes(operation.tied_result(roles[index] - '0'), when);
     }
-    variant.settling = std::max<int8_t>(variant.settling, std::max(when.read_cycle, when.write_cycle));
+    variant.settling =
+        std::max<int8_t>(variant.settling, std::max(when.read_cycle, when.write_cycle));
   }
 }
 
@@ -448,7 +451,8 @@ codegen::Variants CoreMachine::variants(const codegen::Function& function,
   const auto add_families = [&](const codegen::Registers& list, size_t most) {
     for (size_t i = 0; i < most; ++i) {
       shape <<= kFamilyBits;
-      if (i < list.size()) shape |= number(family_of(static_cast<Register>(function.example(list[i]))));
+      if (i < list.size())
+        shape |= number(family_of(static_cast<Register>(function.example(list[i]))));
     }
   };
   add_families(instruction.results, 1);
@@ -510,8 +514,8 @@ std::string CoreMachine::describe_resource(unsigned bit) const {
 }
 
 machine::Instruction to_machine(const codegen::Instruction& instruction, int32_t immediate) {
-  return fill(kEncodings[instruction.operation][instruction.variant->encoding],
-              instruction.results, instruction.operands, immediate);
+  return fill(kEncodings[instruction.operation][instruction.variant->encoding], instruction.results,
+              instruction.operands, immediate);
 }
 
 }  // namespace heddle::xdna

@@ -18,8 +18,19 @@ struct Footprint {
   int size;
 };
 
-constexpr std::array<Footprint, kIdle> kFootprints = {{{kScalar, 1}, {kPointer, 1}, {kModifier, 1}, {kIndex, 1},
-    {kScalar, 1}, {kScalar, 2}, {kShift, 1}, {kW, 1}, {kW, 2}, {kW, 4}, {kBm, 1}, {kBm, 2}, {kBm, 4}}};
+constexpr std::array<Footprint, kIdle> kFootprints = {{{kScalar, 1},
+                                                       {kPointer, 1},
+                                                       {kModifier, 1},
+                                                       {kIndex, 1},
+                                                       {kScalar, 1},
+                                                       {kScalar, 2},
+                                                       {kShift, 1},
+                                                       {kW, 1},
+                                                       {kW, 2},
+                                                       {kW, 4},
+                                                       {kBm, 1},
+                                                       {kBm, 2},
+                                                       {kBm, 4}}};
 
 /// For each of those files, how many registers may be held throughout a loop. The rest are for the
 /// values of single iterations.
@@ -228,8 +239,9 @@ class Refiner {
 
   /// Whether `user` is all that needs the vector `value`.
   bool ends_vector(ir::Value value, ir::Op user) const {
-    return class_of(value) >= kW &&
-           std::ranges::all_of(function_[value].uses, [&](ir::Use use) { return use.user == user; });
+    return class_of(value) >= kW && std::ranges::all_of(function_[value].uses, [&](ir::Use use) {
+             return use.user == user;
+           });
   }
 
   void hoist_invariants(const analysis::Loop& loop) {

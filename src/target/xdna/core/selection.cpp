@@ -116,7 +116,8 @@ class Selector {
   }
 
   Error refuse(ir::Op op) const {
-    return Error(function_.location(op), "an AIE2P core cannot do '{}'", name_of(function_, function_[op]));
+    return Error(function_.location(op), "an AIE2P core cannot do '{}'",
+                 name_of(function_, function_[op]));
   }
 
   /// None if the operation is not legal.
@@ -286,8 +287,8 @@ class Selector {
   void select_extension(const ir::OpData& op) {
     const ir::Value narrow = op.operands[0];
     const bool is_signed = op.opcode == Opcode::kExtSI;
-    const bool comes_extended =
-        function_.defined_by(narrow, Opcode::kLoad) || function_.defined_by(narrow, Opcode::kExtract);
+    const bool comes_extended = function_.defined_by(narrow, Opcode::kLoad) ||
+                                function_.defined_by(narrow, Opcode::kExtract);
     if (function_.type(narrow) == ir::kI1 ||
         (comes_extended && wants_sign(function_, narrow) == is_signed)) {
       return low_.define_same(op.result(), narrow);
@@ -303,7 +304,8 @@ class Selector {
     const unsigned bytes = access_bytes(function_, op);
     std::string mnemonic = is_load ? "lda" : "st";
     if (bytes < 4) {
-      mnemonic += fmt::format(".{}{}", !is_load || wants_sign(function_, value) ? 's' : 'u', 8 * bytes);
+      mnemonic +=
+          fmt::format(".{}{}", !is_load || wants_sign(function_, value) ? 's' : 'u', 8 * bytes);
     }
 
     ir::Values operands;
@@ -352,6 +354,15 @@ class Selector {
     }
   }
 
+  /// A vector constant whose lanes differ is loaded where it is used.
+  bool touches_memory(const ir::OpData& op) const {
+    return op.is(ir::kReads | ir::kWrites) ||
+           std::ranges::any_of(op.operands, [&](ir::Value operand) {
+             const ir::OpData* constant = function_.defined_by(operand, Opcode::kVectorConstant);
+             return constant && constant->immediates.size() > 1;
+           });
+  }
+
   std::optional<analysis::Countdown> find_hardware_loop(ir::Block block) const {
     const analysis::Loop* loop = loops_.loop_of(block);
     if (!optimize_ || !loop || loop->header != block || loop->blocks.size() != 2) {
@@ -365,7 +376,7 @@ class Selector {
         if (opcode == Opcode::kCall || opcode == Opcode::kAcquire || opcode == Opcode::kRelease) {
           return std::nullopt;
         }
-        if (part != block && function_[op].is(ir::kReads | ir::kWrites)) return std::nullopt;
+        if (part != block && touches_memory(function_[op])) return std::nullopt;
       }
     }
     return countdown;
@@ -387,7 +398,8 @@ class Selector {
     if (countdown_) {
       const analysis::Loop& loop = *loops_.loop_of(op.block);
       const ir::OpData& entrance = function_[function_.terminator(low_blocks_[loop.preheader])];
-      const ir::Value trips = entrance.operands[function_[low_.home_of(countdown_->counter.current)].index];
+      const ir::Value trips =
+          entrance.operands[function_[low_.home_of(countdown_->counter.current)].index];
       ir::OpData& end = low_.emit("loop", {trips}, {});
       end.successors = {low_blocks_[loop.latch], low_blocks_[countdown_->test.exit]};
       if (function_.attribute(function_.terminator(loop.latch), codegen::kPipelineAttribute) == 0) {

@@ -109,9 +109,10 @@ Mask VectorSelector::select_comparison(const ir::OpData& op) {
     left = by_chunk(kSubI, left, right, bytes);
   }
   const bool is_less = predicate == Predicate::kSlt || predicate == Predicate::kUlt;
-  const std::string mnemonic = is_equality ? fmt::format("veqz.{}", 8 * bytes)
-                                           : fmt::format("{}.{}.{}", is_less ? "vlt" : "vge",
-                                                         8 * bytes, is_signed(predicate) ? 's' : 'u');
+  const std::string mnemonic = is_equality
+                                   ? fmt::format("veqz.{}", 8 * bytes)
+                                   : fmt::format("{}.{}.{}", is_less ? "vlt" : "vge", 8 * bytes,
+                                                 is_signed(predicate) ? 's' : 'u');
   Mask mask{{}, kChunkBytes / bytes, predicate == Predicate::kNe};
   for (size_t i = 0; i < left.size(); ++i) {
     ir::Values operands = {emitter_.x(left[i])};
@@ -207,14 +208,16 @@ Chunks VectorSelector::shift_right(const RightShift& shift, unsigned bytes, Roun
   const uint64_t count = shift.count ? uniform_bits(function_, shift.count).value_or(32) : 0;
   const bool may_be_signed = shift.is_signed || range_of(function_, shift.source).least >= 0 ||
                              (!rounder.saturates && count + 8 * bytes <= 32);
-  if (from == 4 && bytes < 4 && may_be_signed) return emitter_.shift_round(source, 4, bytes, rounder);
+  if (from == 4 && bytes < 4 && may_be_signed)
+    return emitter_.shift_round(source, 4, bytes, rounder);
 
   const unsigned lanes = type(shift.source).lanes();
   const unsigned wide = from == 4 ? 8 : 4;
   const Chunks raised = emitter_.upshift(source, lanes, from, wide, shift.is_signed);
   if (wide <= 4 * bytes) return emitter_.shift_round(raised, wide, bytes, rounder);
   // From unsigned words to bytes.
-  Chunks halves = emitter_.shift_round(raised, wide, 2, {rounder.shift, rounder.rounding, rounder.saturates, false});
+  Chunks halves = emitter_.shift_round(raised, wide, 2,
+                                       {rounder.shift, rounder.rounding, rounder.saturates, false});
   if (rounder.saturates) {
     const Chunk most{emitter_.splat(low_.number(rounder.is_signed ? INT8_MAX : UINT8_MAX), 2)};
     halves = by_chunk(kMinUI, halves, std::vector(halves.size(), most), 2);
@@ -258,9 +261,13 @@ std::vector<VectorSelector::Factors> VectorSelector::factors_of(const ir::OpData
   const auto fits = [&](ir::Value factor, unsigned bytes, bool is_signed) {
     return of_floats || range_of(function_, factor).fits(bytes, is_signed);
   };
-  const auto is_byte = [&](ir::Value factor) { return fits(factor, 1, true) || fits(factor, 1, false); };
+  const auto is_byte = [&](ir::Value factor) {
+    return fits(factor, 1, true) || fits(factor, 1, false);
+  };
   const unsigned bytes = !of_floats && is_byte(left) && is_byte(right) ? 1 : 2;
-  const Product mode = of_floats ? Product::kLanesBfloat : bytes == 1 ? Product::kLanes8 : Product::kLanes16;
+  const Product mode = of_floats    ? Product::kLanesBfloat
+                       : bytes == 1 ? Product::kLanes8
+                                    : Product::kLanes16;
   const uint32_t signs = (fits(left, bytes, true) ? uint32_t{machine::kSignedA} : 0) |
                          (fits(right, bytes, true) ? uint32_t{machine::kSignedB} : 0);
   const auto narrow = [&](ir::Value factor) {
@@ -300,8 +307,9 @@ Chunks VectorSelector::multiply(const ir::OpData& product, ir::Value addend, boo
                              : emitter_.dm(group_at(sums, result.size(), kAccumulatorChunks)));
     }
     operands.append(ir::Values{factors.a, factors.b, low_.number(factors.control)});
-    result.append(VectorEmitter::parts(emitter_.compute(mnemonic, operands, kDm),
-                                       std::min<size_t>(kAccumulatorChunks, count - result.size())));
+    result.append(
+        VectorEmitter::parts(emitter_.compute(mnemonic, operands, kDm),
+                             std::min<size_t>(kAccumulatorChunks, count - result.size())));
   }
   return result;
 }

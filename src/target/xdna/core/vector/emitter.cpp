@@ -103,7 +103,8 @@ ir::Value VectorEmitter::y(ChunkSpan chunks) {
 
 ir::Value VectorEmitter::cm(ChunkSpan chunks) {
   if (lie_together(chunks, kCm, 2)) return chunks[0].reg;
-  if (lie_together(chunks, kDm, 2)) return compute("part", {chunks[0].reg}, kCm, chunks[0].part / 2);
+  if (lie_together(chunks, kDm, 2))
+    return compute("part", {chunks[0].reg}, kCm, chunks[0].part / 2);
   ir::Values halves;
   for (const Chunk chunk : chunks) halves.push_back(bm(chunk));
   return compute("join", halves, kCm);

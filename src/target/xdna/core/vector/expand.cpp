@@ -94,7 +94,8 @@ class Expander {
       case kExtract:
       case kInsert:
         if (result.element().is_float()) return through(op, integer_type(result.element().bits()));
-        if (op.opcode != kSplat && op.immediates[0] == kDynamic && type(op.operands.back()) != kI32) {
+        if (op.opcode != kSplat && op.immediates[0] == kDynamic &&
+            type(op.operands.back()) != kI32) {
           function_.set_operand(function_[op.result()].op, op.operands.size() - 1,
                                 build_.resize(op.operands.back(), kI32, false));
         }
@@ -104,7 +105,8 @@ class Expander {
       case kLaneSelect: {
         if (result.element() != kI1) return {};
         const Value differences = build_.binary(kXorI, op.operands[1], op.operands[2]);
-        return build_.binary(kXorI, op.operands[2], build_.binary(kAndI, differences, op.operands[0]));
+        return build_.binary(kXorI, op.operands[2],
+                             build_.binary(kAndI, differences, op.operands[0]));
       }
       default: return {};
     }
@@ -136,7 +138,8 @@ class Expander {
     }
     if (const OpData* splat = function_.defined_by(left, kSplat);
         splat && info(opcode).form == Form::kCast) {
-      return build_.splat(build_.cast(opcode, splat->operands[0], result.element()), result.lanes());
+      return build_.splat(build_.cast(opcode, splat->operands[0], result.element()),
+                          result.lanes());
     }
     if (opcode == kTruncI && result.element() == kI1) {
       const Value bit = build_.binary(kAndI, left, 1);
@@ -165,7 +168,8 @@ class Expander {
     const LaneRange range = range_of(function_, counts);
     const int64_t widest = type(counts).element().bits() - 1;
     Value value = op.operands[0];
-    for (int64_t bit = 1; bit <= (range.least < 0 ? widest : std::min(range.most, widest)); bit *= 2) {
+    for (int64_t bit = 1; bit <= (range.least < 0 ? widest : std::min(range.most, widest));
+         bit *= 2) {
       const Value tested = build_.binary(kAndI, counts, bit);
       const Value is_clear = build_.compare(Predicate::kEq, tested, like(counts, 0));
       value = build_.select(is_clear, value, build_.binary(op.scalar_opcode(), value, bit));
@@ -179,7 +183,8 @@ class Expander {
     for (unsigned shift = 0; shift < 32; ++shift) {
       const uint64_t factor = divide_up(uint64_t{1} << shift, divisor);
       if (factor * most > UINT32_MAX) break;
-      if ((factor * divisor - (uint64_t{1} << shift)) * most >> shift == 0) return {{factor, shift}};
+      if ((factor * divisor - (uint64_t{1} << shift)) * most >> shift == 0)
+        return {{factor, shift}};
     }
     return {};
   }
@@ -222,13 +227,15 @@ class Expander {
     Value vector = op.operands[0];
     const Type element = type(vector).element();
     const bool is_logic = opcode >= kAndI && opcode <= kXorI;
-    if (!(info(opcode).traits & kCommutative) || element.is_float() || (element == kI1 && !is_logic)) {
+    if (!(info(opcode).traits & kCommutative) || element.is_float() ||
+        (element == kI1 && !is_logic)) {
       return {};
     }
     if (element == kI1) vector = build_.cast(kExtUI, vector, lanes_like(build_, vector, kI8));
     Value total = op.operands[1];
     const auto take = [&](unsigned lane) {
-      total = build_.binary(opcode, total, build_.resize(build_.extract(vector, lane), element, false));
+      total =
+          build_.binary(opcode, total, build_.resize(build_.extract(vector, lane), element, false));
     };
     for (unsigned lanes = type(vector).lanes(); lanes > 1; lanes /= 2) {
       if (lanes % 2 != 0) take(lanes - 1);
@@ -284,7 +291,8 @@ class Expander {
     Value gathered = build_.constant(result, 0);
     for (int64_t lane = 0; lane < result.lanes(); ++lane) {
       const Value index = build_.resize(build_.extract(indexes, lane), kI32, false);
-      const Value element = build_.load(result.element(), build_.advance(op.operands[0], index, bytes));
+      const Value element =
+          build_.load(result.element(), build_.advance(op.operands[0], index, bytes));
       gathered = build_.insert(element, gathered, lane);
     }
     return gathered;

@@ -37,7 +37,8 @@ class FloatExpander {
       case kUIToFP: return has_words ? from_integers(op_.scalar_opcode() == kSIToFP) : Value();
       case kFPToSI:
       case kFPToUI:
-        return has_words && from_.element() != kF16 && to_.element() != kI1 ? to_integers() : Value();
+        return has_words && from_.element() != kF16 && to_.element() != kI1 ? to_integers()
+                                                                            : Value();
       default: return {};
     }
   }
@@ -59,7 +60,10 @@ class FloatExpander {
 
   Value is_nan(Value size) {
     const Type element = from_.element();
-    return test(Predicate::kSgt, size, element == kF32 ? 0x7f800000 : element == kF16 ? 0x7c00 : 0x7f80);
+    return test(Predicate::kSgt, size,
+                element == kF32   ? 0x7f800000
+                : element == kF16 ? 0x7c00
+                                  : 0x7f80);
   }
 
   /// An integer that is in the order of the float, and the same for both zeros.
@@ -92,7 +96,8 @@ class FloatExpander {
 
   Value pick(Value right_wins) {
     const Value left_is_nan = is_nan(magnitude(bits_of(op_.operands[0])));
-    return build_.select(build_.binary(kOrI, left_is_nan, right_wins), op_.operands[1], op_.operands[0]);
+    return build_.select(build_.binary(kOrI, left_is_nan, right_wins), op_.operands[1],
+                         op_.operands[0]);
   }
 
   /// Integers of up to 22 bits, times what the last bit of `units` is worth.
@@ -110,11 +115,13 @@ class FloatExpander {
       const Value exact = scaled_floats(words, kUnits);
       return to_.element() == kF32 ? exact : build_.cast(kFPTrunc, exact, to_);
     }
-    const Value high = scaled_floats(build_.binary(is_signed ? kShrSI : kShrUI, words, 16), kHighUnits);
+    const Value high =
+        scaled_floats(build_.binary(is_signed ? kShrSI : kShrUI, words, 16), kHighUnits);
     return build_.flushed(kAddF, high, scaled_floats(build_.binary(kAndI, words, 0xffff), kUnits));
   }
 
-  /// Takes from `rest` the nearest multiple of what the last bit of `units` is worth, and counts it.
+  /// Takes from `rest` the nearest multiple of what the last bit of `units` is worth, and counts
+  /// it.
   Value take_units(Value& rest, uint64_t units) {
     const Value bias = like(rest, units);
     const Value biased = build_.flushed(kAddF, rest, bias);
@@ -124,7 +131,8 @@ class FloatExpander {
 
   Value to_integers() {
     Value floats = op_.operands[0];
-    if (from_.element() == kBF16) floats = build_.cast(kExtF, floats, vector_type(kF32, from_.lanes()));
+    if (from_.element() == kBF16)
+      floats = build_.cast(kExtF, floats, vector_type(kF32, from_.lanes()));
     const Value bits = bits_of(floats);
     Value rest = reinterpret(build_, magnitude(bits), kF32);
     const Value high = to_.element() == kI32 ? take_units(rest, kHighUnits) : Value();

@@ -29,7 +29,10 @@ MatrixShape shape_of(const Function& function, const OpData& op) {
 class OuterProducts {
  public:
   OuterProducts(Builder& builder, const OpData& op)
-      : builder_(builder), op_(op), shape_(shape_of(builder.function(), op)), left_(op.operands[0]) {
+      : builder_(builder),
+        op_(op),
+        shape_(shape_of(builder.function(), op)),
+        left_(op.operands[0]) {
     // Where the left factors of a register's sums lie in several rows, a transpose brings them
     // side by side, and one instruction can then spread them.
     const unsigned lanes = kChunkBytes / builder.function().type(left_).element().bytes();
@@ -96,7 +99,8 @@ Value sum_tiles(Builder& builder, const OpData& op) {
   const Function& function = builder.function();
   const auto [rows, depth, columns] = shape_of(function, op);
   const unsigned steps = function.type(op.operands[0]).element() == kI8 ? kTile : 2;
-  const Value start = builder.resize(op.operands[2], vector_type(kI32, size_t{rows} * columns), true);
+  const Value start =
+      builder.resize(op.operands[2], vector_type(kI32, size_t{rows} * columns), true);
   Value result = start;
   for (unsigned row = 0; row < rows; row += kTile) {
     for (unsigned column = 0; column < columns; column += kTile) {
@@ -131,7 +135,8 @@ std::vector<Op> independent_products(const Function& function, Op first) {
     return std::ranges::count(group, function[value].op) != 0;
   };
   const auto is_native = [&](Value value) { return is_native_type(function.type(value)); };
-  for (Op op = function[first].next; op && group.size() < kMostInterleaved; op = function[op].next) {
+  for (Op op = function[first].next; op && group.size() < kMostInterleaved;
+       op = function[op].next) {
     const OpData& data = function[op];
     if (data.is(kWrites) || std::ranges::any_of(data.operands, is_made_by_group)) break;
     if (data.opcode == kMatrixProduct && transform::flushes(function, data) &&

@@ -16,8 +16,8 @@ Mask halve_groups(LowBuilder& low, const Mask& mask, unsigned lanes) {
     if (mask.group_lanes > kWordLanes) {
       result.groups.push_back(low.compute("part", {group}, kScalar, index % 2));
     } else {
-      result.groups.push_back(index % 2 == 0 ? group
-                                             : low.compute("lshl", {group, low.number(-kHalfLanes)}));
+      result.groups.push_back(
+          index % 2 == 0 ? group : low.compute("lshl", {group, low.number(-kHalfLanes)}));
     }
   }
   return result;
@@ -40,13 +40,17 @@ Mask double_groups(LowBuilder& low, const Mask& mask) {
   return result;
 }
 
-/// The bits past a vector's end may come from lanes that nothing set, which an `xor` may not read.
-void clear_unset_bits(LowBuilder& low, ir::Values& groups, unsigned lanes, unsigned group_lanes) {
+/// For logic. The bits past a vector's end may come from lanes that nothing set, so they are
+/// cleared.
+ir::Values clean_groups(LowBuilder& low, const Mask& mask, unsigned lanes, unsigned group_lanes) {
+  ir::Values groups = regroup(low, mask, lanes, group_lanes).groups;
+  if (lanes % mask.group_lanes == 0) return groups;
   for (size_t index = 0; index < groups.size(); ++index) {
     const unsigned left = lanes - index * group_lanes;
     if (left >= kWordLanes) continue;
     groups[index] = low.compute("and", {groups[index], low.number(int64_t(low_mask(left)))});
   }
+  return groups;
 }
 
 }  // namespace
@@ -59,8 +63,8 @@ Mask regroup(LowBuilder& low, const Mask& mask, unsigned lanes, unsigned group_l
 }
 
 ir::Values plain_groups(LowBuilder& low, const Mask& mask, unsigned lanes, unsigned group_lanes) {
-  ir::Values groups = regroup(low, mask, lanes, group_lanes).groups;
-  if (mask.is_inverted) clear_unset_bits(low, groups, lanes, group_lanes);
+  ir::Values groups = mask.is_inverted ? clean_groups(low, mask, lanes, group_lanes)
+                                       : regroup(low, mask, lanes, group_lanes).groups;
   for (ir::Value& group : groups) {
     group = mask.is_inverted ? low.compute("xor", {group, low.number(-1)})
                              : low.convert(group, kScalar);
@@ -74,17 +78,18 @@ Mask combine_masks(LowBuilder& low, ir::Opcode opcode, const Mask& left, const M
   Mask result{{}, group_lanes, left.is_inverted && right.is_inverted};
   const bool is_xor = opcode == ir::Opcode::kXorI;
   // By De Morgan, two inversions may wait.
-  const auto groups_of = [&](Mask mask) {
-    mask.is_inverted &= !result.is_inverted;
-    ir::Values groups = plain_groups(low, mask, lanes, group_lanes);
-    if (is_xor) clear_unset_bits(low, groups, lanes, group_lanes);
-    return groups;
+  const auto groups_of = [&](const Mask& mask) {
+    return mask.is_inverted && !result.is_inverted ? plain_groups(low, mask, lanes, group_lanes)
+                                                   : clean_groups(low, mask, lanes, group_lanes);
   };
   const ir::Values first = groups_of(left);
   const ir::Values second = groups_of(right);
   const bool is_and = (opcode == ir::Opcode::kAndI) != result.is_inverted;
   for (size_t i = 0; i < first.size(); ++i) {
-    result.groups.push_back(low.compute(is_xor ? "xor" : is_and ? "and" : "or", {first[i], second[i]}));
+    result.groups.push_back(low.compute(is_xor   ? "xor"
+                                        : is_and ? "and"
+                                                 : "or",
+                                        {first[i], second[i]}));
   }
   result.is_inverted &= !is_xor;
   return result;

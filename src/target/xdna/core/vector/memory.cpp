@@ -19,9 +19,30 @@ constexpr unsigned kHalfBytes = kChunkBytes / 2;
 constexpr unsigned kQuarterBytes = kChunkBytes / 4;
 constexpr unsigned kWordBytes = 4;
 
+/// A local or a global can simply be given the alignment that suits its vectors.
+void align_object(ir::Function& function, const ir::OpData& access, unsigned bytes) {
+  ir::Value pointer = access.operands.back();
+  const uint32_t wanted = std::min(std::bit_ceil(bytes), kChunkBytes);
+  while (const ir::Op op = function[pointer].op) {
+    ir::OpData& maker = function[op];
+    if (maker.opcode == Opcode::kAlloca) {
+      maker.immediates[0] = std::max<int64_t>(maker.immediates[0], wanted);
+    } else if (maker.opcode == Opcode::kGlobal) {
+      ir::Global* global = function.module().find_global(maker.symbol);
+      if (global) global->alignment = std::max(global->alignment, wanted);
+    }
+    if (maker.opcode != Opcode::kAdvance && maker.opcode != Opcode::kAssumeAlignment) return;
+    pointer = maker.operands[0];
+  }
+}
+
 }  // namespace
 
 void note_alignments(ir::Function& function) {
+  function.walk([&](ir::Op op) {
+    const ir::Type type = transform::accessed_type(function, function[op]);
+    if (type.is_vector()) align_object(function, function[op], type.bytes());
+  });
   const ir::Dominance dominance(function);
   const analysis::Ranges ranges(function, dominance);
   function.walk([&](ir::Op op) {
@@ -93,8 +114,9 @@ ir::Value VectorMemory::place_at_run_time(ir::Value pointer) {
     offset += address.offset % kChunkBytes;
     pointer = address.base;
     if (const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance)) {
-      const int zeros = std::countr_zero<uint64_t>(advance->immediates[0]) +
-                        int(analysis::local_facts(function_, advance->operands[1]).trailing_zeros());
+      const int zeros =
+          std::countr_zero<uint64_t>(advance->immediates[0]) +
+          int(analysis::local_facts(function_, advance->operands[1]).trailing_zeros());
       if (zeros < std::countr_zero(kChunkBytes)) break;
       pointer = advance->operands[0];
       continue;
@@ -186,8 +208,9 @@ Chunks VectorMemory::load(ir::Op op) {
       } else if (access.alignment == kChunkBytes) {
         chunks.push_back({load_at(access, at, accumulates ? kBm : kX, kChunkBytes)});
       } else {
-        chunks.push_back({emitter_.compute("join", {load_at(access, at, kW, kHalfBytes),
-                                                    load_at(access, at + kHalfBytes, kW, kHalfBytes)})});
+        chunks.push_back(
+            {emitter_.compute("join", {load_at(access, at, kW, kHalfBytes),
+                                       load_at(access, at + kHalfBytes, kW, kHalfBytes)})});
       }
     }
     return chunks;
@@ -263,15 +286,16 @@ void VectorMemory::store_merging(const Access& access, ChunkSpan chunks) {
     std::iota(ramp.begin(), ramp.end(), 0);
     const ir::Value distance = emitter_.compute(
         "vsub.8", {emitter_.constant(ramp), emitter_.splat(low_.add(place, first), 1)});
-    return emitter_.compute("vlt.8.u", {distance, emitter_.splat(low_.number(end - first), 1)}, kPair);
+    return emitter_.compute("vlt.8.u", {distance, emitter_.splat(low_.number(end - first), 1)},
+                            kPair);
   };
   const auto rotated = [&](size_t index) {
     const Chunk chunk = chunks[index];
     if (access.place == 0) return emitter_.x(chunk);
-    const ir::Value back =
-        access.place ? low_.number(kChunkBytes - *access.place)
-                     : low_.compute("and", {low_.compute("sub", {low_.number(0), place}),
-                                            low_.number(kChunkBytes - 1)});
+    const ir::Value back = access.place
+                               ? low_.number(kChunkBytes - *access.place)
+                               : low_.compute("and", {low_.compute("sub", {low_.number(0), place}),
+                                                      low_.number(kChunkBytes - 1)});
     return emitter_.shift(chunk, chunk, back);
   };
   const auto address = [&](unsigned block) {
@@ -293,7 +317,8 @@ void VectorMemory::store_merging(const Access& access, ChunkSpan chunks) {
     const int end = std::min<int>(int(access.bytes - block * kChunkBytes), kChunkBytes);
     if ((block == 0 && access.place != 0) || end < int{kChunkBytes}) {
       const ir::Value old =
-          emit(access, load_mnemonic(access, "x"), {}, {low_.type(kX)}, address(block), reach).result();
+          emit(access, load_mnemonic(access, "x"), {}, {low_.type(kX)}, address(block), reach)
+              .result();
       data = emitter_.select(between(first, end), data, old, 1);
     }
     blocks.push_back(data);

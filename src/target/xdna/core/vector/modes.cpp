@@ -18,8 +18,9 @@ void complete_modes(const codegen::LowIr& low, ir::Function& function) {
         if (name == kRoundingMode && given) rounding = given;
         if (given) continue;
         function.set_attribute(op, name,
-                               name == kRoundingMode ? rounding.value_or(0)
-                                                     : number_of(static_cast<machine::Register>(reg)));
+                               name == kRoundingMode
+                                   ? rounding.value_or(0)
+                                   : number_of(static_cast<machine::Register>(reg)));
       }
     }
   }

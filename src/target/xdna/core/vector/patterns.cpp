@@ -50,7 +50,8 @@ std::optional<LaneRange> range_of_lanes(const Function& function, const OpData& 
     case kMinUI: return LaneRange{0, b.least >= 0 ? b.most : as_unsigned.most};
     case kShrUI: return LaneRange{0, as_unsigned.most >> count};
     case kShrSI:
-      return LaneRange{std::min<int64_t>(a.least >> count, 0), std::max<int64_t>(a.most >> count, 0)};
+      return LaneRange{std::min<int64_t>(a.least >> count, 0),
+                       std::max<int64_t>(a.most >> count, 0)};
     default: return {};
   }
 }
@@ -144,7 +145,8 @@ std::optional<Clamp> match_clamp(const Function& function, Value vector, unsigne
 
 bool holds_bfloats(const Function& function, Value vector) {
   if (const OpData* constant = function.defined_by(vector, kVectorConstant)) {
-    return std::ranges::all_of(constant->immediates, [](int64_t bits) { return bits % 65536 == 0; });
+    return std::ranges::all_of(constant->immediates,
+                               [](int64_t bits) { return bits % 65536 == 0; });
   }
   const OpData* widened = match_lanes(function, vector, kExtF);
   return widened && function.type(widened->operands[0]).element() == kBF16;
@@ -166,7 +168,8 @@ Residence::Residence(const Function& function, const Dominance& dominance) : fun
         if (data.opcode != kBranch) continue;
         for (size_t i = 0; i < data.operands.size(); ++i) {
           if (!is_accumulated(data.operands[i])) continue;
-          changed |= !std::exchange(is_accumulated_[function[data.successors[0]].arguments[i]], true);
+          changed |=
+              !std::exchange(is_accumulated_[function[data.successors[0]].arguments[i]], true);
         }
       }
     }

@@ -115,7 +115,8 @@ void VectorSelector::pass(ir::Value vector, ir::Value argument, ir::Values& pass
     Chunks zeros;
     // Each gets its own, so that none need be copied.
     if (is_zero) {
-      group = zeros = VectorEmitter::parts(low_.emit("vclr", {}, {low_.type(kDm)}).result(), group.size());
+      group = zeros =
+          VectorEmitter::parts(low_.emit("vclr", {}, {low_.type(kDm)}).result(), group.size());
     }
     passed.push_back(held == kX    ? emitter_.x(group[0])
                      : held == kBm ? emitter_.bm(group[0])
@@ -174,7 +175,8 @@ Mask VectorSelector::select_mask(const ir::OpData& op) {
   if (op.scalar_opcode() == Opcode::kCmpI) return select_comparison(op);
   if (op.scalar_opcode() < Opcode::kAndI || op.scalar_opcode() > Opcode::kXorI) return {};
   Mask left = mask_of(op.operands[0]);
-  if (op.scalar_opcode() == Opcode::kXorI && transform::uniform_bits(function_, op.operands[1]) == 1) {
+  if (op.scalar_opcode() == Opcode::kXorI &&
+      transform::uniform_bits(function_, op.operands[1]) == 1) {
     left.is_inverted = !left.is_inverted;
     return left;
   }
@@ -188,8 +190,9 @@ Chunks VectorSelector::select_choice(const ir::OpData& op) {
   const bool is_whole = op.opcode == Opcode::kSelect;
   const unsigned bytes = is_whole ? 4 : lane_bytes(op.result());
   const Mask mask =
-      is_whole ? Mask{{low_.compute("sub", {low_.number(0), low_.use(op.operands[0])})}}
-               : regroup(low_, mask_of(op.operands[0]), type(op.result()).lanes(), kChunkBytes / bytes);
+      is_whole
+          ? Mask{{low_.compute("sub", {low_.number(0), low_.use(op.operands[0])})}}
+          : regroup(low_, mask_of(op.operands[0]), type(op.result()).lanes(), kChunkBytes / bytes);
   if (mask.is_inverted) std::swap(if_true, if_false);
   Chunks result;
   for (size_t i = 0; i < if_true.size(); ++i) {
@@ -250,7 +253,8 @@ Chunks VectorSelector::select_look_up(ir::Op op) {
     for (int i = 0; i < doublings; ++i) offsets = by_chunk(Opcode::kAddI, offsets, offsets, 4);
   }
   const Chunk table{emitter_.splat(low_.use(data.operands[0]), 4)};
-  return memory_.look_up(op, by_chunk(Opcode::kAddI, offsets, std::vector(offsets.size(), table), 4));
+  return memory_.look_up(op,
+                         by_chunk(Opcode::kAddI, offsets, std::vector(offsets.size(), table), 4));
 }
 
 }  // namespace heddle::xdna

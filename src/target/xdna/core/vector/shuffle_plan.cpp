@@ -149,8 +149,9 @@ ShufflePlan cover_greedily(const BytePicks& picks) {
     });
     const int piece = append(plan, best);
     plan.result =
-        is_first ? piece
-                 : append(plan, {.kind = Kind::kSelect, .a = plan.result, .b = piece, .mask = most});
+        is_first
+            ? piece
+            : append(plan, {.kind = Kind::kSelect, .a = plan.result, .b = piece, .mask = most});
     left &= ~most;
   }
   return plan;

@@ -1,0 +1,140 @@
+// Vector code must give the same bytes under the host's compiler, the interpreter, and the
+// simulator at -O0 and -O2.
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+
+#include "common/dice.h"
+#include "common/process.h"
+#include "common/testing.h"
+#include "random_kernel.h"
+#include "support/file.h"
+#include "support/text.h"
+#include "target/xdna/core/vector/shuffle_plan.h"
+
+namespace heddle::testing {
+namespace {
+
+using xdna::BytePicks;
+using xdna::ShuffleStep;
+
+/// HEDDLE_SEEDS=FIRST,COUNT runs other programs, or more.
+std::vector<uint32_t> seeds(uint32_t usual_count) {
+  const char* wanted = std::getenv("HEDDLE_SEEDS");
+  const std::vector<std::string_view> range = split(wanted ? wanted : "", ',');
+  std::vector<uint32_t> list(parse_integer(range.back()).value_or(usual_count));
+  std::iota(list.begin(), list.end(), parse_integer(range.front()).value_or(0));
+  return list;
+}
+
+struct alignas(64) Buffer : std::array<uint8_t, kKernelBufferBytes> {};
+
+class RandomKernels : public ::testing::Test {
+ protected:
+  /// Returns whether the program fitted a tile.
+  bool compare(const std::string& program, const std::vector<std::string>& options,
+               const Buffer& expected) {
+    std::vector<std::string> command = {
+        "run",   program,
+        "--in",  scratch_.path("in"),
+        "--out", fmt::format("{}:{}", scratch_.path("out"), expected.size())};
+    command.insert(command.end(), options.begin(), options.end());
+    const ProcessResult result = run_heddle(command);
+    if (contains(result.err, "but a tile holds")) return false;
+    const Bytes actual = result.status == 0 ? must(read_file(scratch_.path("out"))) : Bytes();
+    const auto wrong = std::ranges::mismatch(expected, actual).in1;
+    EXPECT_TRUE(wrong == expected.end())
+        << options[0] << " " << options[2] << ": byte " << wrong - expected.begin() << "\n"
+        << result.err;
+    return true;
+  }
+
+  ScratchFolder scratch_;
+};
+
+TEST_F(RandomKernels, AgreeWithTheHost) {
+  const auto name_of = [](uint32_t seed) { return fmt::format("kernel_{}", seed); };
+  const std::vector<uint32_t> chosen = seeds(30);
+  std::string all = kernel_preamble();
+  for (const uint32_t seed : chosen) all += random_kernel(seed, name_of(seed));
+  const std::string source = scratch_.write("all.cpp", all);
+  const ProcessResult built = run_process(
+      {HEDDLE_HOST_COMPILER, "-std=c++20", "-w", "-fwrapv", "-ffp-contract=off", "-shared", "-fPIC",
+       "-I", source_path("include"), source, "-o", scratch_.path("all.so")});
+  ASSERT_EQ(built.status, 0) << built.err;
+  void* library = ::dlopen(scratch_.path("all.so").c_str(), RTLD_NOW);
+  ASSERT_NE(library, nullptr);
+
+  size_t compared = 0;
+  for (const uint32_t seed : chosen) {
+    Dice dice(seed);
+    Buffer in{};
+    for (uint8_t& byte : in) byte = dice.one_in(4) ? dice.number(8) : dice.bits();
+    scratch_.write("in", text_of(in));
+    Buffer expected{};
+    using Kernel = void (*)(const uint8_t*, uint8_t*);
+    reinterpret_cast<Kernel>(::dlsym(library, name_of(seed).c_str()))(in.data(), expected.data());
+
+    const std::string text = random_kernel(seed, name_of(seed));
+    SCOPED_TRACE(text);
+    const std::string high = scratch_.path("one.loom");
+    const ProcessResult imported =
+        run_heddle({"compile", scratch_.write("one.cpp", kernel_preamble() + text), "-O0", "--emit",
+                    "high", "-o", high});
+    ASSERT_EQ(imported.status, 0) << imported.err;
+    compare(high, {"-O0", "--device", "interp"}, expected);
+    compared += compare(high, {"-O0", "--device", "sim"}, expected);
+    compared += compare(high, {"-O2", "--device", "sim"}, expected);
+  }
+  ::dlclose(library);
+  EXPECT_GT(compared, chosen.size());
+}
+
+/// Which byte of the sources a plan leaves at `byte` of `operand`.
+int follow(const xdna::ShufflePlan& plan, int operand, int byte) {
+  if (operand >= 0) return 64 * operand + byte;
+  const ShuffleStep& step = plan.steps[~operand];
+  int from = byte + 64 * int(step.mask >> byte & 1);
+  if (step.kind == ShuffleStep::Kind::kTranspose) from = pattern_of(step.mode)[byte];
+  if (step.kind == ShuffleStep::Kind::kShift) from = byte + int(step.place);
+  if (step.kind == ShuffleStep::Kind::kSpread) from = int(step.place + byte % step.bytes);
+  return follow(plan, from < 64 ? step.a : step.b, from % 64);
+}
+
+size_t steps_for(auto pick) {
+  BytePicks picks;
+  for (int byte = 0; byte < 64; ++byte) picks[byte] = pick(byte);
+  const xdna::ShufflePlan plan = xdna::plan_shuffle(picks);
+  for (int byte = 0; byte < 64; ++byte) {
+    if (picks[byte] == xdna::kAnyByte) continue;
+    EXPECT_EQ(follow(plan, plan.result, byte), picks[byte]) << "byte " << byte;
+  }
+  return plan.steps.size();
+}
+
+TEST(ShufflePlans, AreShortForCommonPatterns) {
+  EXPECT_EQ(steps_for([](int byte) { return 64 + byte; }), 0);
+  EXPECT_EQ(steps_for([](int byte) { return byte + 3; }), 1);
+  EXPECT_EQ(steps_for([](int byte) { return 2 * byte + 1; }), 1);
+  EXPECT_EQ(steps_for([](int byte) { return byte % 8 * 8 + byte / 8; }), 1);
+  EXPECT_EQ(steps_for([](int byte) { return byte % 3 == 0 ? 64 + byte : byte; }), 1);
+  EXPECT_EQ(steps_for([](int byte) { return 63 - byte; }), 2);
+  EXPECT_EQ(steps_for([](int byte) { return 4 * byte + 2; }), 3);
+}
+
+TEST(ShufflePlans, GiveAnyPattern) {
+  Dice dice(1);
+  for (int round = 0; round < 100; ++round) {
+    const uint64_t bytes = 64 * (1 + dice.below(4));
+    const uint64_t sparseness = 1 + dice.below(8);
+    steps_for(
+        [&](int) { return dice.one_in(sparseness) ? int(dice.below(bytes)) : xdna::kAnyByte; });
+  }
+}
+
+}  // namespace
+}  // namespace heddle::testing
