@@ -4,6 +4,8 @@
 
 namespace heddle::transform {
 
+struct VectorUnit;
+
 struct Preferences {
   /// The width of a register, 32 or 64. Offsets within a buffer are taken to fit in it.
   unsigned native_bits = 32;
@@ -19,6 +21,8 @@ struct Preferences {
   unsigned inline_budget = 40;
   /// Past this size, all functions together, a program grows no further by copying code.
   unsigned program_budget = 1500;
+  /// Null if the target has none that is worth using unasked.
+  const VectorUnit* vector_unit = nullptr;
 };
 
 }  // namespace heddle::transform

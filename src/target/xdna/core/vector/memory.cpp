@@ -39,12 +39,15 @@ void align_object(ir::Function& function, const ir::OpData& access, unsigned byt
 }  // namespace
 
 void note_alignments(ir::Function& function) {
+  std::vector<ir::Value> pointers;
   function.walk([&](ir::Op op) {
     const ir::Type type = transform::accessed_type(function, function[op]);
-    if (type.is_vector()) align_object(function, function[op], type.bytes());
+    if (!type.is_vector()) return;
+    align_object(function, function[op], type.bytes());
+    pointers.push_back(function[op].operands.back());
   });
   const ir::Dominance dominance(function);
-  const analysis::Ranges ranges(function, dominance);
+  const analysis::Ranges ranges(function, dominance, pointers);
   function.walk([&](ir::Op op) {
     if (!transform::accessed_type(function, function[op]).is_vector()) return;
     const analysis::Facts facts = ranges.of(function[op].operands.back());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "transform/scalarize.h"
+#include "transform/vector_unit.h"
 
 namespace heddle::xdna {
 
@@ -14,5 +15,7 @@ bool is_native_product(ir::Type left, ir::Type right, ir::Type sums);
 
 /// For what expand_vectors leaves: the operations that selection takes.
 transform::VectorSupport vector_support();
+
+extern const transform::VectorUnit kVectorUnit;
 
 }  // namespace heddle::xdna
