@@ -11,6 +11,10 @@
 #include "device/handles.h"
 #include "loader/handles.h"
 
+#ifdef HEDDLE_TARGET_AMDGPU
+#include "amdgpu/launch.h"
+#endif
+
 namespace heddle::testing {
 namespace {
 
@@ -104,12 +108,25 @@ Result<std::vector<Bytes>> run_through_clang(const OwnedProgram& program, const 
   return call.buffers;
 }
 
+#ifdef HEDDLE_TARGET_AMDGPU
+Result<std::vector<Bytes>> emulate(const OwnedProgram& program, Call call, bool optimize) {
+  const std::string bytes = HEDDLE_TRY(compile_for(program, "amdgpu", optimize));
+  const Bytes object(bytes.begin(), bytes.end());
+  HEDDLE_TRY(launch(object, disassemble({object})[0],
+                    {{call.buffers.begin(), call.buffers.end()}, call.values}));
+  return call.buffers;
+}
+#endif
+
 }  // namespace
 
 std::vector<std::string> machine_names() {
   return {
 #ifdef HEDDLE_TARGET_X86
       "cpu",
+#endif
+#ifdef HEDDLE_TARGET_AMDGPU
+      "amdgpu",
 #endif
 #ifdef HEDDLE_TARGET_SPIRV
       "vulkan",
@@ -140,6 +157,9 @@ Result<std::vector<Bytes>> run_on(const std::string& machine, const OwnedProgram
                                   const std::string& entry, const Call& call, bool optimize) {
   if (machine == "interp") return interpret(program, call);
   if (machine == "llvm") return run_through_clang(program, entry, call, optimize);
+#ifdef HEDDLE_TARGET_AMDGPU
+  if (machine == "amdgpu") return emulate(program, call, optimize);
+#endif
   ::testing::internal::CaptureStdout();
   Result<std::vector<Bytes>> buffers = submit(machine, program, call, optimize);
   const std::string complaints = ::testing::internal::GetCapturedStdout();
