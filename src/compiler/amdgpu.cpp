@@ -38,11 +38,14 @@ Result<std::string> emit(ir::Module& module, ir::Function&, const Options& optio
 }  // namespace
 
 // A branch that parts the lanes runs both its sides anyway.
-const Target kAmdgpuTarget{
-    .name = "amdgpu",
-    .preferences = {.native_bits = 64, .branch_cost = 10, .narrow_store_cost = 1, .pointer_registers = 16, .unroll_budget = 40},
-    .select = select,
-    .emit = emit,
-    .emit_library = emit_module};
+const Target kAmdgpuTarget{.name = "amdgpu",
+                           .preferences = {.native_bits = 64,
+                                           .branch_cost = 10,
+                                           .narrow_store_cost = 1,
+                                           .pointer_registers = 16,
+                                           .unroll_budget = 40},
+                           .select = select,
+                           .emit = emit,
+                           .emit_library = emit_module};
 
 }  // namespace heddle::compiler

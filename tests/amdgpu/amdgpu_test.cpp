@@ -62,8 +62,8 @@ class Batch {
   void add(const std::string& name, const compiler::Program& program, const char* entry,
            const std::vector<Bytes>& buffers, bool optimize) {
     SCOPED_TRACE(name);
-    cases_.push_back({name + (optimize ? " at -O2" : " at -O0"), buffers,
-                      interpret(program, entry, buffers)});
+    cases_.push_back(
+        {name + (optimize ? " at -O2" : " at -O0"), buffers, interpret(program, entry, buffers)});
     objects_.push_back(object_of(program, optimize));
   }
 
@@ -78,7 +78,8 @@ class Batch {
     Bytes code;
     for (size_t index = 0; index < cases_.size(); ++index) {
       SCOPED_TRACE(cases_[index].name);
-      for (const Listing::Line& line : listings.at(index).lines) text.append(line.text).append("\n");
+      for (const Listing::Line& line : listings.at(index).lines)
+        text.append(line.text).append("\n");
       const Bytes own = section_of(objects_[index], ".text");
       code.insert(code.end(), own.begin(), own.end());
 
@@ -117,7 +118,8 @@ TEST(Encoding, LlvmReadsEveryInstructionAsItWasMeant) {
     amdgpu::Instruction instruction{static_cast<amdgpu::Opcode>(step / 12)};
     const auto& [mnemonic, format, number, signature] = info(instruction.opcode);
     const auto any_register = [&](char letter) {
-      const bool is_vector = std::tolower(letter) == 'a' ? dice.one_in(2) : std::tolower(letter) == 'v';
+      const bool is_vector =
+          std::tolower(letter) == 'a' ? dice.one_in(2) : std::tolower(letter) == 'v';
       return is_vector ? Operand::vector(dice.below(255)) : Operand::scalar(2 * dice.below(54));
     };
     for (size_t i = 0; i < signature.result_count; ++i) {
@@ -127,9 +129,10 @@ TEST(Encoding, LlvmReadsEveryInstructionAsItWasMeant) {
       Operand& source = instruction.sources[instruction.is_vector_access() ? 1 : i];
       source = any_register(signature.sources[i]);
       if (i != signature.number || dice.one_in(2)) continue;
-      source = amdgpu::is_pair(signature.sources[i])
-                   ? Operand::pair_number(dice.among({dice.below(81) - 16, uint64_t{0x3fe} << 52}))
-                   : Operand::number(dice.among<uint64_t>({dice.number(32), 0xc0800000, 0x3e22f983}));
+      source =
+          amdgpu::is_pair(signature.sources[i])
+              ? Operand::pair_number(dice.among({dice.below(81) - 16, uint64_t{0x3fe} << 52}))
+              : Operand::number(dice.among<uint64_t>({dice.number(32), 0xc0800000, 0x3e22f983}));
     }
     if (instruction.is_vector_access()) {
       instruction.immediate = sign_extend(dice.number(13), 13);
@@ -137,7 +140,8 @@ TEST(Encoding, LlvmReadsEveryInstructionAsItWasMeant) {
       if (dice.one_in(2)) instruction.sources[2] = any_register('s');
     }
     if (format == Format::kSmem) instruction.immediate = 4 * dice.below(2) * dice.below(1 << 18);
-    if (mnemonic == "s_waitcnt") instruction = amdgpu::make_wait(dice.below(63), 63 * dice.below(2));
+    if (mnemonic == "s_waitcnt")
+      instruction = amdgpu::make_wait(dice.below(63), 63 * dice.below(2));
     if (instruction.is_branch()) instruction.immediate = dice.below(1 << 16);
     encode(instruction, bytes);
     text += to_text(instruction);
@@ -218,8 +222,9 @@ class Operations {
     } else {
       stored = value;
     }
-    body_ += fmt::format("{0}p = buffer.advance %out[%one * {1}] : i32\nbuffer.store {2}, {0}p : {3}\n",
-                         value, 8 * ++count_, stored, result);
+    body_ +=
+        fmt::format("{0}p = buffer.advance %out[%one * {1}] : i32\nbuffer.store {2}, {0}p : {3}\n",
+                    value, 8 * ++count_, stored, result);
     return value;
   }
 
@@ -271,7 +276,8 @@ TEST(Arithmetic, FloatsAreExact) {
       operations.add(fmt::format("scalar.{} %a : {} to {}", cast, name, other), other);
     }
     for (const std::string_view integer : {"i8", "i16", "i32", "i64"}) {
-      const std::string loaded = operations.add(fmt::format("buffer.load %in : {}", integer), integer);
+      const std::string loaded =
+          operations.add(fmt::format("buffer.load %in : {}", integer), integer);
       for (const char* cast : {"sitofp", "uitofp"}) {
         operations.add(fmt::format("scalar.{} {} : {} to {}", cast, loaded, integer, name), name);
       }
@@ -279,8 +285,9 @@ TEST(Arithmetic, FloatsAreExact) {
     std::vector<uint64_t> inputs(800);
     for (uint64_t& bits : inputs) {
       const uint64_t special = ir::from_double(type, dice.among<double>({0, 1, INFINITY, NAN}));
-      bits = dice.among({dice.bits(), dice.bits(), dice.number(type.bits()), special + dice.below(3) - 1,
-                         special ^ dice.below(2) << (type.bits() - 1)});
+      bits =
+          dice.among({dice.bits(), dice.bits(), dice.number(type.bits()),
+                      special + dice.below(3) - 1, special ^ dice.below(2) << (type.bits() - 1)});
     }
     batch.add(std::string(name), operations.on(inputs), false);
   }
@@ -343,8 +350,8 @@ TEST(Emulator, CatchesUnsetRegistersAndWhatItCannotVouchFor) {
   EXPECT_THROW(static_cast<void>(with_first("v_cmpx_eq_u32_e32 v0, v0")), std::runtime_error);
 }
 
-/// LLVM's own code for the inexact instructions checks the emulator's reading of them. It also shows
-/// that these, the only ones we use that have a hazard on gfx1100, have none on gfx1151.
+/// LLVM's own code for the inexact instructions checks the emulator's reading of them. It also
+/// shows that these, the only ones we use that have a hazard on gfx1100, have none on gfx1151.
 TEST(Emulator, RunsWhatLlcMakes) {
   const ScratchFolder folder;
   const std::string source = folder.write("k.ll", R"(
@@ -452,15 +459,15 @@ TEST(CodeObject, TakesValuesAndGivesResults) {
 TEST(LowIr, ParsesBackToTheSameCode) {
   for (const uint32_t seed : seeds(6)) {
     const compiler::Program program =
-        program_of(seed % 2 == 0 ? random_branches(seed, 40).text
-                                 : random_pipeline(seed).text());
+        program_of(seed % 2 == 0 ? random_branches(seed, 40).text : random_pipeline(seed).text());
     const compiler::Program low = program_of(must(compile(program, Emit::kLow)));
     EXPECT_TRUE(object_of(low) == object_of(program)) << seed;
   }
 }
 
 TEST(LowIr, MistakesAreRefusedAtTheirLine) {
-  const std::string low = must(compile(program_of("void f(int* p) { *p *= 3; }", "f.cpp"), Emit::kLow));
+  const std::string low =
+      must(compile(program_of("void f(int* p) { *p *= 3; }", "f.cpp"), Emit::kLow));
   const auto edited = [&](const char* pattern, const char* replacement) {
     const std::string text = std::regex_replace(low, std::regex(pattern), replacement);
     return compile(program_of(text), Emit::kImage);

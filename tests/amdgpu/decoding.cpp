@@ -71,7 +71,9 @@ void decode_arithmetic(std::string_view mnemonic, std::vector<WaveOperand> opera
 void decode_access(std::string_view mnemonic, std::vector<WaveOperand> operands,
                    WaveInstruction& decoded) {
   const std::vector<std::string_view> words = split(mnemonic, '_');
-  decoded.kind = words[0] == "s" ? Kind::kScalarLoad : words[1] == "load" ? Kind::kLoad : Kind::kStore;
+  decoded.kind = words[0] == "s"      ? Kind::kScalarLoad
+                 : words[1] == "load" ? Kind::kLoad
+                                      : Kind::kStore;
   decoded.is_private = words[0] == "scratch";
   decoded.is_signed = words[2][0] == 'i';
   decoded.bytes = integer(words[2].substr(1)) / 8;
@@ -92,7 +94,9 @@ WaveInstruction decode(const Listing::Line& line) {
   std::vector<WaveOperand> operands;
   for (std::string_view word : std::span(words).subspan(1)) {
     if (word.ends_with(',')) word.remove_suffix(1);
-    const auto in_brackets = [&] { return std::stoi(std::string(word.substr(word.find('(') + 1))); };
+    const auto in_brackets = [&] {
+      return std::stoi(std::string(word.substr(word.find('(') + 1)));
+    };
     if (word.starts_with("offset:")) {
       decoded.offset = integer(word.substr(word.find(':') + 1));
     } else if (word.starts_with("vmcnt(")) {
@@ -105,11 +109,11 @@ WaveInstruction decode(const Listing::Line& line) {
   }
 
   const std::map<std::string_view, Kind> simple = {
-      {"s_waitcnt", Kind::kWait},          {"s_endpgm", Kind::kEnd},
-      {"s_code_end", Kind::kPadding},      {"s_nop", Kind::kNothing},
-      {"s_clause", Kind::kNothing},        {"s_sendmsg", Kind::kNothing},
-      {"s_getpc_b64", Kind::kGetPc},       {"s_setpc_b64", Kind::kSetPc},
-      {"v_readlane_b32", Kind::kReadLane}, {"v_readfirstlane_b32", Kind::kReadLane},
+      {"s_waitcnt", Kind::kWait},           {"s_endpgm", Kind::kEnd},
+      {"s_code_end", Kind::kPadding},       {"s_nop", Kind::kNothing},
+      {"s_clause", Kind::kNothing},         {"s_sendmsg", Kind::kNothing},
+      {"s_getpc_b64", Kind::kGetPc},        {"s_setpc_b64", Kind::kSetPc},
+      {"v_readlane_b32", Kind::kReadLane},  {"v_readfirstlane_b32", Kind::kReadLane},
       {"v_writelane_b32", Kind::kWriteLane}};
   if (const auto found = simple.find(mnemonic); found != simple.end()) {
     decoded.kind = found->second;

@@ -62,7 +62,8 @@ class BranchWriter : WorkerWriter {
   std::string write() {
     for (size_t index = 0; index < kVariables; ++index) {
       const Type type = dice_.among({kI32, kI32, kI64, kI16});
-      const Value initial = index < kUniform ? builder.constant(type, dice_.bits()) : input(type, index);
+      const Value initial =
+          index < kUniform ? builder.constant(type, dice_.bits()) : input(type, index);
       variables_.emplace_back(variable(initial), type);
     }
     std::vector<Value> visits;
@@ -80,7 +81,8 @@ class BranchWriter : WorkerWriter {
   static constexpr size_t kUniform = 5;
 
   Value read(size_t index, Type type) {
-    return builder.resize(builder.load(variables_[index].second, variables_[index].first), type, true);
+    return builder.resize(builder.load(variables_[index].second, variables_[index].first), type,
+                          true);
   }
 
   Value test(size_t limit) {

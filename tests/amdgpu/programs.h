@@ -1,5 +1,5 @@
-// Programs whose lanes part ways. Each is a pipeline `@main(%in, %out)` of one stage, in which every
-// lane has a record of its own from each buffer.
+// Programs whose lanes part ways. Each is a pipeline `@main(%in, %out)` of one stage, in which
+// every lane has a record of its own from each buffer.
 #pragma once
 
 #include <string>

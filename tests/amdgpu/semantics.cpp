@@ -95,7 +95,8 @@ struct Division {
     const Float dividend = as<Float>(lane.c);
     const auto is_special = [](Float value) { return value == 0 || !std::isfinite(value); };
     if (is_special(divisor) || is_special(dividend)) return bits_of(dividend / divisor);
-    Float size = std::isfinite(as<Float>(lane.a)) ? std::fabs(as<Float>(lane.a)) : Limits::infinity();
+    Float size =
+        std::isfinite(as<Float>(lane.a)) ? std::fabs(as<Float>(lane.a)) : Limits::infinity();
     if (exponent(dividend) - exponent(divisor) < 1 - kBias - Limits::digits) size = 0;
     return bits_of(std::signbit(divisor) != std::signbit(dividend) ? -size : size);
   }
@@ -238,8 +239,9 @@ bool Comparison::holds(uint64_t left, uint64_t right) const {
 }
 
 std::optional<Comparison> find_comparison(std::string_view mnemonic) {
-  const std::map<std::string_view, unsigned> conditions = {
-      {"lt", 1}, {"eq", 2}, {"le", 3}, {"gt", 4}, {"lg", 5}, {"ne", 5}, {"ge", 6}, {"o", 7}, {"u", 8}};
+  const std::map<std::string_view, unsigned> conditions = {{"lt", 1}, {"eq", 2}, {"le", 3},
+                                                           {"gt", 4}, {"lg", 5}, {"ne", 5},
+                                                           {"ge", 6}, {"o", 7},  {"u", 8}};
   const std::vector<std::string_view> words = split(mnemonic, '_');
   if (words.size() != 4 || words[1] != "cmp") return std::nullopt;
   const bool is_negated = words[2].size() == 3 && words[2][0] == 'n';

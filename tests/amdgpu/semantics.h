@@ -1,5 +1,5 @@
-// What the arithmetic instructions of RDNA 3.5 compute in one lane, by mnemonic, from the pseudo-code
-// of AMD's ISA reference.
+// What the arithmetic instructions of RDNA 3.5 compute in one lane, by mnemonic, from the
+// pseudo-code of AMD's ISA reference.
 #pragma once
 
 #include <cstdint>

@@ -38,8 +38,8 @@ class Wave {
     next_ = find(address);
     write({WaveOperand::kScalar, kExecIndex}, 0, low_mask(lanes));
     unsigned index = 0;
-    for (const char* unused : {"user_sgpr_dispatch_ptr", "user_sgpr_queue_ptr", "user_sgpr_dispatch_id",
-                               "user_sgpr_private_segment_size"}) {
+    for (const char* unused : {"user_sgpr_dispatch_ptr", "user_sgpr_queue_ptr",
+                               "user_sgpr_dispatch_id", "user_sgpr_private_segment_size"}) {
       if (settings.at(unused)) stop(std::string("the emulator has no ") + unused);
     }
     if (settings.at("user_sgpr_kernarg_segment_ptr")) {
@@ -99,7 +99,8 @@ class Wave {
   size_t find(uint64_t address) const {
     const auto found = std::ranges::lower_bound(
         code_, address, {}, [](const WaveInstruction& each) { return each.line->address; });
-    if (found == code_.end() || found->line->address != address) stop("no instruction starts there");
+    if (found == code_.end() || found->line->address != address)
+      stop("no instruction starts there");
     return found - code_.begin();
   }
 
@@ -123,7 +124,8 @@ class Wave {
 
   uint64_t read(const WaveOperand& operand, unsigned lane, unsigned bytes) {
     if (operand.kind == WaveOperand::kInteger) {
-      if (bytes == 8 && !fits_signed(operand.integer, 8)) stop("the emulator has no 64-bit literals");
+      if (bytes == 8 && !fits_signed(operand.integer, 8))
+        stop("the emulator has no 64-bit literals");
       return operand.integer & low_mask(8 * bytes);
     }
     if (operand.kind == WaveOperand::kFloat) {
@@ -135,10 +137,11 @@ class Wave {
     uint64_t value = 0;
     for (unsigned word = 0; word < operand.words; ++word) {
       const Register& reg = settled(operand, word);
-      if ((reg.set_lanes >> lane & 1) == 0) stop(fmt::format("a register is unset in lane {}", lane));
+      if ((reg.set_lanes >> lane & 1) == 0)
+        stop(fmt::format("a register is unset in lane {}", lane));
       value |= uint64_t{reg.lanes[lane]} << 32 * word;
     }
-    return value ^ uint64_t{operand.is_negated} << (8 * bytes - 1);
+    return value ^ uint64_t { operand.is_negated } << (8 * bytes - 1);
   }
 
   void write(const WaveOperand& operand, unsigned lane, uint64_t value) {
@@ -190,7 +193,8 @@ class Wave {
 
   /// The scalar cache does not see vector stores, so only the arguments may be read through it.
   void load_scalars(const WaveInstruction& instruction) {
-    const uint64_t offset = read(instruction.sources[0], 0, 8) + instruction.offset - kArgumentsAddress;
+    const uint64_t offset =
+        read(instruction.sources[0], 0, 8) + instruction.offset - kArgumentsAddress;
     if (offset % 4 != 0 || offset > arguments_.size() ||
         offset + instruction.bytes > arguments_.size()) {
       stop("a scalar load is outside the arguments");
@@ -292,9 +296,12 @@ Gpu::Gpu(const Listing& listing) : listing_(listing) {
 Status Gpu::dispatch(const std::string& kernel, uint32_t groups, uint32_t group_size,
                      ByteSpan arguments, const GpuMemory& memory) {
   const Settings& settings = listing_.descriptors.at(kernel);
-  const Settings modelled = {{"wavefront_size32", 1},         {"float_round_mode_32", 0},
-                             {"float_round_mode_16_64", 0},   {"float_denorm_mode_32", 3},
-                             {"float_denorm_mode_16_64", 3},  {"memory_ordered", 1},
+  const Settings modelled = {{"wavefront_size32", 1},
+                             {"float_round_mode_32", 0},
+                             {"float_round_mode_16_64", 0},
+                             {"float_denorm_mode_32", 3},
+                             {"float_denorm_mode_16_64", 3},
+                             {"memory_ordered", 1},
                              {"kernarg_size", uint32_t(arguments.size())}};
   for (const auto& [name, value] : modelled) {
     if (settings.at(name) != value) return Error("{} must be {}", name, value);

@@ -59,7 +59,8 @@ class Arithmetic {
       const Source left = homes_.mask(first_);
       return homes_.define_mask(result_, low_.binary(op_.opcode, left, homes_.mask(last_)));
     }
-    homes_.define_word(result_, on_words(), op_.opcode == kShrUI ? Upper::kZeros : Upper::kAnything);
+    homes_.define_word(result_, on_words(),
+                       op_.opcode == kShrUI ? Upper::kZeros : Upper::kAnything);
   }
 
  private:
@@ -119,7 +120,8 @@ class Arithmetic {
   Wide by_halves(ir::Opcode opcode, const Wide& left, const Wide& right) {
     const Wide first = low_.halves(left);
     const Wide second = low_.halves(right);
-    return {low_.binary(opcode, first.low, second.low), low_.binary(opcode, first.high, second.high)};
+    return {low_.binary(opcode, first.low, second.low),
+            low_.binary(opcode, first.high, second.high)};
   }
 
   Wide on_wides() {

@@ -27,8 +27,11 @@ const ir::Global* find_plan(const ir::Module& module) {
 }
 
 Status verify_kernel(const codegen::LowIr& low, const ir::Function& kernel) {
-  const auto is_plain = [](char letter) { return letter >= ' ' && letter != '"' && letter != '\\'; };
-  if (!std::ranges::all_of(kernel.name_text(), [&](char each) { return each < 0 || is_plain(each); })) {
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter != '"' && letter != '\\';
+  };
+  if (!std::ranges::all_of(kernel.name_text(),
+                           [&](char each) { return each < 0 || is_plain(each); })) {
     return Error(kernel.location(), "a kernel's name cannot hold quotes or control characters");
   }
   constexpr RegisterClass kParameters[] = {kVector, kScalarPair, kScalar};
@@ -110,8 +113,8 @@ Result<DispatchPlan> load_plan(const ir::Module& module) {
   if (!plan.ok()) return plan.take_error().at(location);
   if (const auto version = load_bytes<uint32_t>(global.bytes.data());
       version > kDispatchPlanVersion) {
-    return Error(location, "the plan has version {}, but this heddle reads up to version {}", version,
-                 kDispatchPlanVersion);
+    return Error(location, "the plan has version {}, but this heddle reads up to version {}",
+                 version, kDispatchPlanVersion);
   }
   for (const Dispatch& dispatch : plan->dispatches) {
     if (module.find_function(dispatch.kernel)) continue;

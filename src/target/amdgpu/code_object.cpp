@@ -117,20 +117,21 @@ class ObjectWriter {
   Bytes finish() {
     add(kSectionNames, ".shstrtab", {.sh_type = SHT_STRTAB, .sh_addralign = 1}, {});
     file_.resize(align_up(file_.size(), alignof(Elf64_Shdr)));
-    store_bytes(file_.data(), Elf64_Ehdr{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64,
-                                                     ELFDATA2LSB, EV_CURRENT, kOsAbiHsa, kAbiVersion},
-                                         .e_type = ET_DYN,
-                                         .e_machine = EM_AMDGPU,
-                                         .e_version = EV_CURRENT,
-                                         .e_phoff = sizeof(Elf64_Ehdr),
-                                         .e_shoff = file_.size(),
-                                         .e_flags = kMachineGfx1151,
-                                         .e_ehsize = sizeof(Elf64_Ehdr),
-                                         .e_phentsize = sizeof(Elf64_Phdr),
-                                         .e_phnum = kSegmentCount,
-                                         .e_shentsize = sizeof(Elf64_Shdr),
-                                         .e_shnum = kSectionCount,
-                                         .e_shstrndx = kSectionNames});
+    store_bytes(file_.data(),
+                Elf64_Ehdr{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
+                                       EV_CURRENT, kOsAbiHsa, kAbiVersion},
+                           .e_type = ET_DYN,
+                           .e_machine = EM_AMDGPU,
+                           .e_version = EV_CURRENT,
+                           .e_phoff = sizeof(Elf64_Ehdr),
+                           .e_shoff = file_.size(),
+                           .e_flags = kMachineGfx1151,
+                           .e_ehsize = sizeof(Elf64_Ehdr),
+                           .e_phentsize = sizeof(Elf64_Phdr),
+                           .e_phnum = kSegmentCount,
+                           .e_shentsize = sizeof(Elf64_Shdr),
+                           .e_shnum = kSectionCount,
+                           .e_shstrndx = kSectionNames});
     const auto segment = [](uint32_t type, uint32_t flags, const Elf64_Shdr& span, uint64_t align) {
       return Elf64_Phdr{type,         flags,        span.sh_offset, span.sh_addr,
                         span.sh_addr, span.sh_size, span.sh_size,   align};
@@ -235,8 +236,8 @@ Bytes write_code_object(std::span<const Kernel> kernels, const DispatchPlan& pla
 
 std::string write_assembly(std::span<const Kernel> kernels, const DispatchPlan& plan) {
   std::string text = fmt::format(
-      "\t.amdgcn_target \"{}\"\n\t.amdhsa_code_object_version 5\n\t.text\n\t.balign {}\n", kTargetId,
-      kKernelAlignment);
+      "\t.amdgcn_target \"{}\"\n\t.amdhsa_code_object_version 5\n\t.text\n\t.balign {}\n",
+      kTargetId, kKernelAlignment);
   write_text(kernels, &text);
   text += fmt::format("\n\t.rodata\n\t.balign {}\n", kDescriptorBytes);
   for (const Kernel& kernel : kernels) text += descriptor_text(kernel, plan);

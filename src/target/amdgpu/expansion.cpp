@@ -28,7 +28,8 @@ class Expander {
       output_ = &kernel_.code[position];
       const auto& instructions = function_.blocks[order_[position]].instructions;
       output_->reserve(instructions.size() + 1);
-      for (const codegen::Instruction& each : std::span(instructions).first(instructions.size() - 1)) {
+      for (const codegen::Instruction& each :
+           std::span(instructions).first(instructions.size() - 1)) {
         if (function_.makes_code(each)) expand(each);
       }
     }
@@ -61,7 +62,8 @@ class Expander {
   /// A branch to a block that would only jump goes where that leads.
   void find_destinations() {
     destinations_.resize(order_.size());
-    for (size_t position = 0; position < order_.size(); ++position) destinations_[position] = position;
+    for (size_t position = 0; position < order_.size(); ++position)
+      destinations_[position] = position;
     for (size_t position = order_.size(); position-- > 0;) {
       const codegen::Block& block = function_.blocks[order_[position]];
       if (!kernel_.code[position].empty() || block.ending() != codegen::kJump) continue;
@@ -143,7 +145,8 @@ class Expander {
     }
     if (recipe.number >= 0) {
       const bool is_whole = recipe.has_wide_number && recipe.expansion != Expansion::kCarry;
-      sources[recipe.number] = is_whole ? Operand::pair_number(immediate) : Operand::number(immediate);
+      sources[recipe.number] =
+          is_whole ? Operand::pair_number(immediate) : Operand::number(immediate);
     }
     made.sources = {sources[0], sources[1], sources[2]};
 

@@ -72,7 +72,8 @@ constexpr Form scalar_load(Opcode opcode) {
 
 /// With a scalar base, the address is an unsigned 32-bit offset from it.
 constexpr Form global_access(Opcode opcode, bool has_base) {
-  if (opcode == Opcode::kGlobalLoadB64) return {opcode, Expansion::kLoad, has_base ? "V:vS" : "V:V"};
+  if (opcode == Opcode::kGlobalLoadB64)
+    return {opcode, Expansion::kLoad, has_base ? "V:vS" : "V:V"};
   if (opcode < Opcode::kGlobalLoadB64) return {opcode, Expansion::kLoad, has_base ? "v:vS" : "v:V"};
   if (opcode == Opcode::kGlobalStoreB64) {
     return {opcode, Expansion::kStore, has_base ? ":vVS" : ":VV"};

@@ -15,9 +15,9 @@ Source Homes::keep(ir::Value value, Source word) {
 void Homes::define_word(ir::Value value, Source word, Upper upper) {
   const unsigned bits = function_.type(value).bits();
   if (bits == 1) {
-    return define_mask(value, word.reg ? low_.compare(ir::Predicate::kNe,
-                                                      low_.binary(kAndI, word, 1), Source(0))
-                                       : -(word.number & 1));
+    return define_mask(
+        value, word.reg ? low_.compare(ir::Predicate::kNe, low_.binary(kAndI, word, 1), Source(0))
+                        : -(word.number & 1));
   }
   // A small negative number is inline, whatever its type.
   homes_[value] = word.reg ? Home{{keep(value, word), 0}, upper}

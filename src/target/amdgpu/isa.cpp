@@ -25,9 +25,9 @@ constexpr InlineFloat inline_float(double value, std::string_view text) {
 
 /// The last is 1 / 2π, which only 32-bit sources use here.
 constexpr InlineFloat kInlineFloats[] = {
-    inline_float(0.5, "0.5"),   inline_float(-0.5, "-0.5"), inline_float(1, "1.0"),
-    inline_float(-1, "-1.0"),   inline_float(2, "2.0"),     inline_float(-2, "-2.0"),
-    inline_float(4, "4.0"),     inline_float(-4, "-4.0"),   {0x3e22f983, 0, "0.15915494"},
+    inline_float(0.5, "0.5"), inline_float(-0.5, "-0.5"), inline_float(1, "1.0"),
+    inline_float(-1, "-1.0"), inline_float(2, "2.0"),     inline_float(-2, "-2.0"),
+    inline_float(4, "4.0"),   inline_float(-4, "-4.0"),   {0x3e22f983, 0, "0.15915494"},
 };
 
 std::optional<Operand> find_inline(int64_t value, bool is_wide) {

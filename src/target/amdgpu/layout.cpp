@@ -46,7 +46,8 @@ class Layout {
       }
     }
     for (size_t index = 0; index < branches_.size(); ++index) {
-      const int64_t words = (addresses_[branches_[index].target] - branches_[index].end) / kWordBytes;
+      const int64_t words =
+          (addresses_[branches_[index].target] - branches_[index].end) / kWordBytes;
       if (is_far_[index] || fits_signed(words, kBranchBits)) continue;
       is_far_[index] = true;
       has_settled = false;

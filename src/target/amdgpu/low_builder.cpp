@@ -17,12 +17,12 @@ struct Binary {
 };
 
 constexpr Binary kBinaries[] = {
-    {High::kAddI, kSAddU32, kVAddNcU32, 0},      {High::kSubI, kSSubU32, kVSubNcU32, 0},
-    {High::kMulI, kSMulI32, kVMulLoU32, 1},      {High::kMinSI, kSMinI32, kVMinI32, {}},
-    {High::kMaxSI, kSMaxI32, kVMaxI32, {}},      {High::kMinUI, kSMinU32, kVMinU32, {}},
-    {High::kMaxUI, kSMaxU32, kVMaxU32, {}},      {High::kAndI, kSAndB32, kVAndB32, ~0u},
-    {High::kOrI, kSOrB32, kVOrB32, 0},           {High::kXorI, kSXorB32, kVXorB32, 0},
-    {High::kShlI, kSLshlB32, kVLshlrevB32, 0},   {High::kShrSI, kSAshrI32, kVAshrrevI32, 0},
+    {High::kAddI, kSAddU32, kVAddNcU32, 0},     {High::kSubI, kSSubU32, kVSubNcU32, 0},
+    {High::kMulI, kSMulI32, kVMulLoU32, 1},     {High::kMinSI, kSMinI32, kVMinI32, {}},
+    {High::kMaxSI, kSMaxI32, kVMaxI32, {}},     {High::kMinUI, kSMinU32, kVMinU32, {}},
+    {High::kMaxUI, kSMaxU32, kVMaxU32, {}},     {High::kAndI, kSAndB32, kVAndB32, ~0u},
+    {High::kOrI, kSOrB32, kVOrB32, 0},          {High::kXorI, kSXorB32, kVXorB32, 0},
+    {High::kShlI, kSLshlB32, kVLshlrevB32, 0},  {High::kShrSI, kSAshrI32, kVAshrrevI32, 0},
     {High::kShrUI, kSLshrB32, kVLshrrevB32, 0},
 };
 
@@ -66,7 +66,8 @@ ir::OpData& LowBuilder::emit(const Form& form, std::initializer_list<Source> sou
     const bool is_number = index++ == signature.number && !source.reg;
     if (is_number && !is_pair(letter)) {
       extra = sign_extend(source.number, 32);
-    } else if (is_number && (form.expansion == Expansion::kCarry || is_inline_pair(source.number))) {
+    } else if (is_number &&
+               (form.expansion == Expansion::kCarry || is_inline_pair(source.number))) {
       extra = source.number;
     } else {
       operands.push_back(place(source, letter));
@@ -90,11 +91,11 @@ ir::Value LowBuilder::place(Source source, char letter) {
 ir::Value LowBuilder::in_class(Source source, RegisterClass register_class) {
   if (source.reg && function_.type(source.reg) == type(register_class)) return source.reg;
   if (register_class == kScalarPair || register_class == kVectorPair) {
-    const Wide wide = source.reg ? halves(source.reg)
-                                 : Wide(word_of(source), source.number >> 32);
+    const Wide wide = source.reg ? halves(source.reg) : Wide(word_of(source), source.number >> 32);
     return join(wide.low, wide.high, register_class == kVectorPair);
   }
-  if (source.reg) return (*this)(register_class == kVector ? kVMovB32 : kVReadfirstlaneB32, {source});
+  if (source.reg)
+    return (*this)(register_class == kVector ? kVMovB32 : kVReadfirstlaneB32, {source});
   const int64_t number = sign_extend(source.number, 32);
   return function_[builder_.instruction(function_.module().intern(kConstantMnemonic), {},
                                         {type(register_class)}, {&number, 1})]
@@ -102,7 +103,17 @@ ir::Value LowBuilder::in_class(Source source, RegisterClass register_class) {
 }
 
 ir::Value LowBuilder::join(Source low, Source high, bool is_vector) {
-  return (*this)(is_vector ? kVectorJoin : kScalarJoin, {low, high});
+  const Form& form = is_vector ? kVectorJoin : kScalarJoin;
+  if (!low.reg) return (*this)(form, {low, high});
+  const Join last = joins_[low.reg];
+  if (last.pair && last.high.reg == high.reg && last.high.number == high.number &&
+      this->is_vector(Source(last.pair)) == is_vector &&
+      function_.block_of(last.pair) == builder_.block()) {
+    return last.pair;
+  }
+  const ir::Value pair = (*this)(form, {low, high});
+  joins_[low.reg] = {high, pair};
+  return pair;
 }
 
 Wide LowBuilder::halves(const Wide& wide) {
@@ -174,7 +185,8 @@ Source LowBuilder::select(Source mask, bool is_uniform, Source if_true, Source i
 Wide LowBuilder::add(const Wide& left, const Wide& right) {
   if (left.is_number() && !right.is_number()) return add(right, left);
   if (right.is_number() && right.low.is(0) && right.high.is(0)) return left;
-  if (!is_vector(left) && !is_vector(right)) return (*this)(kScalarAdd64, {pair(left), pair(right)});
+  if (!is_vector(left) && !is_vector(right))
+    return (*this)(kScalarAdd64, {pair(left), pair(right)});
   Wide first = halves(left);
   Wide second = halves(right);
   // Only the first source of each can be a number.
@@ -189,7 +201,8 @@ Wide LowBuilder::subtract(const Wide& left, const Wide& right) {
     const uint64_t negated = -pair(right).number;
     return add(left, {static_cast<uint32_t>(negated), negated >> 32});
   }
-  if (!is_vector(left) && !is_vector(right)) return (*this)(kScalarSub64, {pair(left), pair(right)});
+  if (!is_vector(left) && !is_vector(right))
+    return (*this)(kScalarSub64, {pair(left), pair(right)});
   const Wide first = halves(left);
   const Wide second = halves(right);
   const ir::Values low = emit(kVSubCoU32, {first.low, second.low}).results;
@@ -205,7 +218,8 @@ Wide LowBuilder::shift(High opcode, const Wide& wide, Source amount) {
             opcode == High::kShrSI ? binary(opcode, both.high, 31) : 0};
   }
   const int row = opcode == High::kShlI ? 0 : opcode == High::kShrUI ? 1 : 2;
-  if (is_vector(wide) || is_vector(amount)) return (*this)(kVLshlrevB64 + row, {amount, pair(wide)});
+  if (is_vector(wide) || is_vector(amount))
+    return (*this)(kVLshlrevB64 + row, {amount, pair(wide)});
   return (*this)(kSLshlB64 + row, {pair(wide), amount});
 }
 

@@ -16,7 +16,7 @@ struct Source {
   uint64_t number = 0;
 
   Source() = default;
-  Source(ir::Value value) : reg(value) {}                           // NOLINT(*-explicit-*)
+  Source(ir::Value value) : reg(value) {}                                   // NOLINT(*-explicit-*)
   Source(std::integral auto bits) : number(static_cast<uint64_t>(bits)) {}  // NOLINT(*-explicit-*)
 
   /// For a word.
@@ -82,12 +82,19 @@ class LowBuilder {
   Wide select(Source mask, bool is_uniform, const Wide& if_true, const Wide& if_false);
 
  private:
+  struct Join {
+    Source high;
+    ir::Value pair;
+  };
+
   ir::Value place(Source source, char letter);
   ir::Value join(Source low, Source high, bool is_vector);
 
   ir::Function& function_;
   ir::Builder builder_;
   std::array<ir::Type, 4> types_;
+  /// By low half, the last pair that was made of it.
+  SideTable<ir::Value, Join> joins_;
 };
 
 }  // namespace heddle::amdgpu

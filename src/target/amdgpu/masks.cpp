@@ -61,10 +61,11 @@ class Masking {
     std::vector<BlockIndex> targets(count_);
     for (BlockIndex block = count_; block-- > 0;) {
       const codegen::Block& body = function_.blocks[block];
-      const bool is_skipped =
-          body.ending() == codegen::kJump && body.successors[0] > block &&
-          std::none_of(body.instructions.begin(), body.instructions.end() - 1,
-                       [&](const codegen::Instruction& each) { return function_.makes_code(each); });
+      const bool is_skipped = body.ending() == codegen::kJump && body.successors[0] > block &&
+                              std::none_of(body.instructions.begin(), body.instructions.end() - 1,
+                                           [&](const codegen::Instruction& each) {
+                                             return function_.makes_code(each);
+                                           });
       targets[block] = is_skipped ? targets[body.successors[0]] : block;
     }
     for (codegen::Block& body : function_.blocks) {

@@ -73,8 +73,8 @@ class Document {
     output_.message_pack.insert(output_.message_pack.end(), value.begin(), value.end());
   }
 
-  void open(uint8_t short_tag, uint8_t long_tag, uint32_t size, std::string_view opener, char closer,
-            uint32_t parts) {
+  void open(uint8_t short_tag, uint8_t long_tag, uint32_t size, std::string_view opener,
+            char closer, uint32_t parts) {
     size < 16 ? put(short_tag | size, 1) : put_sized(long_tag, size, 1);
     output_.yaml += opener;
     levels_.push_back({closer, parts});
@@ -151,8 +151,8 @@ Bytes write_descriptor(const Kernel& kernel, const DispatchPlan& plan, int64_t d
   append_bytes<uint32_t>(bytes, (divide_up(kernel.vector_registers, kVectorGranule) - 1) |
                                     kKeepDenormals | kDx10Clamp | kIeeeMode |
                                     kWorkgroupProcessorMode | kMemoryOrdered);
-  append_bytes<uint32_t>(
-      bytes, (kernel.private_bytes != 0 ? kPrivateSegment : 0) | kUserRegisters << 1 | kWorkgroupIdX);
+  append_bytes<uint32_t>(bytes, (kernel.private_bytes != 0 ? kPrivateSegment : 0) |
+                                    kUserRegisters << 1 | kWorkgroupIdX);
   append_bytes<uint16_t>(bytes, kKernargPointer | kWave32);
   bytes.resize(kDescriptorBytes);
   return bytes;
@@ -172,7 +172,8 @@ std::string descriptor_text(const Kernel& kernel, const DispatchPlan& plan) {
       {"float_denorm_mode_16_64", 3},
   };
   std::string text = fmt::format("\t.amdhsa_kernel {}\n", quote(kernel.name));
-  for (const auto& [name, value] : settings) text += fmt::format("\t\t.amdhsa_{} {}\n", name, value);
+  for (const auto& [name, value] : settings)
+    text += fmt::format("\t\t.amdhsa_{} {}\n", name, value);
   return text + "\t.end_amdhsa_kernel\n";
 }
 

@@ -178,7 +178,7 @@ class Selector {
         return function_[use.user].opcode == kExtSI;
       });
       upper = extension(is_signed);
-      const Opcode opcode = type.bits() >= 32 ? (is_wide(type) ? kGlobalLoadB64 : kGlobalLoadB32)
+      const Opcode opcode = type.bits() >= 32  ? (is_wide(type) ? kGlobalLoadB64 : kGlobalLoadB32)
                             : type.bits() == 8 ? (is_signed ? kGlobalLoadI8 : kGlobalLoadU8)
                                                : (is_signed ? kGlobalLoadI16 : kGlobalLoadU16);
       loaded = access(opcode, op, nullptr).result();

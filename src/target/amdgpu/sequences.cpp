@@ -124,7 +124,8 @@ Source count_bits(LowBuilder& low, ir::Opcode opcode, const Wide& wide) {
   const Wide both = low.halves(wide);
   if (opcode == kCtpopI) return low(kVBcntU32B32, {both.high, low(kVBcntU32B32, {both.low, 0})});
   const bool is_leading = opcode == kCtlzI;
-  const Source near = low(is_leading ? kVClzI32U32 : kVCtzI32B32, {is_leading ? both.high : both.low});
+  const Source near =
+      low(is_leading ? kVClzI32U32 : kVCtzI32B32, {is_leading ? both.high : both.low});
   const Source far = count_bits(low, opcode, is_leading ? both.low : both.high, 32);
   return low.binary(kMinUI, near, low.binary(kAddI, far, 32));
 }
