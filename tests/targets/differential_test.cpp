@@ -74,7 +74,7 @@ TEST_P(Machine, RunsRandomPipelines) {
     const PipelineText pipeline = random_pipeline(seed);
     Call call;
     for (const PipelineText::Buffer& buffer : pipeline.buffers()) {
-      Bytes& bytes = call.buffers.emplace_back(noise(4 * buffer.words, seed));
+      Bytes& bytes = call.buffers.emplace_back(noise(buffer.bytes, seed));
       const size_t record_bytes = size_t{4} * buffer.sized_record_words;
       for (size_t at = 0; record_bytes > 0 && at < bytes.size(); at += record_bytes) {
         store_bytes<uint32_t>(&bytes[at],
