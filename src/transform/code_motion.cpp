@@ -72,7 +72,22 @@ class Hoister {
       if (!is_invariant(operand)) return false;
     }
     if (!always_runs && !is_speculatable(function_, op)) return false;
-    return !is_load || !may_be_written(op);
+    return !is_load || (!may_be_written(op) && reserve_vector(function_.type(data.result())));
+  }
+
+  /// Vector registers are few, and a load is cheaper than a spill.
+  bool reserve_vector(Type type) {
+    constexpr unsigned kMostVectorBytes = 384;
+    if (!type.is_vector()) return true;
+    if (!vector_bytes_) {
+      vector_bytes_ = 0;
+      for (const Op op : function_.ops(loop_.preheader)) {
+        const Type loaded = accessed_type(function_, function_[op]);
+        if (function_[op].opcode == Opcode::kLoad && loaded.is_vector()) *vector_bytes_ += loaded.bytes();
+      }
+    }
+    *vector_bytes_ += type.bytes();
+    return loop_.is_innermost && *vector_bytes_ <= kMostVectorBytes;
   }
 
   bool may_be_written(Op load) {
@@ -133,6 +148,8 @@ class Hoister {
   const Loop& loop_;
   Op end_;
   std::optional<std::vector<Op>> writes_;
+  /// Of the vectors that are loaded before the loop.
+  std::optional<unsigned> vector_bytes_;
 };
 
 /// Inner loops first, so that what leaves one may leave the next.

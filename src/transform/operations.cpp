@@ -115,6 +115,25 @@ unsigned size_of(const Function& function, Op op) {
   }
 }
 
+unsigned vector_work(const Function& function, Block block) {
+  constexpr unsigned kRegisterBytes = 64;
+  // A product of floats is made of one for each step, each with its shuffles.
+  constexpr unsigned kFloatProduct = 10;
+  unsigned work = 0;
+  for (const Op op : function.ops(block)) {
+    const OpData& data = function[op];
+    const Type type = data.results.empty() ? accessed_type(function, data) : function.type(data.result());
+    if (!type.is_vector() || data.opcode == Opcode::kVectorConstant || is_free(function, op)) continue;
+    const unsigned registers = divide_up(type.bytes(), kRegisterBytes);
+    if (data.opcode == Opcode::kMatrixProduct) {
+      work += type.element().is_float() ? kFloatProduct * registers : divide_up(registers, 4);
+    } else {
+      work += registers;
+    }
+  }
+  return work;
+}
+
 unsigned size_of(const Function& function, Block block) {
   unsigned size = 0;
   for (const Op op : function.ops(block)) size += size_of(function, op);

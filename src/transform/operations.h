@@ -32,6 +32,9 @@ unsigned size_of(const ir::Function& function, std::span<const ir::Block> blocks
 
 unsigned size_of(const ir::Module& module);
 
+/// A guess at the instructions of the block's vector operations, with registers of 64 bytes.
+unsigned vector_work(const ir::Function& function, ir::Block block);
+
 /// Whether two copies of the block would behave as the one does. A local is one slot, so it cannot
 /// be copied.
 bool can_copy(const ir::Function& function, ir::Block block);

@@ -79,7 +79,7 @@ class Unroller {
       if ((*asked != 0 && *asked < trips) || !reserve(loop, size, true)) return false;
     } else if (trips > 1) {
       if (!loop.is_innermost || size > preferences_.unroll_budget) return false;
-      if (!reserve(loop, size, false)) return false;
+      if (is_better_pipelined(loop, trips) || !reserve(loop, size, false)) return false;
     }
     LoopCopier copier = copy(loop, count);
     for (uint64_t trip = 0; trip < trips; ++trip) copier.add_trip();
@@ -117,6 +117,29 @@ class Unroller {
 
   uint64_t trip_size(const Loop& loop) const {
     return std::max(size_of(function_, loop.blocks), kLoopOverhead + 1) - kLoopOverhead;
+  }
+
+  /// A loop over vectors that finishes something in each trip overlaps its trips by itself. But an
+  /// array of vectors becomes registers only when the loops that index it are gone.
+  bool is_better_pipelined(const Loop& loop, uint64_t trips) const {
+    constexpr uint64_t kLittleWork = 48;
+    uint64_t work = 0;
+    for (const Block block : loop.blocks) work += trips * vector_work(function_, block);
+    if (work <= kLittleWork) return false;
+    bool stores = false;
+    for (const Block block : loop.blocks) {
+      for (const Op op : function_.ops(block)) {
+        if (!accessed_type(function_, function_[op]).is_vector()) continue;
+        stores |= function_[op].opcode == kStore;
+        const Value base = analysis::split_address(function_, function_[op].operands.back()).base;
+        Value root = base;
+        while (const OpData* advance = function_.defined_by(root, kAdvance)) {
+          root = analysis::split_address(function_, advance->operands[0]).base;
+        }
+        if (root != base && function_.defined_by(root, kAlloca)) return false;
+      }
+    }
+    return stores || work > preferences_.unroll_budget;
   }
 
   /// Makes room for `size` operations in the place of the loop.

@@ -4,6 +4,8 @@
 #include "target/xdna/core/legalize/expand.h"
 #include "target/xdna/core/legalize/words.h"
 #include "target/xdna/core/vector/expand.h"
+#include "target/xdna/core/vector/flatten.h"
+#include "target/xdna/core/vector/memory.h"
 #include "target/xdna/core/vector/support.h"
 #include "transform/pass_manager.h"
 #include "transform/passes.h"
@@ -11,15 +13,29 @@
 
 namespace heddle::xdna {
 
-Status legalize(ir::Module& module, bool optimize) {
+namespace {
+
+Status legalize_vectors(ir::Module& module, bool optimize) {
+  std::vector<ir::Function*> functions;
   for (const auto& function : module.functions()) {
     if (!transform::is_optimizable(*function) || !transform::mentions_vectors(*function)) continue;
+    functions.push_back(function.get());
+    note_alignments(*function);
+    if (optimize) flatten_loops(*function);
     expand_vectors(*function);
     HEDDLE_TRY(transform::run_passes(*function, "dce"));
   }
-  for (ir::Function* function : transform::scalarize(module, vector_support())) {
+  transform::scalarize(module, vector_support());
+  for (ir::Function* function : functions) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
   }
+  return {};
+}
+
+}  // namespace
+
+Status legalize(ir::Module& module, bool optimize) {
+  HEDDLE_TRY(legalize_vectors(module, optimize));
   for (const auto& function : module.functions()) HEDDLE_TRY(fix_local_sizes(*function));
   // The core divides only words, and its scalar unit has no floating point.
   runtime::replace_by_calls(module, [](const ir::Arithmetic& operation) {

@@ -52,6 +52,7 @@ void note_alignments(ir::Function& function) {
     if (!transform::accessed_type(function, function[op]).is_vector()) return;
     const analysis::Facts facts = ranges.of(function[op].operands.back());
     const uint64_t modulus = uint64_t{1} << std::min(facts.trailing_known(), 6U);
+    if (function.attribute(op, kModulusAttribute) >= int64_t(modulus)) return;
     function.set_attribute(op, kModulusAttribute, int64_t(modulus));
     function.set_attribute(op, kRemainderAttribute, int64_t(facts.ones % modulus));
   });
@@ -105,7 +106,7 @@ VectorMemory::Access VectorMemory::describe(ir::Op op) const {
   const auto modulus = unsigned(function_.attribute(op, kModulusAttribute).value_or(1));
   const auto remainder = unsigned(function_.attribute(op, kRemainderAttribute).value_or(0));
   Access access{op, type.bytes(), std::max(std::gcd(modulus, remainder), type.element().bytes())};
-  if (modulus == kChunkBytes) access.place = remainder;
+  if (modulus == kChunkBytes) access.place = remainder % kChunkBytes;
   return access;
 }
 

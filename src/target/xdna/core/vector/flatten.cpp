@@ -1,0 +1,173 @@
+#include "target/xdna/core/vector/flatten.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "transform/control_flow.h"
+#include "transform/counted_loops.h"
+#include "transform/operations.h"
+
+namespace heddle::xdna {
+namespace {
+
+using namespace ir;
+using enum Opcode;
+using analysis::Induction;
+using analysis::Loop;
+
+/// A longer loop spreads its start over enough trips.
+constexpr uint64_t kMostInnerTrips = 16;
+constexpr uint64_t kMostOuterTrips = 1 << 20;
+/// A lighter body would be slowed by the counters, and a heavier one is not pipelined.
+constexpr unsigned kLeastWork = 8;
+constexpr unsigned kMostWork = 100;
+
+/// A loop that has nothing but its counters from one trip to the next.
+struct CountedLoop {
+  const Loop* loop;
+  analysis::BottomTest test;
+  uint64_t trips;
+  std::vector<Induction> counters;
+};
+
+class Flattener {
+ public:
+  Flattener(Function& function, const transform::LoopNest& nest)
+      : function_(function),
+        loops_(nest.loops),
+        ranges_(analysis::ranges_of_bounds(function, nest.dominance, nest.loops)),
+        aliasing_(function) {}
+
+  /// The blocks of the nest are the outer header, the body, its latch, the outer test and latch.
+  bool flatten(const Loop& loop) {
+    if (!loop.is_innermost || !loop.parent || loop.blocks.size() != 2 ||
+        loop.parent->blocks.size() != 5 || loop.preheader != loop.parent->header) {
+      return false;
+    }
+    const unsigned work = transform::vector_work(function_, loop.header);
+    if (work < kLeastWork || work > kMostWork) return false;
+    const auto inner = describe(loop);
+    const auto outer = describe(*loop.parent);
+    if (!inner || !outer || inner->trips > kMostInnerTrips || outer->trips > kMostOuterTrips ||
+        function_[inner->test.branch].block != loop.header || !is_perfect(*outer, *inner)) {
+      return false;
+    }
+    join(*outer, *inner);
+    return true;
+  }
+
+ private:
+  std::optional<CountedLoop> describe(const Loop& loop) const {
+    const auto count = analysis::find_trip_count(function_, loops_, loop, ranges_);
+    if (!count || !count->constant) return {};
+    CountedLoop counted{&loop, count->test, *count->constant};
+    for (const Value argument : function_[loop.header].arguments) {
+      const auto counter = analysis::find_induction(function_, loops_, loop, argument);
+      if (!counter || counter->amount) return {};
+      counted.counters.push_back(*counter);
+    }
+    return counted;
+  }
+
+  /// Whether what comes before the body may be repeated, and all else only counts.
+  bool is_perfect(const CountedLoop& outer, const CountedLoop& inner) const {
+    const Block body = inner.loop->header;
+    const auto is_used_later = [&](Value value) {
+      return std::ranges::any_of(function_[value].uses, [&](Use use) {
+        return !loops_.contains(*outer.loop, function_[use.user].block);
+      });
+    };
+    for (const Block block : outer.loop->blocks) {
+      if (std::ranges::any_of(function_[block].arguments, is_used_later)) return false;
+      for (const Op op : function_.ops(block)) {
+        const OpData& data = function_[op];
+        if (std::ranges::any_of(data.results, is_used_later) || data.opcode == kCall) return false;
+        if (block == body || data.is_terminator()) continue;
+        const bool is_allowed = block == outer.loop->header ? may_repeat(op, body) : data.is(kPure);
+        if (!is_allowed) return false;
+      }
+    }
+    return true;
+  }
+
+  bool may_repeat(Op op, Block body) const {
+    const OpData& data = function_[op];
+    if (data.opcode == kLoad) {
+      for (const Op other : function_.ops(body)) {
+        if (aliasing_.may_conflict(op, other)) return false;
+      }
+      return !data.has_flag(kVolatile);
+    }
+    return data.is(kPure) && !data.is(kMayFault) && data.opcode != kAssumeNoAlias &&
+           (transform::is_free(function_, op) || data.opcode == kVectorConstant ||
+            !function_.type(data.result()).is_vector());
+  }
+
+  void replace_counters(Builder& builder, const CountedLoop& loop, Value trip) {
+    for (const Induction& counter : loop.counters) {
+      const Type type = function_.type(counter.current);
+      const Value value =
+          type == kBuffer
+              ? builder.advance(counter.initial, trip, counter.scale)
+              : builder.binary(kAddI, counter.initial,
+                               builder.binary(kMulI, builder.resize(trip, type, false), counter.scale));
+      function_.replace_uses(counter.current, value);
+    }
+  }
+
+  void join(const CountedLoop& outer, const CountedLoop& inner) {
+    const Block head = outer.loop->header;
+    const Block body = inner.loop->header;
+    const Op first = function_[body].first;
+    const Value row = function_.add_argument(body, kI32);
+    const Value column = function_.add_argument(body, kI32);
+    const Value left = function_.add_argument(body, kI32);
+    Builder builder(function_, first);
+    replace_counters(builder, outer, row);
+    for (const Op op : function_.ops(head)) {
+      if (!function_[op].is_terminator()) function_.move_before(op, first);
+    }
+    CountedLoop moved = inner;
+    // Some may have started from an outer counter, which is gone.
+    for (size_t i = 0; i < moved.counters.size(); ++i) {
+      moved.counters[i].initial = function_[function_.terminator(head)].operands[i];
+    }
+    replace_counters(builder, moved, column);
+
+    builder.move_before(inner.test.branch);
+    const Value stepped = builder.binary(kAddI, column, 1);
+    const Value wraps = builder.compare(Predicate::kEq, stepped, builder.constant(kI32, inner.trips));
+    const Value next_row = builder.binary(kAddI, row, builder.cast(kExtUI, wraps, kI32));
+    const Value next_column = std::has_single_bit(inner.trips)
+                                  ? builder.binary(kAndI, stepped, inner.trips - 1)
+                                  : builder.select(wraps, builder.constant(kI32, 0), stepped);
+    const auto [next_left, repeats] = transform::emit_countdown(builder, left);
+    function_.set_operand(inner.test.branch, 0, repeats);
+    function_[inner.test.branch].successors = {inner.loop->latch, outer.test.exit};
+    function_.set_operands(function_.terminator(inner.loop->latch), {next_row, next_column, next_left});
+
+    builder.move_before(function_.terminator(head));
+    const Value zero = builder.constant(kI32, 0);
+    function_.set_operands(function_.terminator(head),
+                           {zero, zero, builder.constant(kI32, outer.trips * inner.trips)});
+    for (size_t index = inner.counters.size(); index-- > 0;) function_.erase_argument(body, index);
+  }
+
+  Function& function_;
+  const analysis::Loops& loops_;
+  const analysis::Ranges ranges_;
+  const analysis::Aliasing aliasing_;
+};
+
+}  // namespace
+
+void flatten_loops(Function& function) {
+  const auto nest = transform::prepare_loops(function);
+  if (!nest || std::ranges::all_of(nest->loops.all(), &Loop::is_innermost)) return;
+  Flattener flattener(function, *nest);
+  bool changed = false;
+  for (const Loop& loop : nest->loops.all()) changed |= flattener.flatten(loop);
+  if (changed) transform::remove_unreachable_blocks(function);
+}
+
+}  // namespace heddle::xdna
