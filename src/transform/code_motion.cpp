@@ -83,7 +83,8 @@ class Hoister {
       vector_bytes_ = 0;
       for (const Op op : function_.ops(loop_.preheader)) {
         const Type loaded = accessed_type(function_, function_[op]);
-        if (function_[op].opcode == Opcode::kLoad && loaded.is_vector()) *vector_bytes_ += loaded.bytes();
+        if (function_[op].opcode == Opcode::kLoad && loaded.is_vector())
+          *vector_bytes_ += loaded.bytes();
       }
     }
     *vector_bytes_ += type.bytes();

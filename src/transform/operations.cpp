@@ -122,8 +122,10 @@ unsigned vector_work(const Function& function, Block block) {
   unsigned work = 0;
   for (const Op op : function.ops(block)) {
     const OpData& data = function[op];
-    const Type type = data.results.empty() ? accessed_type(function, data) : function.type(data.result());
-    if (!type.is_vector() || data.opcode == Opcode::kVectorConstant || is_free(function, op)) continue;
+    const Type type =
+        data.results.empty() ? accessed_type(function, data) : function.type(data.result());
+    if (!type.is_vector() || data.opcode == Opcode::kVectorConstant || is_free(function, op))
+      continue;
     const unsigned registers = divide_up(type.bytes(), kRegisterBytes);
     if (data.opcode == Opcode::kMatrixProduct) {
       work += type.element().is_float() ? kFloatProduct * registers : divide_up(registers, 4);

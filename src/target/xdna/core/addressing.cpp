@@ -139,16 +139,17 @@ AddressOperands Addressing::select_address(const ir::OpData& access, unsigned by
     return {{low_.make(address.plus(-offset), kPointer)}, offset};
   }
   const ir::OpData* advance = function_.defined_by(pointer, Opcode::kAdvance);
-  if (advance && advance->block == access.block && is_only_address(pointer)) {
-    // The pieces of a long vector share a pointer.
-    const bool is_whole =
-        transform::accessed_type(function_, access).bytes() <= machine::kVectorBytes;
+  // Several vectors, or the pieces of a long one, share a pointer.
+  const ir::Type type = transform::accessed_type(function_, access);
+  const bool shares = type.is_vector() &&
+                      (type.bytes() > machine::kVectorBytes || function_[pointer].uses.size() > 1);
+  if (advance && advance->block == access.block && is_only_address(pointer) && !shares) {
     const ir::Value base = advance->operands[0];
     if (const std::optional<Constant> constant = low_.constant_of(base)) {
       return {{low_.make(constant->plus(offset), kPointer),
                low_.convert(scaled_count(*advance), kIndex)}};
     }
-    if (is_whole && (offset == 0 || function_[pointer].uses.size() == 1)) {
+    if (offset == 0 || function_[pointer].uses.size() == 1) {
       return {{low_.use(base, kPointer), low_.add(scaled_count(*advance), offset, kIndex)}};
     }
   }

@@ -10,6 +10,8 @@
 #include "target/xdna/core/reports.h"
 #include "target/xdna/core/selection.h"
 #include "target/xdna/core/vector/modes.h"
+#include "target/xdna/core/vector/order.h"
+#include "transform/scalarize.h"
 
 namespace heddle::xdna {
 namespace {
@@ -71,10 +73,12 @@ Status select_instructions(ir::Module& module, bool optimize) {
     if (function->name_text() == kDivideFunction) {
       write_division(*function);
     } else if (!function->is_declaration()) {
+      const bool has_vectors = transform::mentions_vectors(*function);
       HEDDLE_TRY(select_function(*function, optimize));
       remove_dead_code(low, *function);
+      if (has_vectors) order_for_registers(low, *function);
       if (optimize) refine(low, *function);
-      complete_modes(low, *function);
+      if (has_vectors) complete_modes(low, *function);
     }
   }
   return {};

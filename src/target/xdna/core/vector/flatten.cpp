@@ -107,10 +107,10 @@ class Flattener {
     for (const Induction& counter : loop.counters) {
       const Type type = function_.type(counter.current);
       const Value value =
-          type == kBuffer
-              ? builder.advance(counter.initial, trip, counter.scale)
-              : builder.binary(kAddI, counter.initial,
-                               builder.binary(kMulI, builder.resize(trip, type, false), counter.scale));
+          type == kBuffer ? builder.advance(counter.initial, trip, counter.scale)
+                          : builder.binary(kAddI, counter.initial,
+                                           builder.binary(kMulI, builder.resize(trip, type, false),
+                                                          counter.scale));
       function_.replace_uses(counter.current, value);
     }
   }
@@ -136,7 +136,8 @@ class Flattener {
 
     builder.move_before(inner.test.branch);
     const Value stepped = builder.binary(kAddI, column, 1);
-    const Value wraps = builder.compare(Predicate::kEq, stepped, builder.constant(kI32, inner.trips));
+    const Value wraps =
+        builder.compare(Predicate::kEq, stepped, builder.constant(kI32, inner.trips));
     const Value next_row = builder.binary(kAddI, row, builder.cast(kExtUI, wraps, kI32));
     const Value next_column = std::has_single_bit(inner.trips)
                                   ? builder.binary(kAndI, stepped, inner.trips - 1)
@@ -144,7 +145,8 @@ class Flattener {
     const auto [next_left, repeats] = transform::emit_countdown(builder, left);
     function_.set_operand(inner.test.branch, 0, repeats);
     function_[inner.test.branch].successors = {inner.loop->latch, outer.test.exit};
-    function_.set_operands(function_.terminator(inner.loop->latch), {next_row, next_column, next_left});
+    function_.set_operands(function_.terminator(inner.loop->latch),
+                           {next_row, next_column, next_left});
 
     builder.move_before(function_.terminator(head));
     const Value zero = builder.constant(kI32, 0);
