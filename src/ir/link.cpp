@@ -1,5 +1,8 @@
 #include "ir/link.h"
 
+#include <map>
+
+#include "ir/builder.h"
 #include "ir/clone.h"
 #include "ir/text.h"
 
@@ -17,6 +20,14 @@ std::string signature_text(const Function& function) {
                      list(function.result_types));
 }
 
+/// None unless the function still has the form that link.h describes.
+const OpData* dispatcher_switch(const Function& function) {
+  if (function.is_declaration() || !function.name_text().starts_with(kDispatcherPrefix)) return nullptr;
+  const OpData& last = function[function.terminator(function.entry())];
+  if (last.opcode != Opcode::kUnreachable || !last.previous) return nullptr;
+  return function[last.previous].opcode == Opcode::kSwitch ? &function[last.previous] : nullptr;
+}
+
 class Linker {
  public:
   explicit Linker(std::span<const Module* const> sources) : sources_(sources) {}
@@ -26,7 +37,7 @@ class Linker {
     for (const bool is_public : {true, false}) {
       for (const Module* source : sources_) HEDDLE_TRY(claim_names(*source, is_public));
     }
-    for (const Module* source : sources_) copy_definitions(*source);
+    for (const Module* source : sources_) HEDDLE_TRY(copy_definitions(*source));
     for (const Module* source : sources_) HEDDLE_TRY(merge_declarations(*source));
     return std::move(linked_);
   }
@@ -35,6 +46,12 @@ class Linker {
   struct Owner {
     const Module* source = nullptr;
     Place place;
+  };
+
+  struct Chain {
+    Function* last = nullptr;
+    /// By case number.
+    std::map<int64_t, std::optional<int64_t>> digests;
   };
 
   template <typename Item>
@@ -111,7 +128,28 @@ class Linker {
     return renamed[wanted] = fresh;
   }
 
-  void copy_definitions(const Module& source) {
+  Status chain_dispatcher(Name wanted, Function& next) {
+    Chain& chain = chains_[wanted.index];
+    const OpData& choice = *dispatcher_switch(next);
+    for (size_t i = 0; i < choice.immediates.size(); ++i) {
+      Op call = next[choice.regions[i]].first;
+      while (call && next[call].opcode != Opcode::kCall) call = next[call].next;
+      const auto digest = call ? next.attribute(call, kDigestAttribute) : std::nullopt;
+      if (chain.digests.try_emplace(choice.immediates[i], digest).first->second == digest) continue;
+      return Error(next.location(), "two sources give one number to different functions or classes")
+          .hint("rename one of those that this call can reach");
+    }
+    Function* previous = std::exchange(chain.last, &next);
+    if (!previous) return {};
+    const Op end = previous->terminator(previous->entry());
+    Builder builder(*previous, end);
+    const Op call = builder.call(next.name, previous->parameters(), previous->result_types);
+    builder.return_values((*previous)[call].results);
+    previous->erase(end);
+    return {};
+  }
+
+  Status copy_definitions(const Module& source) {
     SideTable<Name, Name> renamed;
     std::vector<Global*> globals;
     std::vector<Function*> functions;
@@ -124,6 +162,11 @@ class Linker {
       if (function->is_declaration()) continue;
       const Name name = final_name(source, function->name, renamed);
       functions.push_back(&clone_function(*function, *linked_, name));
+      const Name wanted = carry(function->name, source);
+      if (!dispatcher_switch(*function) || (name != wanted && !chains_.contains(wanted.index))) continue;
+      // Calls go to the first of the chain.
+      renamed[wanted] = {};
+      HEDDLE_TRY(chain_dispatcher(wanted, *functions.back()));
     }
 
     const auto follow = [&](Name& symbol) {
@@ -135,6 +178,7 @@ class Linker {
     for (Function* function : functions) {
       function->walk([&](Op op) { follow((*function)[op].symbol); });
     }
+    return {};
   }
 
   bool has_signature(const Function& linked, const Function& declared) {
@@ -171,6 +215,8 @@ class Linker {
   std::unique_ptr<Module> linked_ = std::make_unique<Module>();
   /// The source whose definition keeps each name.
   SideTable<Name, Owner> owners_;
+  /// By the index of the dispatchers' name.
+  std::map<uint32_t, Chain> chains_;
 };
 
 }  // namespace

@@ -8,6 +8,13 @@
 
 namespace heddle::ir {
 
+/// Starts the name of a private function that makes indirect calls: an `scf.switch` with a call in
+/// each case, and then `func.unreachable`. Those of one name are chained, so that each source
+/// reaches the cases of all.
+constexpr std::string_view kDispatcherPrefix = "indirect.";
+/// On each of those calls. It tells apart two functions that happen to have the same case number.
+constexpr std::string_view kDigestAttribute = "digest";
+
 Result<std::unique_ptr<Module>> link(std::span<const Module* const> sources);
 
 }  // namespace heddle::ir

@@ -159,6 +159,25 @@ class BodyImporter {
   /// Keeps the bits. One side at least is a vector.
   Value reinterpret(Value value, ir::Type to);
 
+  // wide_integers.cpp
+
+  Value call_wide(llvm::StringRef name, const ir::Values& arguments);
+  Value join_halves(Value low, Value high);
+  /// Gives no value unless Clang can tell it.
+  Value wide_constant(const Expr* expr);
+  Value convert_wide(Value value, QualType from, QualType to);
+  /// Also compares. Both operands are wide.
+  Value wide_arithmetic(clang::BinaryOperatorKind kind, Value left, Value right, QualType type);
+
+  // members.cpp
+
+  Value member_pointer_cast(const clang::CastExpr* expr);
+  /// The address of the left operand of `.*` or `->*`.
+  Value member_pointer_object(const clang::BinaryOperator* expr);
+  LValue through_member_pointer(const clang::BinaryOperator* expr);
+  Value call_member_pointer(const clang::CallExpr* expr, const clang::BinaryOperator* callee,
+                            ir::Values arguments);
+
   // lvalues.cpp
 
   LValue lvalue(const Expr* expr);
@@ -178,6 +197,7 @@ class BodyImporter {
   LValue element(const LValue& array, Value index);
   /// The distance in bytes that a cast between a class and its base moves an address.
   int64_t class_cast_offset(const clang::CastExpr* expr) const;
+  int64_t path_offset(const clang::CXXRecordDecl* derived, const clang::CastExpr* expr) const;
   /// The address, with the promise of alignment that an access to a vector does not make itself.
   Value aligned_address(const LValue& object, ir::Type type);
   Value load(const LValue& object);
@@ -229,12 +249,15 @@ class BodyImporter {
   void bind_captures(const clang::CXXMethodDecl* call_operator);
   void initialize_members(const clang::CXXConstructorDecl* constructor);
   void schedule_member_destruction(const clang::CXXDestructorDecl* destructor);
+  /// From here on, virtual calls take `this` to be of the method's class.
+  void set_tags(const clang::CXXMethodDecl* method);
   void forward_to_lambda(const clang::CXXMethodDecl* invoker);
   /// `result` is where an aggregate goes. A returned reference is an address.
   Value call(const clang::CallExpr* expr, const LValue* result = nullptr);
   Value call_method(const clang::CallExpr* expr, const clang::CXXMethodDecl* method,
                     ir::Values arguments);
   Value call_function(const clang::FunctionDecl* callee, const ir::Values& arguments);
+  Value call_pointer(Value pointer, QualType type, bool has_this, ir::Values arguments);
   Value emit_call(const ir::Function& callee, const ir::Values& arguments);
   Value argument(const Expr* expr);
   void append_arguments(ir::Values& values, llvm::ArrayRef<const Expr*> exprs);

@@ -209,6 +209,11 @@ std::optional<Value> BodyImporter::memory_builtin(const CallExpr* expr, StringRe
 }
 
 std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, StringRef name) {
+  const auto is_too_wide = [](const Expr* operand) {
+    const QualType type = operand->getType();
+    return is_wide(type->isPointerType() ? type->getPointeeType() : type);
+  };
+  if (llvm::any_of(expr->arguments(), is_too_wide)) refuse("this builtin does not take '__int128'");
   if (name.ends_with("_overflow") && expr->getNumArgs() == 3) {
     return checked_arithmetic(expr, name.contains("add")   ? Opcode::kAddI
                                     : name.contains("sub") ? Opcode::kSubI
@@ -280,7 +285,7 @@ Value BodyImporter::try_min_max(const CallExpr* expr) {
   const FunctionDecl* callee = expr->getDirectCallee();
   const QualType type = expr->getType();
   if (!callee || !callee->isInStdNamespace() || !callee->getIdentifier() ||
-      !type->isIntegerType() || type->isEnumeralType()) {
+      !type->isIntegerType() || type->isEnumeralType() || is_wide(type)) {
     return {};
   }
   const StringRef name = callee->getName();

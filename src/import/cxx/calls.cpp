@@ -16,6 +16,8 @@ void BodyImporter::import_function(const FunctionDecl* decl) {
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
   return_type_ = decl->getReturnType();
   bind_parameters(decl);
+  // Other sources leave the implicit virtual functions to the one that defines the others.
+  if (method && method->isVirtual()) unit_.indirect.tags_of(method->getParent(), location_);
   if (method && method->isLambdaStaticInvoker()) {
     forward_to_lambda(method);
   } else {
@@ -26,6 +28,7 @@ void BodyImporter::import_function(const FunctionDecl* decl) {
     }
     with_cleanups([&] {
       if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
+        set_tags(destructor);
         schedule_member_destruction(destructor);
       }
       statement(decl->getBody());
@@ -115,10 +118,12 @@ void BodyImporter::bind_captures(const CXXMethodDecl* call_operator) {
 
 void BodyImporter::initialize_members(const CXXConstructorDecl* constructor) {
   const CXXRecordDecl* record = constructor->getParent();
-  unit_.require_no_virtuals(record, location_);
+  if (record->getNumVBases() > 0) refuse("virtual base classes are not supported");
   const LValue self = object_at(this_, constructor->getThisType()->getPointeeType());
+  bool has_tags = constructor->isDelegatingConstructor();
   for (const CXXCtorInitializer* initializer : constructor->inits()) {
     LValue object = self;
+    if (!initializer->isBaseInitializer() && !std::exchange(has_tags, true)) set_tags(constructor);
     if (initializer->isBaseInitializer()) {
       const QualType base(initializer->getBaseClass(), 0);
       const CharUnits offset =
@@ -132,6 +137,14 @@ void BodyImporter::initialize_members(const CXXConstructorDecl* constructor) {
       object = field(self, initializer->getMember());
     }
     with_cleanups([&] { initialize(object, initializer->getInit()); });
+  }
+  if (!has_tags) set_tags(constructor);
+}
+
+void BodyImporter::set_tags(const CXXMethodDecl* method) {
+  for (const auto [offset, value] : unit_.indirect.tags_of(method->getParent(), location_)) {
+    const Value tag = builder_.constant(ir::kI64, value);
+    builder_.store(tag, builder_.advance(this_, static_cast<int64_t>(offset)));
   }
 }
 
@@ -180,19 +193,18 @@ Value BodyImporter::call(const CallExpr* expr, const LValue* result) {
     discard(ending->getBase());
     return {};
   }
-  if (const auto* through = dyn_cast<BinaryOperator>(callee); through && through->isPtrMemOp()) {
-    refuse_node(through);
-  }
   ir::Values arguments;
   if (result) arguments.push_back(result->address);
+  if (const auto* through = dyn_cast<BinaryOperator>(callee); through && through->isPtrMemOp()) {
+    return call_member_pointer(expr, through, arguments);
+  }
   const llvm::ArrayRef<const Expr*> exprs(expr->getArgs(), expr->getNumArgs());
 
   const FunctionDecl* direct = expr->getDirectCallee();
   if (!direct) {
     const Value pointer = scalar(callee);
     append_arguments(arguments, exprs);
-    arguments.push_back(pointer);
-    return emit_call(unit_.dispatcher(callee->getType()->getPointeeType(), location_), arguments);
+    return call_pointer(pointer, callee->getType()->getPointeeType(), false, arguments);
   }
   if (const auto* method = dyn_cast<CXXMethodDecl>(direct); method && method->isInstance()) {
     return call_method(expr, method, arguments);
@@ -208,7 +220,6 @@ Value BodyImporter::call(const CallExpr* expr, const LValue* result) {
 
 Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* method,
                                 ir::Values arguments) {
-  if (method->isVirtual()) refuse("virtual calls are not supported");
   const auto* access = dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParens());
   const auto* infix = dyn_cast<CXXOperatorCallExpr>(expr);
   llvm::ArrayRef<const Expr*> exprs(expr->getArgs(), expr->getNumArgs());
@@ -237,7 +248,20 @@ Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* metho
   } else {
     append_arguments(arguments, exprs);
   }
-  return call_function(method, arguments);
+  const Expr* base = infix ? expr->getArg(0) : access->getBase();
+  const bool is_direct =
+      !method->isVirtual() || (access && access->hasQualifier()) ||
+      declaresSameEntity(method->getDevirtualizedMethod(base, /*IsAppleKext=*/false), method);
+  if (is_direct) return call_function(method, arguments);
+  return emit_call(unit_.indirect.dispatcher(method, location_), arguments);
+}
+
+Value BodyImporter::call_pointer(Value pointer, QualType type, bool has_this, ir::Values arguments) {
+  auto [parameters, results] = unit_.signature(type, has_this, location_);
+  if (type->isFunctionNoProtoType()) parameters = function_.types(arguments);
+  while (arguments.size() > parameters.size()) arguments.pop_back();
+  arguments.push_back(pointer);
+  return emit_call(unit_.indirect.dispatcher(parameters, results, location_), arguments);
 }
 
 Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& arguments) {

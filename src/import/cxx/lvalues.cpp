@@ -85,13 +85,15 @@ LValue BodyImporter::part(const LValue& object, QualType type, int64_t offset) {
 LValue BodyImporter::field(const LValue& record, const FieldDecl* decl) {
   LValue object =
       part(record, decl->getType(), decl->isBitField() ? 0 : ast_.getFieldOffset(decl) / 8);
+  if (decl->isBitField() && is_wide(object.type)) refuse("a bit-field of '__int128' is not supported");
   if (decl->isBitField()) object.bit_field = decl;
   return object;
 }
 
 LValue BodyImporter::step(const LValue& first, Value count, QualType count_type) {
+  const uint64_t distance = size_of(first.type) * function_.constant_bits(count).value_or(1);
   return {advance(first.address, first.type, count, count_type, 1), first.type,
-          static_cast<uint32_t>(llvm::MinAlign(first.alignment, size_of(first.type)))};
+          static_cast<uint32_t>(llvm::MinAlign(first.alignment, distance))};
 }
 
 LValue BodyImporter::element(const LValue& array, Value index) {
@@ -103,7 +105,11 @@ LValue BodyImporter::through_reference(const LValue& object) {
   return object_at(load(object), object.type.getNonReferenceType());
 }
 
-Value BodyImporter::address_of(const Expr* expr) { return lvalue(expr).address; }
+Value BodyImporter::address_of(const Expr* expr) {
+  const LValue object = lvalue(expr);
+  unit_.note_pointer(object.type, object.alignment);
+  return object.address;
+}
 
 LValue BodyImporter::lvalue(const Expr* expr) {
   const Expr* inner = unwrap(expr);
@@ -147,6 +153,7 @@ LValue BodyImporter::find_lvalue(const Expr* expr) {
     if (node->isIncrementDecrementOp()) return increment(node).object;
   }
   if (const auto* node = dyn_cast<BinaryOperator>(expr)) {
+    if (node->isPtrMemOp()) return through_member_pointer(node);
     if (node->isAssignmentOp()) return assign(node).object;
     if (node->isCommaOp()) {
       discard(node->getLHS());
@@ -174,12 +181,12 @@ LValue BodyImporter::variable(const ValueDecl* decl) {
   }
   if (const auto* binding = dyn_cast<BindingDecl>(decl)) return lvalue(binding->getBinding());
   if (const auto* callee = dyn_cast<FunctionDecl>(decl)) {
-    const Value number = builder_.constant(ir::kI64, unit_.function_number(callee, location_));
+    const Value number = builder_.constant(ir::kI64, unit_.indirect.number_of(callee, location_));
     return {builder_.cast(Opcode::kFromAddress, number, ir::kBuffer), decl->getType()};
   }
   const Value address = builder_.global(unit_.statics.variable(decl, location_));
   if (decl->getIdentifier()) builder_.named(address, decl->getName());
-  return through_reference(object_at(address, decl->getType()));
+  return through_reference({address, decl->getType(), unit_.object_alignment(decl->getType())});
 }
 
 LValue BodyImporter::member(const MemberExpr* expr) {
@@ -209,12 +216,17 @@ int64_t BodyImporter::class_cast_offset(const CastExpr* expr) const {
   const bool is_downward = expr->getCastKind() == CK_BaseToDerived;
   QualType derived = is_downward ? expr->getType() : expr->getSubExpr()->getType();
   if (derived->isPointerType()) derived = derived->getPointeeType();
+  const int64_t offset = path_offset(derived->getAsCXXRecordDecl(), expr);
+  return is_downward ? -offset : offset;
+}
+
+int64_t BodyImporter::path_offset(const CXXRecordDecl* derived, const CastExpr* expr) const {
   int64_t offset = 0;
   for (const CXXBaseSpecifier* base : expr->path()) {
-    offset += unit_.base_offset(derived->getAsCXXRecordDecl(), *base, location_);
-    derived = base->getType();
+    offset += unit_.base_offset(derived, *base, location_);
+    derived = base->getType()->getAsCXXRecordDecl();
   }
-  return is_downward ? -offset : offset;
+  return offset;
 }
 
 LValue BodyImporter::lvalue_cast(const CastExpr* expr) {

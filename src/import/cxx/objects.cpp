@@ -323,7 +323,6 @@ void BodyImporter::initialize_constant(const LValue& object, const APValue& valu
 
 void BodyImporter::construct(const LValue& object, const CXXConstructExpr* expr) {
   const CXXConstructorDecl* constructor = expr->getConstructor();
-  unit_.require_no_virtuals(constructor->getParent(), location_);
   if (expr->requiresZeroInitialization()) clear(object);
   if (constructor->isTrivial()) {
     if (expr->getNumArgs() > 0) copy(object, lvalue(expr->getArg(0)));

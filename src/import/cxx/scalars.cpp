@@ -102,6 +102,7 @@ std::optional<uint64_t> BodyImporter::constant_bits(const Expr* expr) const {
 
 Value BodyImporter::try_constant(const Expr* expr) {
   if (expr->getType()->isVectorType()) return vector_constant(expr);
+  if (is_wide(expr->getType())) return wide_constant(expr);
   const auto bits = constant_bits(expr);
   return bits ? builder_.constant(value_type(expr->getType()), *bits) : Value();
 }
@@ -239,6 +240,9 @@ Value BodyImporter::address_bits(Value pointer) {
 Value BodyImporter::convert(Value value, QualType from, QualType to) {
   const ir::Type target = value_type(to);
   if (function_.type(value) == target) return value;
+  if (is_wide(from) != is_wide(to) && !from->isVectorType() && !to->isVectorType()) {
+    return convert_wide(value, from, to);
+  }
   if (target.is_vector() || function_.type(value).is_vector()) return reinterpret(value, target);
   if (target == ir::kI1) {
     // C widens every comparison to `int`.
@@ -285,7 +289,10 @@ Value BodyImporter::cast(const CastExpr* expr) {
     case CK_ToVoid: discard(operand); return {};
     case CK_ArrayToPointerDecay:
     case CK_FunctionToPointerDecay: return address_of(operand);
-    case CK_NullToPointer: discard(operand); return zero_value(builder_, ir::kBuffer);
+    case CK_NullToPointer:
+    case CK_NullToMemberPointer: discard(operand); return zero_value(builder_, value_type(type));
+    case CK_BaseToDerivedMemberPointer:
+    case CK_DerivedToBaseMemberPointer: return member_pointer_cast(expr);
     case CK_LValueToRValueBitCast: {
       const LValue source = lvalue(operand);
       return load({source.address, type, source.alignment});
@@ -309,6 +316,16 @@ Value BodyImporter::cast(const CastExpr* expr) {
     case CK_BooleanToSignedIntegral:
       return builder_.resize(condition(operand), value_type(type), true);
     case CK_BitCast:
+      // An address that is only used as one of bytes promises no alignment.
+      if (type->isPointerType() && operand->getType()->isPointerType() &&
+          unit_.alignment_of(type->getPointeeType()) == 1) {
+        const auto* taken = dyn_cast<UnaryOperator>(unwrap(operand));
+        const bool is_taken = taken && taken->getOpcode() == UO_AddrOf && taken->getSubExpr()->isGLValue();
+        return (is_taken ? lvalue(taken->getSubExpr()) : pointee(operand)).address;
+      }
+      [[fallthrough]];
+    case CK_ReinterpretMemberPointer:
+    case CK_MemberPointerToBoolean:
     case CK_IntegralCast:
     case CK_IntegralToBoolean:
     case CK_IntegralToFloating:
@@ -332,8 +349,9 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
   if (expr->isIncrementDecrementOp()) return increment(expr).value;
   switch (expr->getOpcode()) {
     case UO_AddrOf:
-      value_type(expr->getType());  // Refuses a pointer to a member.
-      return address_of(operand);
+      if (!expr->getType()->isMemberPointerType()) return address_of(operand);
+      return builder_.constant(
+          ir::kI64, unit_.member_pointer(clang::cast<DeclRefExpr>(operand->IgnoreParens())->getDecl(), 0, location_));
     case UO_Deref: {
       const Value pointer = scalar(operand);  // To a function or to void, in C.
       return expr->getType()->isVoidType() ? Value() : pointer;
@@ -345,6 +363,7 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
                      expr->getType());
     case UO_Minus: {
       const Value value = scalar(operand);
+      if (is_wide(expr->getType())) return call_wide("negate", {value});
       return builder_.unary(
           function_.type(value).element().is_float() ? Opcode::kNegF : Opcode::kNegI, value);
     }
@@ -355,7 +374,7 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
 Value BodyImporter::binary(const BinaryOperator* expr) {
   const Expr* left = expr->getLHS();
   const Expr* right = expr->getRHS();
-  if (expr->isPtrMemOp()) refuse_node(expr);
+  if (expr->isPtrMemOp()) return load(through_member_pointer(expr));
   if (expr->isAssignmentOp()) return assign(expr).value;
   if (expr->isCommaOp()) {
     discard(left);
@@ -383,6 +402,7 @@ Value BodyImporter::binary(const BinaryOperator* expr) {
 }
 
 Value BodyImporter::compare(BinaryOperatorKind kind, Value left, Value right, QualType type) {
+  if (is_wide(type)) return wide_arithmetic(kind, left, right, type);
   const ComparisonRule& rule = rule_for(kComparisons, kind);
   if (function_.type(left).element().is_float())
     return builder_.compare(rule.on_floats, left, right);
@@ -395,6 +415,7 @@ Value BodyImporter::compare(BinaryOperatorKind kind, Value left, Value right, Qu
 
 Value BodyImporter::advance(Value pointer, QualType pointee, Value count, QualType count_type,
                             int direction) {
+  if (is_wide(count_type)) count = builder_.extract(count, 0);
   const int64_t stride = direction * static_cast<int64_t>(size_of(pointee));
   const bool counts_signed = is_signed(count_type);
   if (const auto bits = function_.constant_bits(count)) {
@@ -423,6 +444,10 @@ Value BodyImporter::arithmetic(BinaryOperatorKind kind, Value left, QualType lef
   }
   if (right_type->isPointerType()) return arithmetic(kind, right, right_type, left, left_type);
 
+  if (is_wide(left_type) || is_wide(right_type)) {
+    right = convert(right, right_type, left_type);
+    if (is_wide(left_type)) return wide_arithmetic(kind, left, right, left_type);
+  }
   const ArithmeticRule& rule = rule_for(kArithmetic, kind);
   const ir::Type type = function_.type(left);
   if (type.is_vector() && !function_.type(right).is_vector())
@@ -457,7 +482,7 @@ BodyImporter::Update BodyImporter::increment(const UnaryOperator* expr) {
   const Value before = load(object);
   const ir::Type type = function_.type(before);
   Value after;
-  if (type.element().is_integer() && type != ir::kI1 && (type.is_vector() || type.bits() < 32)) {
+  if (type.element().is_integer() && type != ir::kI1 && !is_wide(object.type) && type.bits() < 32) {
     // The sum is made in `int` and converted back, so it wraps. So do lanes.
     after = builder_.binary(kind == BO_Add ? Opcode::kAddI : Opcode::kSubI, before, 1);
   } else {

@@ -99,10 +99,6 @@ void BodyImporter::refuse_node(const Stmt* node) const {
   if (isa<CoroutineBodyStmt>(node)) refuse("coroutines are not supported");
   if (isa<AtomicExpr>(node)) refuse("atomic operations are not supported");
   if (isa<IndirectGotoStmt, AddrLabelExpr>(node)) refuse("a computed goto is not supported");
-  if (const auto* operation = dyn_cast<BinaryOperator>(node);
-      operation && operation->isPtrMemOp()) {
-    refuse("pointers to members are not supported");
-  }
   if (const auto* expr = dyn_cast<Expr>(node); expr && !expr->getType()->isVoidType()) {
     value_type(expr->getType());  // A type that we lack explains more than the node's name.
   }

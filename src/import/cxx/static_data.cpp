@@ -192,7 +192,12 @@ void StaticData::write(ir::Global& global, uint64_t offset, const APValue& value
     case APValue::Int: return write_bits(global.bytes, offset * 8, value.getInt());
     case APValue::Float:
       return write_bits(global.bytes, offset * 8, value.getFloat().bitcastToAPInt());
-    case APValue::LValue: return write_pointer(global, offset, value, location);
+    case APValue::LValue: return write_pointer(global, offset, value, type, location);
+    case APValue::MemberPointer: {
+      const ValueDecl* member = value.getMemberPointerDecl();
+      const int64_t shift = member ? unit_.ast.getMemberPointerPathAdjustment(value).getQuantity() : 0;
+      return store_bytes(&global.bytes[offset], unit_.member_pointer(member, shift, location));
+    }
     case APValue::Vector: {
       const uint64_t stride = unit_.value_type(type, location).element().bytes();
       for (unsigned i = 0; i < value.getVectorLength(); ++i) {
@@ -220,7 +225,6 @@ void StaticData::write(ir::Global& global, uint64_t offset, const APValue& value
       return write_field(global, offset, value.getUnionValue(), value.getUnionField(), location);
     case APValue::Struct: {
       const CXXRecordDecl* derived = type->getAsCXXRecordDecl();
-      unit_.require_no_virtuals(derived, location);
       for (unsigned i = 0; i < value.getStructNumBases(); ++i) {
         const CXXBaseSpecifier& base = derived->bases_begin()[i];
         write(global, offset + unit_.base_offset(derived, base, location), value.getStructBase(i),
@@ -228,6 +232,10 @@ void StaticData::write(ir::Global& global, uint64_t offset, const APValue& value
       }
       for (const FieldDecl* field : type->getAsRecordDecl()->fields()) {
         write_field(global, offset, value.getStructField(field->getFieldIndex()), field, location);
+      }
+      if (!derived) return;
+      for (const auto [place, tag] : unit_.indirect.tags_of(derived, location)) {
+        store_bytes(&global.bytes[offset + place], tag);
       }
       return;
     }
@@ -248,7 +256,7 @@ void StaticData::write_field(ir::Global& global, uint64_t record_offset, const A
 }
 
 void StaticData::write_pointer(ir::Global& global, uint64_t offset, const APValue& value,
-                               SourceLocation location) {
+                               QualType type, SourceLocation location) {
   const APValue::LValueBase base = value.getLValueBase();
   const auto* decl = base.dyn_cast<const ValueDecl*>();
   const auto* expr = base.dyn_cast<const Expr*>();
@@ -257,7 +265,7 @@ void StaticData::write_pointer(ir::Global& global, uint64_t offset, const APValu
   uint64_t addend = value.getLValueOffset().getQuantity();
   ir::Name target;
   if (const auto* function = dyn_cast_or_null<FunctionDecl>(decl)) {
-    addend = unit_.function_number(function, location);
+    addend = unit_.indirect.number_of(function, location);
   } else if (decl) {
     target = variable(decl, location);
   } else if (expr) {
@@ -266,7 +274,12 @@ void StaticData::write_pointer(ir::Global& global, uint64_t offset, const APValu
     unit_.refuse(location, "this kind of constant address is not supported");
   }
   store_bytes(&global.bytes[offset], addend);
-  if (target) global.pointers.push_back({offset, target});
+  if (!target) return;
+  global.pointers.push_back({offset, target});
+  if (const QualType pointee = type->getPointeeType(); !pointee.isNull()) {
+    const ir::Global* object = unit_.module.find_global(target);
+    unit_.note_pointer(pointee, llvm::MinAlign(object ? object->alignment : 64, addend));
+  }
 }
 
 }  // namespace heddle::cxx

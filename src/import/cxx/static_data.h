@@ -46,7 +46,7 @@ class StaticData {
   void write_field(ir::Global& global, uint64_t record_offset, const clang::APValue& value,
                    const clang::FieldDecl* field, clang::SourceLocation location);
   void write_pointer(ir::Global& global, uint64_t offset, const clang::APValue& value,
-                     clang::SourceLocation location);
+                     clang::QualType type, clang::SourceLocation location);
 
   Unit& unit_;
   /// By declaration or expression.

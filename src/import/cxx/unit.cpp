@@ -9,6 +9,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "import/cxx/body.h"
+#include "import/cxx/misalignment.h"
 #include "ir/clone.h"
 #include "runtime/runtime.h"
 
@@ -63,22 +64,6 @@ std::string source_name(const NamedDecl* decl) {
   return "'" + decl->getQualifiedNameAsString() + "'";
 }
 
-bool holds_function_pointer(QualType type, llvm::DenseSet<const Type*>& seen) {
-  const Type* bare = type.getCanonicalType()->getBaseElementTypeUnsafe();
-  if (!seen.insert(bare).second) return false;
-  if (bare->isFunctionType()) return true;
-  if (!bare->getPointeeType().isNull()) return holds_function_pointer(bare->getPointeeType(), seen);
-  const RecordDecl* record = bare->getAsRecordDecl();
-  if (!record || !record->getDefinition()) return false;
-  for (const FieldDecl* field : record->fields()) {
-    if (holds_function_pointer(field->getType(), seen)) return true;
-  }
-  const auto* derived = dyn_cast<CXXRecordDecl>(record);
-  return derived && llvm::any_of(derived->bases(), [&](const CXXBaseSpecifier& base) {
-           return holds_function_pointer(base.getType(), seen);
-         });
-}
-
 }  // namespace
 
 Location locate(const SourceManager& sources, SourceLocation location) {
@@ -90,13 +75,21 @@ Location locate(const SourceManager& sources, SourceLocation location) {
   return {file.str().str(), place.getLine(), place.getColumn()};
 }
 
+bool is_wide(QualType type) {
+  const auto* enumeration = dyn_cast_or_null<EnumDecl>(type->getAsTagDecl());
+  if (enumeration && enumeration->isComplete()) type = enumeration->getIntegerType();
+  return type->isSpecificBuiltinType(BuiltinType::Int128) ||
+         type->isSpecificBuiltinType(BuiltinType::UInt128);
+}
+
 unsigned bit_field_width(const ASTContext& ast, const FieldDecl* field) {
   return std::min<uint64_t>(field->getBitWidth()->EvaluateKnownConstInt(ast).getZExtValue(),
                             ast.getIntWidth(field->getType()));
 }
 
 Unit::Unit(ASTContext& context, ir::Module& output)
-    : ast(context), module(output), statics(*this), mangler_(context.createMangleContext()) {}
+    : ast(context), module(output), statics(*this), indirect(*this), mangler_(context.createMangleContext()),
+      source_digest_(llvm::xxh3_64bits(context.getSourceManager().getBufferData(context.getSourceManager().getMainFileID()))) {}
 
 Unit::~Unit() = default;
 
@@ -131,7 +124,8 @@ void Unit::import_all(const std::vector<const Decl*>& declarations) {
     if (!current_->decl->isDefined()) continue;
     BodyImporter(*this, *current_->function).import_function(current_->decl);
   }
-  for (const Dispatcher& dispatcher : dispatchers_) define_dispatcher(dispatcher);
+  indirect.define_dispatchers();
+  allow_misalignment(module, misaligned_sizes_);
   if (startup) call_from_public_functions(*startup);
 }
 
@@ -250,7 +244,8 @@ ir::Type Unit::value_type(QualType type, SourceLocation location) const {
     refuse(location, fmt::format("this vector has {} lanes, and the limit is {}",
                                  vector->getNumElements(), ir::kMaxLanes));
   }
-  if (type->isMemberPointerType()) refuse(location, "pointers to members are not supported");
+  if (type->isMemberPointerType()) return ir::kI64;
+  if (is_wide(type)) return ir::vector_type(ir::kI64, 2);
   refuse(location, fmt::format("the type '{}' is not supported",
                                type.getCanonicalType().getUnqualifiedType().getAsString(
                                    ast.getPrintingPolicy())));
@@ -282,7 +277,7 @@ uint32_t Unit::alignment_of(QualType type) const {
 uint32_t Unit::object_alignment(QualType type) const {
   // Copies can then move whole words, and the host's habit of reading a byte array as words works.
   constexpr uint32_t kWordBytes = 4;
-  const bool holds_word = is_aggregate(type) && ast.getTypeSize(type) >= kWordBytes * 8;
+  const bool holds_word = is_aggregate(type) && !type->isIncompleteType() && ast.getTypeSize(type) >= kWordBytes * 8;
   const bool is_plain = type->isFunctionType() || ast.getBaseElementType(type)->isVectorType();
   const uint32_t asked = is_plain ? 1 : ast.getTypeAlignIfKnown(type) / 8;
   return std::max({alignment_of(type), asked, holds_word ? kWordBytes : 1});
@@ -296,30 +291,41 @@ uint64_t Unit::base_offset(const CXXRecordDecl* derived, const CXXBaseSpecifier&
       .getQuantity();
 }
 
-void Unit::require_no_virtuals(const CXXRecordDecl* record, SourceLocation location) const {
-  if (!record || !record->isDynamicClass()) return;
-  refuse(location, fmt::format("{} has virtual {}, which are not supported", source_name(record),
-                               record->isPolymorphic() ? "functions" : "base classes"));
+void Unit::note_pointer(QualType type, uint64_t alignment) {
+  const uint32_t natural = alignment_of(type);
+  if (alignment >= natural) return;
+  // A struct may hold members of each smaller size.
+  const bool is_record = ast.getBaseElementType(type)->isRecordType();
+  misaligned_sizes_ |= is_record ? 2 * (natural - alignment) : std::min(natural, 8U);
+}
+
+std::pair<ir::Types, ir::Types> Unit::signature(QualType type, bool has_this,
+                                                SourceLocation location) const {
+  ir::Types parameters;
+  ir::Types results;
+  const QualType result = type->castAs<FunctionType>()->getReturnType();
+  if (!result->isVoidType()) {
+    (is_aggregate(result) ? parameters : results).push_back(value_type(result, location));
+  }
+  if (has_this) parameters.push_back(ir::kBuffer);
+  if (const auto* prototype = type->getAs<FunctionProtoType>()) {
+    for (const QualType parameter : prototype->param_types()) {
+      parameters.push_back(value_type(parameter, location));
+    }
+  }
+  return {parameters, results};
 }
 
 void Unit::set_signature(ir::Function& function, QualType type, bool has_this,
                          SourceLocation location) const {
-  const auto add_parameter = [&](ir::Type parameter, std::string_view name) {
-    function.add_argument(function.entry(), parameter,
-                          name.empty() ? ir::Name() : module.intern(name));
-  };
-  const QualType result = type->castAs<FunctionType>()->getReturnType();
-  if (is_aggregate(result)) {
-    add_parameter(ir::kBuffer, "result");
-  } else if (!result->isVoidType()) {
-    function.result_types = {value_type(result, location)};
+  const auto [parameters, results] = signature(type, has_this, location);
+  function.result_types = results;
+  for (const ir::Type parameter : parameters) function.add_argument(function.entry(), parameter);
+  const ir::Value* hidden = function.parameters().data();
+  if (is_aggregate(type->castAs<FunctionType>()->getReturnType())) {
+    function[*hidden++].name = module.intern("result");
   }
-  if (has_this) add_parameter(ir::kBuffer, "this");
-  const auto* prototype = type->getAs<FunctionProtoType>();
-  if (!prototype) return;
-  for (const QualType parameter : prototype->param_types()) {
-    add_parameter(value_type(parameter, location), {});
-  }
+  if (has_this) function[*hidden].name = module.intern("this");
 }
 
 const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use) {
@@ -378,19 +384,6 @@ void Unit::require_linkable(const ValueDecl* decl, SourceLocation use) const {
   if (!decl->isExternallyVisible()) {
     refuse(use, fmt::format("{} is used but never defined", source_name(decl)));
   }
-  std::vector<QualType> types = {function ? function->getReturnType() : decl->getType()};
-  if (function) {
-    for (const ParmVarDecl* parameter : function->parameters())
-      types.push_back(parameter->getType());
-  }
-  if (const auto* method = dyn_cast<CXXMethodDecl>(decl); method && method->isInstance()) {
-    types.push_back(method->getThisType());
-  }
-  llvm::DenseSet<const Type*> seen;
-  if (llvm::any_of(types, [&](QualType type) { return holds_function_pointer(type, seen); })) {
-    refuse(use, "function pointers cannot pass between source files",
-           fmt::format("define {} in this file or in a header", source_name(decl)));
-  }
 }
 
 bool Unit::has_plain_name(const NamedDecl* decl) const {
@@ -408,25 +401,29 @@ bool Unit::has_plain_name(const NamedDecl* decl) const {
       });
 }
 
-ir::Name Unit::linked_name(const NamedDecl* decl) {
-  std::string name;
-  if (has_plain_name(decl)) {
-    name = decl->getName();
+uint64_t Unit::digest(const NamedDecl* decl) const {
+  std::string mangled;
+  llvm::raw_string_ostream stream(mangled);
+  if (const auto* record = dyn_cast<CXXRecordDecl>(decl)) {
+    cast<ItaniumMangleContext>(*mangler_).mangleCXXVTable(record, stream);
+  } else if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
+    mangler_->mangleName(GlobalDecl(constructor, Ctor_Complete), stream);
+  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
+    mangler_->mangleName(GlobalDecl(destructor, Dtor_Complete), stream);
   } else {
-    // A digest of the mangled name tells overloads apart in the same way in every source.
-    GlobalDecl entity;
-    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
-      entity = GlobalDecl(constructor, Ctor_Complete);
-    } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
-      entity = GlobalDecl(destructor, Dtor_Complete);
-    } else {
-      entity = GlobalDecl(decl);
-    }
-    std::string mangled;
-    llvm::raw_string_ostream stream(mangled);
-    mangler_->mangleName(entity, stream);
-    name = fmt::format("{}.{:08x}", readable_name(decl), llvm::xxh3_64bits(stream.str()) >> 32);
+    mangler_->mangleName(GlobalDecl(decl), stream);
   }
+  // Other sources may give the same name to something else.
+  if (!decl->isExternallyVisible()) stream << source_digest_;
+  return llvm::xxh3_64bits(stream.str());
+}
+
+std::string Unit::digest_name(const NamedDecl* decl) const {
+  return fmt::format("{}.{:08x}", readable_name(decl), digest(decl) >> 32);
+}
+
+ir::Name Unit::linked_name(const NamedDecl* decl) {
+  const std::string name = has_plain_name(decl) ? decl->getName().str() : digest_name(decl);
   const ir::Name symbol = module.intern(name);
   if (module.find_symbol(symbol)) {
     refuse(decl->getLocation(), fmt::format("two things here would be called '@{}'", name),
@@ -446,56 +443,6 @@ ir::Name Unit::private_name(const NamedDecl* decl) {
     }
   }
   return module.unique_symbol(name);
-}
-
-uint64_t Unit::function_number(const FunctionDecl* decl, SourceLocation use) {
-  function(decl, use);
-  const Import* import = import_by_decl_.lookup(decl->getCanonicalDecl());
-  if (!llvm::is_contained(numbered_functions_, import)) numbered_functions_.push_back(import);
-  return llvm::find(numbered_functions_, import) - numbered_functions_.begin() + 1;
-}
-
-const ir::Function& Unit::dispatcher(QualType function_type, SourceLocation use) {
-  for (const Dispatcher& known : dispatchers_) {
-    if (ast.hasSameFunctionTypeIgnoringExceptionSpec(known.type, function_type)) {
-      return *known.function;
-    }
-  }
-  ir::Function& function = module.add_function(module.unique_symbol("call.indirect"));
-  function.place = place(use);
-  set_signature(function, function_type, false, use);
-  function.add_argument(function.entry(), ir::kBuffer, module.intern("callee"));
-  dispatchers_.push_back({function_type, &function});
-  return function;
-}
-
-void Unit::define_dispatcher(const Dispatcher& dispatcher) {
-  ir::Function& function = *dispatcher.function;
-  ir::Builder builder(function);
-  builder.place = function.place;
-  ir::Values arguments = function.parameters();
-  arguments.pop_back();
-  const ir::Value number =
-      builder.cast(ir::Opcode::kAddress, function.parameters().back(), ir::kI32);
-  const ir::Op choice = builder.create(ir::Opcode::kSwitch, {number});
-  builder.create(ir::Opcode::kUnreachable);
-  for (size_t i = 0; i < numbered_functions_.size(); ++i) {
-    const ir::Function& callee = *numbered_functions_[i]->function;
-    const QualType type = numbered_functions_[i]->decl->getType();
-    // C's loose function types match by their IR signatures alone.
-    if ((ast.getLangOpts().CPlusPlus &&
-         !ast.hasSameFunctionTypeIgnoringExceptionSpec(type, dispatcher.type)) ||
-        callee.types(callee.parameters()) != function.types(arguments) ||
-        callee.result_types != function.result_types) {
-      continue;
-    }
-    function[choice].immediates.push_back(static_cast<int64_t>(i + 1));
-    builder.move_to_end(function.add_region(choice));
-    builder.return_values(
-        function[builder.call(callee.name, arguments, callee.result_types)].results);
-  }
-  builder.move_to_end(function.add_region(choice));
-  builder.create(ir::Opcode::kUnreachable);
 }
 
 }  // namespace heddle::cxx

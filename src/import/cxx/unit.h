@@ -13,6 +13,7 @@
 
 #include <deque>
 
+#include "import/cxx/indirect_calls.h"
 #include "import/cxx/static_data.h"
 #include "ir/module.h"
 
@@ -35,6 +36,9 @@ inline bool is_aggregate(clang::QualType type) {
   return type->isRecordType() || type->isArrayType();
 }
 
+/// Whether it is `__int128`, signed or not, or an enumeration of that.
+bool is_wide(clang::QualType type);
+
 /// Pointers and `bool` count as unsigned, and a vector as its elements.
 inline bool is_signed(clang::QualType type) { return type->hasSignedIntegerRepresentation(); }
 
@@ -49,6 +53,7 @@ class Unit {
   clang::ASTContext& ast;
   ir::Module& module;
   StaticData statics;
+  IndirectCalls indirect;
 
   /// `declarations` are those that Clang hands to a code generator, in order.
   Status import(const std::vector<const clang::Decl*>& declarations);
@@ -72,8 +77,11 @@ class Unit {
   uint32_t object_alignment(clang::QualType type) const;
   uint64_t base_offset(const clang::CXXRecordDecl* derived, const clang::CXXBaseSpecifier& base,
                        clang::SourceLocation location) const;
-  void require_no_virtuals(const clang::CXXRecordDecl* record,
-                           clang::SourceLocation location) const;
+  /// Notes that a pointer to `type` is made from an address that has only this alignment.
+  void note_pointer(clang::QualType type, uint64_t alignment);
+  /// The IR types of the parameters and results of a function type.
+  std::pair<ir::Types, ir::Types> signature(clang::QualType type, bool has_this,
+                                            clang::SourceLocation location) const;
 
   // Symbols.
 
@@ -90,12 +98,13 @@ class Unit {
   /// Refuses a use of something defined elsewhere that we cannot link with.
   void require_linkable(const clang::ValueDecl* decl, clang::SourceLocation use) const;
 
-  // A pointer to a function is a small number, and a call through it is a switch over all the
-  // functions of that type whose address this unit takes. The call graph thus stays known.
-
-  uint64_t function_number(const clang::FunctionDecl* decl, clang::SourceLocation use);
-  /// Takes the function's own parameters and then the pointer.
-  const ir::Function& dispatcher(clang::QualType function_type, clang::SourceLocation use);
+  /// Stands for a function, variable or class, in the same way in every source that can name it.
+  uint64_t digest(const clang::NamedDecl* decl) const;
+  /// A readable name, and the digest.
+  std::string digest_name(const clang::NamedDecl* decl) const;
+  /// The bits of a pointer to a member (members.cpp), of a class that starts `shift` bytes into the
+  /// pointer's class.
+  uint64_t member_pointer(const clang::ValueDecl* member, int64_t shift, clang::SourceLocation use);
 
   /// The variables outside functions whose initializers must run, in order.
   const std::vector<const clang::VarDecl*>& startup_variables() const { return startup_variables_; }
@@ -109,26 +118,20 @@ class Unit {
     clang::SourceLocation use;
   };
 
-  struct Dispatcher {
-    clang::QualType type;
-    ir::Function* function;
-  };
-
   void find_definitions(const clang::Decl* decl, std::vector<const clang::ValueDecl*>& exported);
   void import_all(const std::vector<const clang::Decl*>& declarations);
   bool is_exported(const clang::FunctionDecl* definition) const;
   bool has_plain_name(const clang::NamedDecl* decl) const;
   void set_signature(ir::Function& function, clang::QualType type, bool has_this,
                      clang::SourceLocation location) const;
-  void define_dispatcher(const Dispatcher& dispatcher);
   void call_from_public_functions(ir::Function& startup);
 
   std::unique_ptr<clang::MangleContext> mangler_;
+  uint64_t source_digest_;
   std::deque<Import> imports_;
   llvm::DenseMap<const clang::FunctionDecl*, const Import*> import_by_decl_;
   const Import* current_ = nullptr;
-  std::vector<const Import*> numbered_functions_;
-  std::vector<Dispatcher> dispatchers_;
+  uint32_t misaligned_sizes_ = 0;
   std::vector<const clang::VarDecl*> startup_variables_;
 };
 
