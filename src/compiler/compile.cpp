@@ -22,9 +22,10 @@ transform::PassOptions pass_options(const Target& target) {
 }
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
-  HEDDLE_TRY(transform::run_passes(module,
-                                   options.optimize ? transform::kOptimize : transform::kLower,
-                                   {target.preferences, kVerifyEachPass}));
+  const std::string_view passes = options.shrinks    ? transform::kShrink
+                                  : options.optimize ? transform::kOptimize
+                                                     : transform::kLower;
+  HEDDLE_TRY(transform::run_passes(module, passes, {target.preferences, kVerifyEachPass}));
   return runtime::link_library(module);
 }
 

@@ -20,6 +20,8 @@ struct Options {
   std::string target = "npu2";
   Emit emit = Emit::kImage;
   bool optimize = true;
+  /// Set by a target for a program that would not fit otherwise.
+  bool shrinks = false;
   bool locations = false;
   /// Empty for the default.
   std::string entry;

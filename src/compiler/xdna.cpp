@@ -40,13 +40,17 @@ Result<xdna::CoreProgram> compile_with(const Target& target, const ir::Function&
   return xdna::compile_core(*part, part->intern(root.name_text()), core);
 }
 
-/// Inlining and unrolling must not be why a program overflows its tile.
-Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, const Options& options,
-                                         const xdna::CoreOptions& core) {
-  Result<xdna::CoreProgram> fast = compile_with(kXdnaTarget, root, options, core);
-  if (fast.ok() || !options.optimize) return fast;
+/// A program that overflows its tile first loses inlining and unrolling, and then is made as small
+/// as can be. So does one at -O0: optimized code serves better than none.
+Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, Options options,
+                                         xdna::CoreOptions core) {
+  Result<xdna::CoreProgram> program = compile_with(kXdnaTarget, root, options, core);
+  if (program.ok()) return program;
   Target frugal = kXdnaTarget;
   frugal.preferences.program_budget = 0;
+  if (options.optimize) program = compile_with(frugal, root, options, core);
+  if (program.ok()) return program;
+  options.shrinks = options.optimize = core.optimize = true;
   return compile_with(frugal, root, options, core);
 }
 

@@ -29,6 +29,9 @@ constexpr Pass kPasses[] = {
 
     on_module("inline", "Inlines calls, callees first", inline_calls),
     on_module("remove-unused", "Removes private symbols that nothing needs", remove_unused_symbols),
+    on_module("freeze-globals", "Makes private data constant if nothing writes it", freeze_globals),
+    on_module("fold-calls", "Settles calls of pure functions by their constants", fold_calls),
+    on_module("prune-signatures", "Drops needless parameters and results", prune_signatures),
     {"promote", "Turns locals and their fields into values", promote_locals},
     {"canonicalize", "Folds constants and applies algebra", canonicalize},
     {"cse", "Reuses values and loads, and drops idle stores", eliminate_common_subexpressions},
@@ -65,6 +68,13 @@ constexpr Pass kPasses[] = {
              "ranges,narrow,expand-division,simplify,licm,reduce-strength,narrow,simplify,"
              "predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
              "remove-unused"),
+    sequence("shrink-calls", "One round of what works across functions without copying code",
+             "remove-unused,freeze-globals,simplify,fold-calls,remove-unused,prune-signatures,"
+             "inline,remove-unused,promote,simplify,ranges,narrow,simplify"),
+    sequence(kShrink, "What runs for a program that would not fit its target",
+             "remove-unused,lower,promote,simplify,shrink-calls,thread-jumps,if-convert,"
+             "shrink-calls,shrink-calls,thread-jumps,if-convert,simplify,merge-stores,"
+             "expand-strides,cleanup,remove-unused"),
     sequence(kCleanup, "What a target runs after its legalization",
              "canonicalize,simplify-cfg,cse,ranges,trim-bits,canonicalize,licm,cse,dce,"
              "simplify-cfg,sink"),

@@ -27,6 +27,8 @@ struct Pass {
 constexpr std::string_view kLower = "lower";
 /// -O2: lowers, then optimizes. Removes the private symbols that nothing needs.
 constexpr std::string_view kOptimize = "optimize";
+/// The same for the smallest code, given a `program_budget` of zero.
+constexpr std::string_view kShrink = "shrink";
 /// For a target to run after its legalization. It brings in no new integer width, and no minimum,
 /// maximum, negation, multiplication or division.
 constexpr std::string_view kCleanup = "cleanup";

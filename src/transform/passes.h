@@ -19,6 +19,9 @@ ModulePass scalarize_all;
 
 ModulePass inline_calls;
 ModulePass remove_unused_symbols;
+ModulePass freeze_globals;
+ModulePass fold_calls;
+ModulePass prune_signatures;
 
 FunctionPass promote_locals;
 bool promote_chosen_locals(ir::Function& function, const std::function<bool(ir::Value)>& is_chosen);

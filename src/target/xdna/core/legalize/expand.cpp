@@ -12,6 +12,8 @@ using enum Opcode;
 
 /// A copy or fill of up to so many accesses is spelled out.
 constexpr size_t kMostInlineAccesses = 12;
+/// Each store of less than a word is followed by six idle cycles, which take room too.
+constexpr size_t kMostInlineNarrowAccesses = 6;
 constexpr uint64_t kWordBytes = 4;
 constexpr uint64_t kAddressSpaceBytes = 1 << 20;
 
@@ -78,7 +80,7 @@ class Expander {
       case kLoad: return op.has_flag(kUnaligned) ? become(load_unaligned(op)) : Status();
       case kStore:
         if (!op.has_flag(kUnaligned)) return {};
-        store_unaligned(op);
+        HEDDLE_TRY(store_unaligned(op));
         break;
       case kCopy: HEDDLE_TRY(copy(op)); break;
       case kFill: HEDDLE_TRY(fill(op)); break;
@@ -178,21 +180,29 @@ class Expander {
     return type == kBuffer ? build_.cast(kFromAddress, sum, kBuffer) : sum;
   }
 
-  void store_unaligned(const OpData& op) {
+  Status store_unaligned(const OpData& op) {
     Value value = op.operands[0];
     if (function_.type(value) == kBuffer) value = build_.cast(kAddress, value, kI64);
     const Value to = op.operands[1];
-    for (const auto [offset, part] : pieces(bits(value) / 8, alignment_of(to, 1))) {
+    const bool by_routine = alignment_of(to, 1) == 1 && bits(value) >= 32;
+    for (const auto [offset, part] : pieces(bits(value) / 8, alignment_of(to, by_routine ? kWordBytes : 1))) {
       const Value shifted = offset == 0 ? value : build_.binary(kShrUI, value, 8 * offset);
       const Value piece = build_.resize(shifted, part, false);
-      build_.store(piece, build_.advance(to, offset), op.flags & kVolatile);
+      const Value address = build_.advance(to, offset);
+      if (by_routine) {
+        HEDDLE_TRY(runtime_.call(build_, Routine::kStoreWord, {address, piece}));
+      } else {
+        build_.store(piece, address, op.flags & kVolatile);
+      }
     }
+    return {};
   }
 
   /// The accesses of a copy or fill, if it has few enough.
   std::optional<std::vector<Piece>> few_pieces(Value size, uint64_t alignment) const {
     const auto bytes = fold(function_, size);
-    if (!bytes || *bytes > kMostInlineAccesses * alignment) return std::nullopt;
+    const size_t most = alignment < kWordBytes ? kMostInlineNarrowAccesses : kMostInlineAccesses;
+    if (!bytes || *bytes > most * alignment) return std::nullopt;
     return pieces(*bytes, alignment);
   }
 

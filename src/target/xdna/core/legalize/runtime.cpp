@@ -125,9 +125,24 @@ constexpr std::string_view kFillBody = R"((%to: buffer, %word: i32, %bytes: i32)
   func.return
 })";
 
+constexpr std::string_view kStoreWordBody = R"((%to: buffer, %word: i32) {
+  %zero = index.constant 0 : index
+  %one = index.constant 1 : index
+  %four = index.constant 4 : index
+  %eight = scalar.constant 8 : i32
+  %unused = scf.for %i = [%zero to %four step %one](%rest = %word : i32) -> (i32) {
+    %t = buffer.advance %to[%i * 1] : index
+    %byte = scalar.trunci %rest : i32 to i8
+    buffer.store %byte, %t : i8
+    %next = scalar.shrui %rest, %eight : i32
+    scf.yield %next : i32
+  } {unroll = 0}
+  func.return
+})";
+
 // In the order of Routine.
 constexpr std::string_view kNames[] = {kDivideFunction, "heddle.copy_words", "heddle.copy",
-                                       "heddle.move",   "heddle.fill_words", "heddle.fill"};
+                                       "heddle.move",   "heddle.fill_words", "heddle.fill", "heddle.store_word"};
 
 std::string body_of(Routine routine) {
   switch (routine) {
@@ -137,6 +152,7 @@ std::string body_of(Routine routine) {
     case Routine::kMove: return std::string(kMoveStart).append(kCopyUpward);
     case Routine::kFillWords: return std::string(kFillWordsBody);
     case Routine::kFill: return std::string(kFillBody);
+    case Routine::kStoreWord: return std::string(kStoreWordBody);
   }
   unreachable("no such routine");
 }

@@ -14,6 +14,7 @@ enum class Routine : uint8_t {
   kMove,       ///< The same, where the two may overlap.
   kFillWords,  ///< (to, word, words)
   kFill,       ///< (to, a word of four equal bytes, bytes)
+  kStoreWord,  ///< (to, word), at any address
 };
 
 class Runtime {
