@@ -127,6 +127,10 @@ Int compare(const Format& format, Predicate predicate, Int left, Int right) {
   })[0];
 }
 
+Int choose_number(const Format& format, Predicate predicate, Int left, Int right) {
+  return select(format.is_nan(left) | compare(format, predicate, right, left), right, left);
+}
+
 Int convert(const Format& from, const Format& to, Int x) {
   // A `bf16` is the upper half of an `f32`.
   if (from.type == ir::kBF16 && to.type == ir::kF32) return x << 16;

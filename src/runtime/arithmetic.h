@@ -12,6 +12,8 @@ Int divide(const Format& format, Int left, Int right);
 Int square_root(const Format& format, Int x);
 
 Int compare(const Format& format, ir::Predicate predicate, Int left, Int right);
+/// `right` if it compares so with `left`, or if that is a NaN.
+Int choose_number(const Format& format, ir::Predicate predicate, Int left, Int right);
 Int convert(const Format& from, const Format& to, Int x);
 /// `number` is an `i32` or `i64`, signed or not.
 Int integer_to_float(const Format& format, Int number);

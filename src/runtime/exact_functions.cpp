@@ -18,6 +18,11 @@ Int to_long(const Format& format, const Ints& in) {
   return float_to_integer(format, round_to_integer(format, in[0], rounding), ir::kI64);
 }
 
+template <ir::Predicate predicate>
+Int choose(const Format& format, const Ints& in) {
+  return choose_number(format, predicate, in[0], in[1]);
+}
+
 /// `|x|` modulo `|y|`, by long division.
 Real modulo(const Real& x, const Real& y) {
   return call_real("modulo", {abs(x), y}, [](const Reals& in) {
@@ -170,6 +175,10 @@ Int fma(const Format& format, const Ints& in) {
 }
 
 constexpr MathFunction kFunctions[] = {
+    {"sqrt", "ff", [](const Format& format, const Ints& in) { return square_root(format, in[0]); }},
+    {"fabs", "ff", [](const Format& format, const Ints& in) { return format.magnitude(in[0]); }},
+    {"fmin", "fff", choose<ir::Predicate::kOlt>},
+    {"fmax", "fff", choose<ir::Predicate::kOgt>},
     {"trunc", "ff", to_whole<kTowardZero>},
     {"floor", "ff", to_whole<kDown>},
     {"ceil", "ff", to_whole<kUp>},

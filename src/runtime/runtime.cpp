@@ -155,9 +155,6 @@ class Replacer {
   static Int on_floats(const ir::Arithmetic& operation, Int left, Int right) {
     const Format format(operation.operand_type);
     const Type result = operation.result_type;
-    const auto take_right_if = [&](ir::Predicate predicate) {
-      return select(format.is_nan(left) | compare(format, predicate, right, left), right, left);
-    };
     const auto call = [&](std::string_view name, Int (*body)(const Format&, const Ints&)) {
       return call_routine(name, format.type, {left},
                           [&](const Ints& in) { return Ints{body(format, in)}; })[0];
@@ -167,8 +164,8 @@ class Replacer {
       case Opcode::kSubF: return add(format, left, right ^ format.sign_bit);
       case Opcode::kMulF: return multiply(format, left, right);
       case Opcode::kDivF: return divide(format, left, right);
-      case Opcode::kMinNumF: return take_right_if(ir::Predicate::kOlt);
-      case Opcode::kMaxNumF: return take_right_if(ir::Predicate::kOgt);
+      case Opcode::kMinNumF: return choose_number(format, ir::Predicate::kOlt, left, right);
+      case Opcode::kMaxNumF: return choose_number(format, ir::Predicate::kOgt, left, right);
       case Opcode::kNegF: return left ^ format.sign_bit;
       case Opcode::kAbsF: return format.magnitude(left);
       case Opcode::kSqrtF: return square_root(format, left);

@@ -26,6 +26,7 @@ constexpr Pass kPasses[] = {
     {"lower-scf", "Turns structured control flow into blocks and branches", lower_structure},
     on_module("lower-index", "Turns index and offset into i64, after the three above", lower_index),
     on_module("scalarize", "Turns vectors into scalars, after the four above", scalarize_all),
+    on_module("system-v", "Passes structs to other compilers as x86-64 does", apply_system_v),
 
     on_module("inline", "Inlines calls, callees first", inline_calls),
     on_module("remove-unused", "Removes private symbols that nothing needs", remove_unused_symbols),

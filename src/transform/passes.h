@@ -16,6 +16,7 @@ ModulePass lower_views;
 ModulePass lower_index;
 
 ModulePass scalarize_all;
+ModulePass apply_system_v;
 
 ModulePass inline_calls;
 ModulePass remove_unused_symbols;

@@ -179,6 +179,35 @@ TEST(Importer, LinksSourcesByName) {
       30 + 300 + 4 + 6 + (7 + 5000 + 20000) + 1 - 1 + 1 + 1);
 }
 
+TEST(Importer, CallsThroughPointersAndVirtualFunctionsAcrossSources) {
+  const std::string header = R"(
+    struct Base { virtual ~Base() = default; virtual int get(int); virtual int other() { return 1; } };
+    Base* made_there();
+    int call_there(Base&, int (*)(int));
+    int (*pointer_there())(int);
+    int shared(int);
+    extern "C" int apply_in_c(int (*)(int), int);
+    static int own(int x) { return x * SCALE; }
+  )";
+  const std::string user = "#define SCALE 2\n" + header + R"(
+    namespace { struct Derived : Base { int other() override { return 20; } }; }
+    int f(int x) {
+      Derived derived;
+      made_there()->~Base();
+      return call_there(derived, own) + made_there()->other() + apply_in_c(pointer_there(), x) +
+             (pointer_there() != own) + call_there(derived, shared);
+    })";
+  const std::string provider = "#define SCALE 1000\n" + header + R"(
+    namespace { struct Derived : Base { int other() override { return 300; } }; }
+    int Base::get(int x) { return x + other(); }
+    Base* made_there() { static Derived all[2]; static int next; return &all[next++]; }
+    int call_there(Base& b, int (*p)(int)) { return p == shared ? 50000 : b.get(p(2)); }
+    int (*pointer_there())(int) { return own; }
+    int shared(int x) { return x; })";
+  const Request c = {"c.c", "int apply_in_c(int (*p)(int), int x) { return p(x); }"};
+  EXPECT_EQ(run_f({{"a.cpp", user}, {"b.cpp", provider}, c}, 3), 24 + 300 + 3000 + 1 + 50000);
+}
+
 TEST(Importer, TakesIncludePathsAndDefines) {
   const testing::ScratchFolder folder;
   folder.write("beside.h", "constexpr int kBeside = 100;");
@@ -235,21 +264,18 @@ TEST(Importer, RefusesWhatItCannotCompile) {
       {"void f() { throw 1; }", "1:12: error: exceptions are not supported"},
       {"void f() { try {} catch (...) {} }", "1:12: error: exceptions are not supported"},
       {"void f() { asm(\"nop\"); }", "1:12: error: inline assembly is not supported"},
-      {"long f(long x) { return __int128(x) * x >> 64; }", "error: the type '__int128' is not"},
       {"void f(long double* x) { *x += 1; }", "error: the type 'long double' is not"},
       {"void f(int n) { int a[n]; }", "1:21: error: arrays of variable length"},
       {"void f() { char a[1L << 40]; }", "1:17: error: this object has 1099511627776 bytes"},
       {"#include <stdarg.h>\nvoid f(int n, ...) { va_list v; va_start(v, n); }",
        "2:33: error: reading the arguments of '...'"},
-      {"struct A { virtual int g(); }; int f(A* a) { return a->g(); }",
-       "1:56: error: virtual calls"},
-      {"struct A { virtual void g() {} }; void f() { A a; }",
-       "1:48: error: 'A' has virtual functions"},
-      {"struct A { int x; }; int f(A a) { return a.*&A::x; }", "1:43: error: pointers to members"},
-      {"void g(void (*)()); void f() { g(f); }", "1:32: error: function pointers cannot pass"},
+      {"struct A {}; struct B : virtual A {}; void f() { B b; }", "error: virtual base classes"},
+      {"struct A { virtual ~A(); }; struct B : A {}; B* f(A* a) { return dynamic_cast<B*>(a); }",
+       "1:66: error: run-time type information"},
+      {"void f(int* p) { delete p; }", "1:18: error: heap allocation is not supported"},
       {"static int g(); int f() { return g(); }", "1:34: error: 'g' is used but never defined"},
       {"#include <stdio.h>\nvoid f() { puts(\"\"); }", "2:12: error: 'puts' is not available"},
-      {"void f(__int128* v) { *v += *v; }", "error: the type"},
+      {"void f(_Complex float* v) { *v += *v; }", "error: the type"},
       {"using V = char __attribute__((vector_size(8192))); void f(V* v) { *v += *v; }",
        "error: this vector has 8192 lanes"},
       {"using V = int __attribute__((ext_vector_type(4))); void f(V* v) { v->xy = v->zw; }",

@@ -20,7 +20,7 @@ heddle_library(cxx_draft SOURCES draft/finish.cpp draft/flatten.cpp draft/jumps.
   draft/loops.cpp draft/promote.cpp USES heddle_ir)
 
 add_library(heddle_cxx SHARED
-  builtins.cpp calls.cpp frontend.cpp indirect_calls.cpp lvalues.cpp members.cpp
+  builtins.cpp calls.cpp convention.cpp frontend.cpp indirect_calls.cpp lvalues.cpp members.cpp
   misalignment.cpp objects.cpp scalars.cpp statements.cpp
   static_data.cpp unit.cpp vectors.cpp wide_integers.cpp)
 set_target_properties(heddle_cxx PROPERTIES OUTPUT_NAME heddle-cxx)

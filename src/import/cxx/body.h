@@ -232,7 +232,9 @@ class BodyImporter {
   void initialize_ordering(const LValue& object, const clang::BinaryOperator* expr);
   void initialize_constant(const LValue& object, const clang::APValue& value);
   void construct(const LValue& object, const clang::CXXConstructExpr* expr);
-  Value placement_new(const clang::CXXNewExpr* expr);
+  /// These two take placement forms, and operators that the program defines.
+  Value new_object(const clang::CXXNewExpr* expr);
+  void delete_object(const clang::CXXDeleteExpr* expr);
   uint64_t data_size(QualType type) const;
   void clear(const LValue& object);
   void clear_bytes(const LValue& start, uint64_t bytes);
@@ -262,10 +264,17 @@ class BodyImporter {
   Value argument(const Expr* expr);
   void append_arguments(ir::Values& values, llvm::ArrayRef<const Expr*> exprs);
 
+  // convention.cpp
+
+  Value note_struct(Value address, QualType type, bool is_result);
+  /// Replaces the addresses of structs by noted ones. Returns a bit for each narrow, signed argument.
+  uint64_t note_convention(const clang::FunctionDecl* decl, ir::Values& arguments);
+
   // builtins.cpp
 
   /// Gives nothing if the callee is an ordinary function.
-  std::optional<Value> builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee);
+  std::optional<Value> builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee, const LValue* result);
+  std::optional<Value> heap_builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee);
   std::optional<Value> compiler_builtin(const clang::CallExpr* expr, llvm::StringRef name);
   std::optional<Value> memory_builtin(const clang::CallExpr* expr, llvm::StringRef name);
   std::optional<Value> arithmetic_builtin(const clang::CallExpr* expr, llvm::StringRef name);

@@ -33,6 +33,12 @@ constexpr DirectBuiltin kDirectBuiltins[] = {
     {"fmin", Opcode::kMinNumF}, {"fmax", Opcode::kMaxNumF},
 };
 
+constexpr std::pair<StringRef, Predicate> kQuietComparisons[] = {
+    {"isless", Predicate::kOlt},        {"islessequal", Predicate::kOle},
+    {"isgreater", Predicate::kOgt},     {"isgreaterequal", Predicate::kOge},
+    {"islessgreater", Predicate::kOne}, {"isunordered", Predicate::kUno},
+};
+
 /// Reverses the order of the groups of `group` bits, by swapping ever larger neighbours.
 Value reverse_groups(ir::Builder& builder, Value value, unsigned group) {
   const unsigned bits = builder.function().type(value).bits();
@@ -81,6 +87,15 @@ Value expand(ir::Builder& builder, StringRef name, Value first, Value last) {
     return builder.binary(Opcode::kSubI, zeros, 1);
   }
   if (is("isnan")) return builder.compare(Predicate::kUno, first, first);
+  for (const auto& [family, predicate] : kQuietComparisons) {
+    if (name == family) return builder.compare(predicate, first, last);
+  }
+  if (is("isnormal")) {
+    const uint64_t infinity = ir::from_double(type, HUGE_VAL);
+    const Value is_large = builder.compare(Predicate::kOge, builder.unary(Opcode::kAbsF, first),
+                                           builder.constant(type, infinity & -infinity));
+    return builder.binary(Opcode::kAndI, is_large, compare_size(Predicate::kOlt));
+  }
   if (is("isfinite")) return compare_size(Predicate::kOlt);
   if (is("isinf") || name == "isinf_sign") {
     const Value is_infinite = builder.resize(compare_size(Predicate::kOeq), ir::kI32, false);
@@ -108,8 +123,9 @@ bool is_failure_report(const FunctionDecl* callee) {
 
 }  // namespace
 
-std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee) {
+std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee, const LValue* result) {
   const FunctionDecl* definition = callee->getDefinition();
+  if (const auto value = heap_builtin(expr, callee)) return value;
   if (!callee->getIdentifier()) return {};
   if (const Value value = vector_builtin(expr, callee->getName())) return value;
   if (definition && !unit_.is_in_system_header(definition->getLocation())) return {};
@@ -128,6 +144,7 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
   if (const auto value = memory_builtin(expr, name)) return value;
   if (const FunctionDecl* replacement = unit_.find_library_function(name)) {
     ir::Values arguments;
+    if (result) arguments.push_back(result->address);
     append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
     return call_function(replacement, arguments);
   }
@@ -147,6 +164,17 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
   if (name.contains("va_"))
     refuse("reading the arguments of '...' is not supported", "use a parameter pack");
   refuse(fmt::format("'{}' is not available in a kernel", std::string_view(name)));
+}
+
+std::optional<Value> BodyImporter::heap_builtin(const CallExpr* expr, const FunctionDecl* callee) {
+  // `std::stable_sort` and its like ask for memory without insisting, and do without it.
+  if (callee->isDefined() || !unit_.is_in_system_header(location_)) return {};
+  const OverloadedOperatorKind kind = callee->getOverloadedOperator();
+  const bool is_delete = kind == OO_Delete || (callee->getIdentifier() && callee->getName() == "__builtin_operator_delete");
+  if (is_delete) return Value();
+  const CXXRecordDecl* tag = kind == OO_New ? expr->getArg(expr->getNumArgs() - 1)->getType()->getAsCXXRecordDecl() : nullptr;
+  if (tag && tag->getName() == "nothrow_t") return zero_value(builder_, ir::kBuffer);
+  return {};
 }
 
 std::optional<Value> BodyImporter::compiler_builtin(const CallExpr* expr, StringRef name) {
@@ -220,6 +248,21 @@ std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, Stri
                                                            : Opcode::kMulI);
   }
   const unsigned count = expr->getNumArgs();
+  if (name == "fpclassify") {
+    // The answers come first: for a NaN, an infinity, a normal number, a subnormal one and zero.
+    const Value x = scalar(expr->getArg(5));
+    const Value answer = scalar(expr->getArg(4));
+    Value kind = builder_.select(convert(x, expr->getArg(5)->getType(), ast_.BoolTy), scalar(expr->getArg(3)), answer);
+    for (const auto& [index, test] : {std::pair(2, "isnormal"), {1, "isinf"}, {0, "isnan"}}) {
+      const Value holds = convert(expand(builder_, test, x, x), ast_.IntTy, ast_.BoolTy);
+      kind = builder_.select(holds, scalar(expr->getArg(index)), kind);
+    }
+    return kind;
+  }
+  if (is_variant_of(name, "nan")) {
+    const ir::Type type = value_type(expr->getType());
+    return builder_.constant(type, ir::from_double(type, NAN));
+  }
   const auto is_number = [](const Expr* operand) { return operand->getType()->isArithmeticType(); };
   if (count == 0 || count > 2 || !is_number(expr) || !llvm::all_of(expr->arguments(), is_number)) {
     return {};

@@ -44,6 +44,10 @@ void BodyImporter::import_function(const FunctionDecl* decl) {
     builder_.create(Opcode::kUnreachable);
   }
   finish_draft(function_);
+  if (!function_.is_public) return;
+  builder_.move_to_start(function_.entry());
+  ir::Values parameters = function_.parameters();
+  note_convention(decl, parameters);
 }
 
 void BodyImporter::import_startup() {
@@ -209,7 +213,7 @@ Value BodyImporter::call(const CallExpr* expr, const LValue* result) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(direct); method && method->isInstance()) {
     return call_method(expr, method, arguments);
   }
-  if (const auto value = builtin(expr, direct)) return *value;
+  if (const auto value = builtin(expr, direct, result)) return *value;
   // The object of `object.static_method()` is evaluated all the same.
   if (const auto* access = dyn_cast<MemberExpr>(callee->IgnoreParenImpCasts())) {
     discard(access->getBase());
@@ -268,7 +272,14 @@ Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& 
   const ir::Function& function = unit_.function(callee, location_);
   // Arguments for `...` are dropped: `va_start` is refused, so nothing can read them.
   const size_t count = callee->isVariadic() ? function.parameters().size() : arguments.size();
-  return emit_call(function, std::span(arguments.data(), count));
+  ir::Values passed(std::span(arguments.data(), count));
+  const bool is_foreign = !callee->isDefined() && count == function.parameters().size();
+  const uint64_t signs = is_foreign ? note_convention(callee, passed) : 0;
+  const Value result = emit_call(function, passed);
+  if (signs != 0) {
+    function_.set_attribute(function_[builder_.block()].last, "signed", static_cast<int64_t>(signs));
+  }
+  return result;
 }
 
 Value BodyImporter::emit_call(const ir::Function& callee, const ir::Values& arguments) {

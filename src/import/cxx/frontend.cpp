@@ -182,6 +182,9 @@ std::vector<std::string> command_line(const Request& request) {
       "-fbracket-depth=1024",
       "-fno-spell-checking",
       "-D__HEDDLE__=1",
+      // The library then does without `typeid`. With -fno-rtti, even unused code could not name it.
+      "-U__cpp_rtti",
+      "-U__GXX_RTTI",
       "-include",
       kLibraryFile,
   };

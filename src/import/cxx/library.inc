@@ -116,6 +116,66 @@ static inline int __heddle_ispunct(int c) { return __heddle_isgraph(c) & !__hedd
 static inline int __heddle_tolower(int c) { return __heddle_isupper(c) ? c + 32 : c; }
 static inline int __heddle_toupper(int c) { return __heddle_islower(c) ? c - 32 : c; }
 
+/* <cstdlib> */
+#define __HEDDLE_DIVIDE(name, integer)                                        \
+  typedef struct { integer quot, rem; } __heddle_##name##_t;                  \
+  static inline __heddle_##name##_t __heddle_##name(integer a, integer b) {   \
+    return (__heddle_##name##_t){a / b, a % b};                               \
+  }
+__HEDDLE_DIVIDE(div, int)
+__HEDDLE_DIVIDE(ldiv, long)
+__HEDDLE_DIVIDE(lldiv, long)
+#undef __HEDDLE_DIVIDE
+
+static inline long __heddle_atol(const char* text) {
+  while (__heddle_isspace(*text)) ++text;
+  const int is_negative = *text == '-';
+  unsigned long size = 0;
+  for (text += is_negative || *text == '+'; __heddle_isdigit(*text); ++text) size = size * 10 + (*text - '0');
+  return is_negative ? -size : size;
+}
+static inline long __heddle_atoll(const char* text) { return __heddle_atol(text); }
+static inline int __heddle_atoi(const char* text) { return __heddle_atol(text); }
+
+typedef int (*__heddle_order)(const void*, const void*);
+
+/* Shell's sort, which is short and needs no stack. */
+static inline void __heddle_qsort(void* items, __SIZE_TYPE__ count, __SIZE_TYPE__ size, __heddle_order order) {
+  for (__SIZE_TYPE__ gap = count; gap > 1;) {
+    gap = gap / 3 + 1;
+    for (__SIZE_TYPE__ last = gap; last < count; ++last) {
+      for (__SIZE_TYPE__ i = last; i >= gap; i -= gap) {
+        char* const right = (char*)items + i * size;
+        char* const left = right - gap * size;
+        if (order(left, right) <= 0) break;
+        for (__SIZE_TYPE__ byte = 0; byte < size; ++byte) {
+          const char held = left[byte];
+          left[byte] = right[byte];
+          right[byte] = held;
+        }
+      }
+    }
+  }
+}
+
+static inline const void* __heddle_bsearch(const void* key, const void* items, __SIZE_TYPE__ count,
+                                           __SIZE_TYPE__ size, __heddle_order order) {
+  while (count > 0) {
+    const char* const middle = (const char*)items + count / 2 * size;
+    const int side = order(key, middle);
+    if (side == 0) return middle;
+    if (side > 0) items = middle + size;
+    count = (count - (side > 0)) / 2;
+  }
+  return 0;
+}
+
+/* GNU's additions to <cmath>. */
+static inline float __heddle_exp10f(float x) { return __builtin_powf(10, x); }
+static inline double __heddle_exp10(double x) { return __builtin_pow(10, x); }
+static inline void __heddle_sincosf(float x, float* s, float* c) { *s = __builtin_sinf(x), *c = __builtin_cosf(x); }
+static inline void __heddle_sincos(double x, double* s, double* c) { *s = __builtin_sin(x), *c = __builtin_cos(x); }
+
 /* The upper half of an unsigned 128-bit product. */
 static inline __UINT64_TYPE__ __heddle_multiply_high(__UINT64_TYPE__ a, __UINT64_TYPE__ b) {
   const __UINT64_TYPE__ a_low = a & 0xffffffff, b_low = b & 0xffffffff;

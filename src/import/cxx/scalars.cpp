@@ -145,7 +145,8 @@ Value BodyImporter::scalar(const Expr* expr) {
     case Stmt::ArrayInitIndexExprClass:
       return builder_.resize(array_index_, value_type(type), false);
     case Stmt::ConstantExprClass: return scalar(clang::cast<ConstantExpr>(expr)->getSubExpr());
-    case Stmt::CXXNewExprClass: return placement_new(clang::cast<CXXNewExpr>(expr));
+    case Stmt::CXXNewExprClass: return new_object(clang::cast<CXXNewExpr>(expr));
+    case Stmt::CXXDeleteExprClass: delete_object(clang::cast<CXXDeleteExpr>(expr)); return {};
     case Stmt::MemberExprClass:
     case Stmt::OpaqueValueExprClass:
     case Stmt::CompoundLiteralExprClass: return load(find_lvalue(expr));

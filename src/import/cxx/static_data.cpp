@@ -92,6 +92,11 @@ ir::Name StaticData::variable(const ValueDecl* decl, SourceLocation use) {
   if (!var) unit_.refuse(use, "this kind of object is not supported");
   const VarDecl* definition = definition_of(var);
   if (!definition) {
+    // Such as `std::nothrow` and `std::placeholders::_1`, of which only the type matters.
+    const CXXRecordDecl* record = var->getType()->getAsCXXRecordDecl();
+    if (record && record->hasDefinition() && record->isEmpty() && unit_.is_in_system_header(var->getLocation())) {
+      return names_[decl->getCanonicalDecl()] = add_global(unit_.private_name(var), var->getType(), use).name;
+    }
     unit_.require_linkable(var, use);
     return names_[decl->getCanonicalDecl()] = unit_.linked_name(var);
   }

@@ -334,6 +334,11 @@ const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use)
   }
   const FunctionDecl* definition = decl->getDefinition();
   if (definition) decl = definition;
+  if (!definition && decl->getIdentifier() && is_in_system_header(decl->getLocation())) {
+    const llvm::StringRef name = decl->getName();
+    if (const FunctionDecl* replacement = find_library_function(name)) return function(replacement, use);
+    if (runtime::has_math_function(name)) return math_function(decl, name, use);
+  }
   if (!definition) require_linkable(decl, use);
   const bool is_public = definition && is_exported(definition);
   ir::Function& function =

@@ -92,3 +92,32 @@ CASE(overflow_checks) {
   int sum;
   LOG(__builtin_sadd_overflow(in[0], in[1], &sum)), LOG(sum);
 }
+
+namespace {
+
+using Wide = unsigned __int128;
+
+void log_wide(Log* log, Wide x) { LOG(x), LOG(x >> 64); }
+
+}  // namespace
+
+CASE(wide_integers) {
+  constexpr Wide kLarge = (Wide{1} << 100) + 7;
+  const uint64_t divisor = uint64_t{in[2]} << 32 | in[3] | 1;
+  Wide product = Wide{uint64_t{in[0]} << 32 | in[1]} * divisor;
+  __int128 negative = -static_cast<__int128>(product >> 3);
+  for (const Wide x : {product, product % kLarge, Wide(negative / 1000003), ~product ^ negative,
+                       Wide(negative >> in[4] % 128), product << in[5] % 128}) {
+    log_wide(log, x);
+  }
+  product += kLarge;
+  log_wide(log, product++ - --negative);
+  LOG(negative < -5), LOG(product > kLarge), LOG(!product);
+}
+
+CASE(wide_integers_and_floats) {
+  const __int128 whole = -(static_cast<__int128>(in[0]) << in[1] % 90) - in[2];
+  const double near = whole;
+  LOG(__builtin_bit_cast(uint64_t, near)), LOG(__builtin_bit_cast(uint32_t, float(Wide(whole))));
+  log_wide(log, static_cast<__int128>(near * 0.3));
+}
