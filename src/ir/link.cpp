@@ -22,7 +22,8 @@ std::string signature_text(const Function& function) {
 
 /// None unless the function still has the form that link.h describes.
 const OpData* dispatcher_switch(const Function& function) {
-  if (function.is_declaration() || !function.name_text().starts_with(kDispatcherPrefix)) return nullptr;
+  if (function.is_declaration() || !function.name_text().starts_with(kDispatcherPrefix))
+    return nullptr;
   const OpData& last = function[function.terminator(function.entry())];
   if (last.opcode != Opcode::kUnreachable || !last.previous) return nullptr;
   return function[last.previous].opcode == Opcode::kSwitch ? &function[last.previous] : nullptr;
@@ -163,7 +164,8 @@ class Linker {
       const Name name = final_name(source, function->name, renamed);
       functions.push_back(&clone_function(*function, *linked_, name));
       const Name wanted = carry(function->name, source);
-      if (!dispatcher_switch(*function) || (name != wanted && !chains_.contains(wanted.index))) continue;
+      if (!dispatcher_switch(*function) || (name != wanted && !chains_.contains(wanted.index)))
+        continue;
       // Calls go to the first of the chain.
       renamed[wanted] = {};
       HEDDLE_TRY(chain_dispatcher(wanted, *functions.back()));

@@ -39,14 +39,18 @@ struct Piece {
 Parameter describe(const Function& function, Value value, Op note) {
   Parameter parameter{.type = function.type(value)};
   if (!note || !(parameter.bytes = function.attribute(note, "by_value"))) return parameter;
-  const auto attribute = [&](std::string_view name) { return function.attribute(note, name).value_or(0); };
+  const auto attribute = [&](std::string_view name) {
+    return function.attribute(note, name).value_or(0);
+  };
   parameter.bytes = std::clamp<int64_t>(*parameter.bytes, 1, kMaxObjectBytes);
   parameter.alignment = function[note].immediates[0];
   parameter.is_result = attribute("result") != 0;
   parameter.is_in_memory = attribute("in_memory") != 0 || *parameter.bytes > 2 * kWord;
   for (int64_t word = 0; word * kWord < *parameter.bytes; ++word) {
     const bool is_integer = parameter.is_in_memory || (attribute("integers") >> word & 1) != 0;
-    parameter.words.push_back(is_integer ? kI64 : (attribute("floats") >> word & 1) != 0 ? kF64 : Type());
+    parameter.words.push_back(is_integer                               ? kI64
+                              : (attribute("floats") >> word & 1) != 0 ? kF64
+                                                                       : Type());
   }
   return parameter;
 }
@@ -89,12 +93,14 @@ std::vector<Piece> arrange(std::span<const Parameter> parameters) {
     const Parameter& parameter = parameters[index];
     if (parameter.is_result && !parameter.is_in_memory) continue;
     const bool is_split = parameter.bytes && !parameter.is_result;
-    const Types words = is_split ? parameter.words : Types{is_narrow(parameter.type) ? kI32 : parameter.type};
+    const Types words =
+        is_split ? parameter.words : Types{is_narrow(parameter.type) ? kI32 : parameter.type};
     const auto is_float = [](Type type) { return type.is_float() || type.is_vector(); };
     const unsigned more_floats = std::ranges::count_if(words, is_float);
     const unsigned more_integers = words.size() - more_floats - std::ranges::count(words, Type());
     const bool fits = !(is_split && parameter.is_in_memory) &&
-                      integers + more_integers <= kIntegerRegisters && floats + more_floats <= kFloatRegisters;
+                      integers + more_integers <= kIntegerRegisters &&
+                      floats + more_floats <= kFloatRegisters;
     if (fits) {
       integers += more_integers;
       floats += more_floats;
@@ -102,7 +108,8 @@ std::vector<Piece> arrange(std::span<const Parameter> parameters) {
       stacked.push_back({kI64});
     }
     for (size_t word = 0; word < words.size(); ++word) {
-      const Piece piece{is_split && !fits ? kI64 : words[word], index, static_cast<int64_t>(word) * kWord};
+      const Piece piece{is_split && !fits ? kI64 : words[word], index,
+                        static_cast<int64_t>(word) * kWord};
       if (piece.type) (fits ? pieces : stacked).push_back(piece);
     }
   }
@@ -150,7 +157,8 @@ class Adapter {
     Values results = outer[builder.call(inner.name, arguments, inner.result_types)].results;
     if (result_ && result_->is_in_memory) results = {arguments[0]};
     for (size_t i = 0; i < result_offsets_.size(); ++i) {
-      results.push_back(builder.load(outer_results_[i], builder.advance(arguments[0], result_offsets_[i])));
+      results.push_back(
+          builder.load(outer_results_[i], builder.advance(arguments[0], result_offsets_[i])));
     }
     builder.return_values(results);
   }
@@ -164,7 +172,8 @@ class Adapter {
       builder.copy(to, from, builder.constant(kI32, *parameter.bytes), 1);
     };
     for (size_t i = 0; i < copies.size(); ++i) {
-      if (copies[i] && !parameters_[i].is_result) copy(copies[i], inner.parameters()[i], parameters_[i]);
+      if (copies[i] && !parameters_[i].is_result)
+        copy(copies[i], inner.parameters()[i], parameters_[i]);
     }
     Values arguments;
     for (const Piece& piece : pieces_) {
@@ -175,7 +184,9 @@ class Adapter {
         arguments.push_back(builder.load(piece.type, builder.advance(copies[i], piece.offset)));
       } else {
         const Value value = inner.parameters()[i];
-        arguments.push_back(is_narrow(parameters_[i].type) ? builder.resize(value, kI32, parameters_[i].is_signed) : value);
+        arguments.push_back(is_narrow(parameters_[i].type)
+                                ? builder.resize(value, kI32, parameters_[i].is_signed)
+                                : value);
       }
     }
     const Values results = inner[builder.call(outer.name, arguments, outer_results_)].results;
@@ -195,7 +206,10 @@ class Adapter {
   Values make_copies(Builder& builder) const {
     Values copies;
     for (const Parameter& parameter : parameters_) {
-      copies.push_back(is_copied(parameter) ? builder.local_buffer(parameter.words.size() * kWord, std::max(parameter.alignment, kWord)) : Value());
+      copies.push_back(is_copied(parameter)
+                           ? builder.local_buffer(parameter.words.size() * kWord,
+                                                  std::max(parameter.alignment, kWord))
+                           : Value());
     }
     return copies;
   }
@@ -236,7 +250,8 @@ Status apply_system_v(Module& module, const Preferences&) {
     const auto differs = [&](const Parameter& parameter) {
       return parameter.bytes || (function.is_declaration() && is_narrow(parameter.type));
     };
-    if (std::ranges::any_of(parameters, differs) && !std::exchange(is_listed[function.name], true)) {
+    if (std::ranges::any_of(parameters, differs) &&
+        !std::exchange(is_listed[function.name], true)) {
       boundaries.emplace_back(function.name, std::move(parameters));
     }
   };
@@ -245,11 +260,13 @@ Status apply_system_v(Module& module, const Preferences&) {
     if (function->is_public) list(*function, describe_definition(*function));
     function->walk([&](Op op) {
       const OpData& call = (*function)[op];
-      const Function* callee = call.opcode == Opcode::kCall ? module.find_function(call.symbol) : nullptr;
+      const Function* callee =
+          call.opcode == Opcode::kCall ? module.find_function(call.symbol) : nullptr;
       if (callee && callee->is_declaration()) list(*callee, describe_call(*function, op));
     });
   }
-  for (auto& [name, parameters] : boundaries) adapt(module, *module.find_function(name), std::move(parameters));
+  for (auto& [name, parameters] : boundaries)
+    adapt(module, *module.find_function(name), std::move(parameters));
   return {};
 }
 

@@ -25,7 +25,8 @@ SideTable<Name, std::vector<Mention>> find_mentions(const Module& module) {
   SideTable<Name, std::vector<Mention>> mentions;
   for (const auto& function : module.functions()) {
     function->walk([&](Op op) {
-      if (const Name symbol = (*function)[op].symbol) mentions[symbol].push_back({function.get(), op});
+      if (const Name symbol = (*function)[op].symbol)
+        mentions[symbol].push_back({function.get(), op});
     });
   }
   return mentions;
@@ -42,8 +43,8 @@ bool is_only_read(const Function& function, Value address) {
     work.pop_back();
     for (const Use use : function[value].uses) {
       const OpData& user = function[use.user];
-      const bool reads = user.opcode == Opcode::kLoad ||
-                         (user.opcode == Opcode::kCopy && use.operand == 1);
+      const bool reads =
+          user.opcode == Opcode::kLoad || (user.opcode == Opcode::kCopy && use.operand == 1);
       if (user.opcode == Opcode::kAdvance) {
         work.push_back(user.result());
       } else if (!reads || user.has_flag(kVolatile)) {
@@ -68,7 +69,8 @@ void make_constant(Function& function, Value parameter, uint64_t bits) {
 
 class CallFolder {
  public:
-  CallFolder(Module& module, const Preferences& preferences) : module_(module), preferences_(preferences) {}
+  CallFolder(Module& module, const Preferences& preferences)
+      : module_(module), preferences_(preferences) {}
 
   void run() {
     const size_t count = module_.functions().size();
@@ -96,10 +98,13 @@ class CallFolder {
     if (!is_optimizable(function) || !is_flat(function)) return false;
     if (function.inlining == Inlining::kNever) return false;
     bool is_pure = size_of(function, function.blocks) <= kLargestFolded;
-    function.walk([&](Op op) { is_pure &= function[op].is(kPure | kTerminator) && !function[op].is(kWrites); });
+    function.walk([&](Op op) {
+      is_pure &= function[op].is(kPure | kTerminator) && !function[op].is(kWrites);
+    });
     if (!is_pure) return false;
     const BlockGraph graph(function);
-    return std::ranges::none_of(graph.order(), [&](Block block) { return is_cycle_header(graph, block); });
+    return std::ranges::none_of(graph.order(),
+                                [&](Block block) { return is_cycle_header(graph, block); });
   }
 
   /// A copy of the callee that has been simplified for these arguments.
@@ -132,7 +137,8 @@ class CallFolder {
       return true;
     }
     Constants constants;
-    for (const Value argument : caller[call].operands) constants.push_back(caller.constant_bits(argument));
+    for (const Value argument : caller[call].operands)
+      constants.push_back(caller.constant_bits(argument));
     const Function& callee = trial(*module_.find_function(caller[call].symbol), constants);
     if (size_of(callee, callee.blocks) > size_of(caller, call)) return false;
     splice_blocks(caller, call, callee);
@@ -152,7 +158,8 @@ void prune_parameters(Function& function, std::span<const Mention> calls) {
     };
     const Value parameter = function.parameters()[index];
     const auto first = constant(calls.front());
-    if (first && std::ranges::all_of(calls, [&](const Mention& call) { return constant(call) == first; })) {
+    if (first &&
+        std::ranges::all_of(calls, [&](const Mention& call) { return constant(call) == first; })) {
       make_constant(function, parameter, *first);
     }
     if (!function[parameter].uses.empty()) continue;

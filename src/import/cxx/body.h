@@ -267,13 +267,15 @@ class BodyImporter {
   // convention.cpp
 
   Value note_struct(Value address, QualType type, bool is_result);
-  /// Replaces the addresses of structs by noted ones. Returns a bit for each narrow, signed argument.
+  /// Replaces the addresses of structs by noted ones. Returns a bit for each narrow, signed
+  /// argument.
   uint64_t note_convention(const clang::FunctionDecl* decl, ir::Values& arguments);
 
   // builtins.cpp
 
   /// Gives nothing if the callee is an ordinary function.
-  std::optional<Value> builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee, const LValue* result);
+  std::optional<Value> builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee,
+                               const LValue* result);
   std::optional<Value> heap_builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee);
   std::optional<Value> compiler_builtin(const clang::CallExpr* expr, llvm::StringRef name);
   std::optional<Value> memory_builtin(const clang::CallExpr* expr, llvm::StringRef name);

@@ -123,7 +123,8 @@ bool is_failure_report(const FunctionDecl* callee) {
 
 }  // namespace
 
-std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee, const LValue* result) {
+std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionDecl* callee,
+                                           const LValue* result) {
   const FunctionDecl* definition = callee->getDefinition();
   if (const auto value = heap_builtin(expr, callee)) return value;
   if (!callee->getIdentifier()) return {};
@@ -170,9 +171,12 @@ std::optional<Value> BodyImporter::heap_builtin(const CallExpr* expr, const Func
   // `std::stable_sort` and its like ask for memory without insisting, and do without it.
   if (callee->isDefined() || !unit_.is_in_system_header(location_)) return {};
   const OverloadedOperatorKind kind = callee->getOverloadedOperator();
-  const bool is_delete = kind == OO_Delete || (callee->getIdentifier() && callee->getName() == "__builtin_operator_delete");
+  const bool is_delete = kind == OO_Delete || (callee->getIdentifier() &&
+                                               callee->getName() == "__builtin_operator_delete");
   if (is_delete) return Value();
-  const CXXRecordDecl* tag = kind == OO_New ? expr->getArg(expr->getNumArgs() - 1)->getType()->getAsCXXRecordDecl() : nullptr;
+  const CXXRecordDecl* tag =
+      kind == OO_New ? expr->getArg(expr->getNumArgs() - 1)->getType()->getAsCXXRecordDecl()
+                     : nullptr;
   if (tag && tag->getName() == "nothrow_t") return zero_value(builder_, ir::kBuffer);
   return {};
 }
@@ -252,7 +256,8 @@ std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, Stri
     // The answers come first: for a NaN, an infinity, a normal number, a subnormal one and zero.
     const Value x = scalar(expr->getArg(5));
     const Value answer = scalar(expr->getArg(4));
-    Value kind = builder_.select(convert(x, expr->getArg(5)->getType(), ast_.BoolTy), scalar(expr->getArg(3)), answer);
+    Value kind = builder_.select(convert(x, expr->getArg(5)->getType(), ast_.BoolTy),
+                                 scalar(expr->getArg(3)), answer);
     for (const auto& [index, test] : {std::pair(2, "isnormal"), {1, "isinf"}, {0, "isnan"}}) {
       const Value holds = convert(expand(builder_, test, x, x), ast_.IntTy, ast_.BoolTy);
       kind = builder_.select(holds, scalar(expr->getArg(index)), kind);

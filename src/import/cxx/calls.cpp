@@ -260,7 +260,8 @@ Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* metho
   return emit_call(unit_.indirect.dispatcher(method, location_), arguments);
 }
 
-Value BodyImporter::call_pointer(Value pointer, QualType type, bool has_this, ir::Values arguments) {
+Value BodyImporter::call_pointer(Value pointer, QualType type, bool has_this,
+                                 ir::Values arguments) {
   auto [parameters, results] = unit_.signature(type, has_this, location_);
   if (type->isFunctionNoProtoType()) parameters = function_.types(arguments);
   while (arguments.size() > parameters.size()) arguments.pop_back();
@@ -277,7 +278,8 @@ Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& 
   const uint64_t signs = is_foreign ? note_convention(callee, passed) : 0;
   const Value result = emit_call(function, passed);
   if (signs != 0) {
-    function_.set_attribute(function_[builder_.block()].last, "signed", static_cast<int64_t>(signs));
+    function_.set_attribute(function_[builder_.block()].last, "signed",
+                            static_cast<int64_t>(signs));
   }
   return result;
 }

@@ -1,5 +1,5 @@
-// Notes what System V needs to know of a call that may cross to another compiler's code, and the IR's
-// types do not tell. The pass `system-v` reads the notes, and other targets ignore them.
+// Notes what System V needs to know of a call that may cross to another compiler's code, and the
+// IR's types do not tell. The pass `system-v` reads the notes, and other targets ignore them.
 #include <clang/AST/RecordLayout.h>
 
 #include "import/cxx/body.h"
@@ -30,8 +30,8 @@ void classify(const ASTContext& ast, QualType type, uint64_t bit, Classes& class
   } else if (const RecordDecl* record = type->getAsRecordDecl()) {
     if (const auto* derived = dyn_cast<CXXRecordDecl>(record)) {
       for (const CXXBaseSpecifier& base : derived->bases()) {
-        const CharUnits offset =
-            ast.getASTRecordLayout(derived).getBaseClassOffset(base.getType()->getAsCXXRecordDecl());
+        const CharUnits offset = ast.getASTRecordLayout(derived).getBaseClassOffset(
+            base.getType()->getAsCXXRecordDecl());
         classify(ast, base.getType(), bit + ast.toBits(offset), classes);
       }
     }
@@ -65,7 +65,8 @@ Value BodyImporter::note_struct(Value address, QualType type, bool is_result) {
     if (value != 0) function_.set_attribute(function_[noted].op, name, value);
   };
   // An empty class must not be copied over what shares its byte.
-  note("by_value", static_cast<int64_t>(std::max<uint64_t>(is_result ? data_size(type) : bytes, 1)));
+  note("by_value",
+       static_cast<int64_t>(std::max<uint64_t>(is_result ? data_size(type) : bytes, 1)));
   note("result", is_result);
   note("in_memory", classes.is_in_memory);
   note("integers", classes.integers);

@@ -71,10 +71,12 @@ uint64_t IndirectCalls::number_of(const FunctionDecl* decl, SourceLocation use) 
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
   const ir::Function& callee =
       method && method->isVirtual() ? dispatcher(method, use) : unit_.function(decl, use);
-  auto& cases = pointer_dispatcher(callee.types(callee.parameters()), callee.result_types, use).cases;
+  auto& cases =
+      pointer_dispatcher(callee.types(callee.parameters()), callee.result_types, use).cases;
   const uint64_t digest = unit_.digest(decl);
   for (uint64_t tried = digest >> 1;; ++tried) {
-    const auto [entry, is_new] = cases.try_emplace(tried % kFunctionNumbers + 1, Case{&callee, digest});
+    const auto [entry, is_new] =
+        cases.try_emplace(tried % kFunctionNumbers + 1, Case{&callee, digest});
     if (entry->second.callee == &callee) return entry->first;
   }
 }
@@ -172,7 +174,8 @@ void IndirectCalls::define(const Dispatcher& dispatcher) {
       const ir::Value address = builder.cast(Opcode::kAddress, results[0], ir::kI64);
       const ir::Value is_null =
           builder.compare(ir::Predicate::kEq, address, builder.constant(ir::kI64, 0));
-      results[0] = builder.select(is_null, results[0], builder.advance(results[0], target.result_shift));
+      results[0] =
+          builder.select(is_null, results[0], builder.advance(results[0], target.result_shift));
     }
     builder.return_values(results);
   }

@@ -85,7 +85,8 @@ LValue BodyImporter::part(const LValue& object, QualType type, int64_t offset) {
 LValue BodyImporter::field(const LValue& record, const FieldDecl* decl) {
   LValue object =
       part(record, decl->getType(), decl->isBitField() ? 0 : ast_.getFieldOffset(decl) / 8);
-  if (decl->isBitField() && is_wide(object.type)) refuse("a bit-field of '__int128' is not supported");
+  if (decl->isBitField() && is_wide(object.type))
+    refuse("a bit-field of '__int128' is not supported");
   if (decl->isBitField()) object.bit_field = decl;
   return object;
 }

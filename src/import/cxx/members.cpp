@@ -1,5 +1,5 @@
-// Pointers to members. Each is an `i64`, and zero if null. For data it is the offset plus one. For a
-// function, the lower half is the function's number, and the upper half is added to `this`.
+// Pointers to members. Each is an `i64`, and zero if null. For data it is the offset plus one. For
+// a function, the lower half is the function's number, and the upper half is added to `this`.
 #include "import/cxx/body.h"
 
 namespace heddle::cxx {

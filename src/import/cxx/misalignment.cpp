@@ -10,7 +10,8 @@ bool is_in_variable(const ir::Function& function, ir::Value address) {
   while (const ir::OpData* step = function.defined_by(address, Opcode::kAdvance)) {
     address = step->operands[0];
   }
-  return function.defined_by(address, Opcode::kAlloca) || function.defined_by(address, Opcode::kGlobal);
+  return function.defined_by(address, Opcode::kAlloca) ||
+         function.defined_by(address, Opcode::kGlobal);
 }
 
 void relax(ir::Function& function, ir::OpData& op, uint32_t sizes) {
@@ -19,7 +20,8 @@ void relax(ir::Function& function, ir::OpData& op, uint32_t sizes) {
     if ((type.element().bytes() & sizes) != 0 && !is_in_variable(function, op.operands.back())) {
       op.flags |= ir::kUnaligned;
     }
-  } else if ((op.opcode == Opcode::kCopy || op.opcode == Opcode::kFill) && (op.immediates[0] & sizes) != 0) {
+  } else if ((op.opcode == Opcode::kCopy || op.opcode == Opcode::kFill) &&
+             (op.immediates[0] & sizes) != 0) {
     const bool is_known = is_in_variable(function, op.operands[0]) &&
                           (op.opcode == Opcode::kFill || is_in_variable(function, op.operands[1]));
     if (!is_known) op.immediates[0] = 1;

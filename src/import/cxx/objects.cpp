@@ -339,10 +339,14 @@ void BodyImporter::construct(const LValue& object, const CXXConstructExpr* expr)
 Value BodyImporter::new_object(const CXXNewExpr* expr) {
   const FunctionDecl* allocator = expr->getOperatorNew();
   const bool is_placement = allocator->isReservedGlobalPlacementOperator();
-  if (expr->isArray() || expr->passAlignment() || (!is_placement && expr->shouldNullCheckAllocation())) refuse_node(expr);
+  if (expr->isArray() || expr->passAlignment() ||
+      (!is_placement && expr->shouldNullCheckAllocation()))
+    refuse_node(expr);
   ir::Values arguments;
-  if (!is_placement) arguments.push_back(builder_.constant(ir::kI64, size_of(expr->getAllocatedType())));
-  for (const Expr* placement : expr->placement_arguments()) arguments.push_back(argument(placement));
+  if (!is_placement)
+    arguments.push_back(builder_.constant(ir::kI64, size_of(expr->getAllocatedType())));
+  for (const Expr* placement : expr->placement_arguments())
+    arguments.push_back(argument(placement));
   const Value address = is_placement ? arguments[0] : call_function(allocator, arguments);
   if (const Expr* init = expr->getInitializer()) {
     initialize(object_at(address, expr->getAllocatedType()), init);
@@ -355,14 +359,16 @@ void BodyImporter::delete_object(const CXXDeleteExpr* expr) {
   const QualType type = expr->getDestroyedType();
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   const bool is_virtual = record && needs_destruction(type) && record->getDestructor()->isVirtual();
-  if (expr->isArrayForm() || is_virtual || !deallocator->isDefined() || deallocator->getNumParams() > 2) {
+  if (expr->isArrayForm() || is_virtual || !deallocator->isDefined() ||
+      deallocator->getNumParams() > 2) {
     refuse_node(expr);
   }
   const Value address = scalar(expr->getArgument());
   branch(convert(address, ast_.VoidPtrTy, ast_.BoolTy), [&] {
     if (needs_destruction(type)) destroy(object_at(address, type));
     ir::Values arguments = {address};
-    if (deallocator->getNumParams() == 2) arguments.push_back(builder_.constant(ir::kI64, size_of(type)));
+    if (deallocator->getNumParams() == 2)
+      arguments.push_back(builder_.constant(ir::kI64, size_of(type)));
     call_function(deallocator, arguments);
   });
 }

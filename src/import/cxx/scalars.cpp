@@ -321,7 +321,8 @@ Value BodyImporter::cast(const CastExpr* expr) {
       if (type->isPointerType() && operand->getType()->isPointerType() &&
           unit_.alignment_of(type->getPointeeType()) == 1) {
         const auto* taken = dyn_cast<UnaryOperator>(unwrap(operand));
-        const bool is_taken = taken && taken->getOpcode() == UO_AddrOf && taken->getSubExpr()->isGLValue();
+        const bool is_taken =
+            taken && taken->getOpcode() == UO_AddrOf && taken->getSubExpr()->isGLValue();
         return (is_taken ? lvalue(taken->getSubExpr()) : pointee(operand)).address;
       }
       [[fallthrough]];
@@ -352,7 +353,9 @@ Value BodyImporter::unary(const UnaryOperator* expr) {
     case UO_AddrOf:
       if (!expr->getType()->isMemberPointerType()) return address_of(operand);
       return builder_.constant(
-          ir::kI64, unit_.member_pointer(clang::cast<DeclRefExpr>(operand->IgnoreParens())->getDecl(), 0, location_));
+          ir::kI64,
+          unit_.member_pointer(clang::cast<DeclRefExpr>(operand->IgnoreParens())->getDecl(), 0,
+                               location_));
     case UO_Deref: {
       const Value pointer = scalar(operand);  // To a function or to void, in C.
       return expr->getType()->isVoidType() ? Value() : pointer;

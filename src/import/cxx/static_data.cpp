@@ -94,8 +94,10 @@ ir::Name StaticData::variable(const ValueDecl* decl, SourceLocation use) {
   if (!definition) {
     // Such as `std::nothrow` and `std::placeholders::_1`, of which only the type matters.
     const CXXRecordDecl* record = var->getType()->getAsCXXRecordDecl();
-    if (record && record->hasDefinition() && record->isEmpty() && unit_.is_in_system_header(var->getLocation())) {
-      return names_[decl->getCanonicalDecl()] = add_global(unit_.private_name(var), var->getType(), use).name;
+    if (record && record->hasDefinition() && record->isEmpty() &&
+        unit_.is_in_system_header(var->getLocation())) {
+      return names_[decl->getCanonicalDecl()] =
+                 add_global(unit_.private_name(var), var->getType(), use).name;
     }
     unit_.require_linkable(var, use);
     return names_[decl->getCanonicalDecl()] = unit_.linked_name(var);
@@ -200,7 +202,8 @@ void StaticData::write(ir::Global& global, uint64_t offset, const APValue& value
     case APValue::LValue: return write_pointer(global, offset, value, type, location);
     case APValue::MemberPointer: {
       const ValueDecl* member = value.getMemberPointerDecl();
-      const int64_t shift = member ? unit_.ast.getMemberPointerPathAdjustment(value).getQuantity() : 0;
+      const int64_t shift =
+          member ? unit_.ast.getMemberPointerPathAdjustment(value).getQuantity() : 0;
       return store_bytes(&global.bytes[offset], unit_.member_pointer(member, shift, location));
     }
     case APValue::Vector: {

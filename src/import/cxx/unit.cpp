@@ -88,8 +88,13 @@ unsigned bit_field_width(const ASTContext& ast, const FieldDecl* field) {
 }
 
 Unit::Unit(ASTContext& context, ir::Module& output)
-    : ast(context), module(output), statics(*this), indirect(*this), mangler_(context.createMangleContext()),
-      source_digest_(llvm::xxh3_64bits(context.getSourceManager().getBufferData(context.getSourceManager().getMainFileID()))) {}
+    : ast(context),
+      module(output),
+      statics(*this),
+      indirect(*this),
+      mangler_(context.createMangleContext()),
+      source_digest_(llvm::xxh3_64bits(
+          context.getSourceManager().getBufferData(context.getSourceManager().getMainFileID()))) {}
 
 Unit::~Unit() = default;
 
@@ -277,7 +282,8 @@ uint32_t Unit::alignment_of(QualType type) const {
 uint32_t Unit::object_alignment(QualType type) const {
   // Copies can then move whole words, and the host's habit of reading a byte array as words works.
   constexpr uint32_t kWordBytes = 4;
-  const bool holds_word = is_aggregate(type) && !type->isIncompleteType() && ast.getTypeSize(type) >= kWordBytes * 8;
+  const bool holds_word =
+      is_aggregate(type) && !type->isIncompleteType() && ast.getTypeSize(type) >= kWordBytes * 8;
   const bool is_plain = type->isFunctionType() || ast.getBaseElementType(type)->isVectorType();
   const uint32_t asked = is_plain ? 1 : ast.getTypeAlignIfKnown(type) / 8;
   return std::max({alignment_of(type), asked, holds_word ? kWordBytes : 1});
@@ -336,7 +342,8 @@ const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use)
   if (definition) decl = definition;
   if (!definition && decl->getIdentifier() && is_in_system_header(decl->getLocation())) {
     const llvm::StringRef name = decl->getName();
-    if (const FunctionDecl* replacement = find_library_function(name)) return function(replacement, use);
+    if (const FunctionDecl* replacement = find_library_function(name))
+      return function(replacement, use);
     if (runtime::has_math_function(name)) return math_function(decl, name, use);
   }
   if (!definition) require_linkable(decl, use);

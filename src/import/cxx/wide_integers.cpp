@@ -27,7 +27,8 @@ Value BodyImporter::wide_constant(const Expr* expr) {
 
 Value BodyImporter::convert_wide(Value value, QualType from, QualType to) {
   if (is_wide(to)) {
-    if (from->isFloatingType()) return call_wide("from_double", {convert(value, from, ast_.DoubleTy)});
+    if (from->isFloatingType())
+      return call_wide("from_double", {convert(value, from, ast_.DoubleTy)});
     const Value low = convert(value, from, ast_.LongTy);
     return join_halves(low, is_signed(from) ? builder_.binary(Opcode::kShrSI, low, 63)
                                             : builder_.constant(ir::kI64, 0));
@@ -43,7 +44,8 @@ Value BodyImporter::convert_wide(Value value, QualType from, QualType to) {
   return convert(low, ast_.LongTy, to);
 }
 
-Value BodyImporter::wide_arithmetic(BinaryOperatorKind kind, Value left, Value right, QualType type) {
+Value BodyImporter::wide_arithmetic(BinaryOperatorKind kind, Value left, Value right,
+                                    QualType type) {
   const auto flag = [&](bool truth) { return builder_.constant(ir::kI32, truth); };
   switch (kind) {
     case BO_And: return builder_.binary(Opcode::kAndI, left, right);
@@ -53,9 +55,11 @@ Value BodyImporter::wide_arithmetic(BinaryOperatorKind kind, Value left, Value r
     case BO_Sub: return call_wide("subtract", {left, right});
     case BO_Mul: return call_wide("multiply", {left, right});
     case BO_Shl: return call_wide("shift_left", {left, builder_.extract(right, 0)});
-    case BO_Shr: return call_wide("shift_right", {left, builder_.extract(right, 0), flag(is_signed(type))});
+    case BO_Shr:
+      return call_wide("shift_right", {left, builder_.extract(right, 0), flag(is_signed(type))});
     case BO_Div:
-    case BO_Rem: return call_wide("divide", {left, right, flag(is_signed(type)), flag(kind == BO_Rem)});
+    case BO_Rem:
+      return call_wide("divide", {left, right, flag(is_signed(type)), flag(kind == BO_Rem)});
     default:
       const Value order = call_wide("compare", {left, right, flag(is_signed(type))});
       return compare(kind, order, flag(false), ast_.IntTy);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 
 #include "case.h"
 
@@ -40,7 +41,8 @@ CASE(sorting_and_division) {
 CASE(float_classes) {
   for (const float x : {0.0F, 1e-40F, static_cast<float>(in[0]), INFINITY, std::nanf("")}) {
     LOG(std::fpclassify(x)), LOG(std::isnormal(x)), LOG(std::isgreater(x, 1.0F));
-    LOG(std::islessequal(x, 1.0F)), LOG(std::isunordered(x, 1.0F)), LOG(std::islessgreater(x, 0.0F));
+    LOG(std::islessequal(x, 1.0F)), LOG(std::isunordered(x, 1.0F)),
+        LOG(std::islessgreater(x, 0.0F));
   }
 }
 

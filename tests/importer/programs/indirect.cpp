@@ -117,13 +117,13 @@ CASE(member_pointers) {
   Both both;
   both.x = in[0] % 100;
   both.y = 5;
-  int First::*chosen = in[1] & 1 ? &First::x : &First::y;
+  int First::* chosen = in[1] & 1 ? &First::x : &First::y;
   both.*chosen += 2;
-  const short Both::*converted = &Second::z;
+  const short Both::* converted = &Second::z;
   LOG((&both)->*chosen), LOG(both.*converted), LOG(!chosen), LOG(chosen == &First::x);
 
-  static int (Both::*const table[])(int) = {&First::plus, &First::times, &Second::minus, nullptr};
-  int (Second::*const minus)(int) = &Second::minus;
+  static int (Both::* const table[])(int) = {&First::plus, &First::times, &Second::minus, nullptr};
+  int (Second::* const minus)(int) = &Second::minus;
   for (int i = 0; i < 8; ++i) {
     const auto method = table[in[i] % 4];
     LOG(method ? (both.*method)(i) : -1), LOG(method == minus);

@@ -1,4 +1,6 @@
 // Integer arithmetic, conversions and builtins at every width.
+#include <initializer_list>
+
 #include "case.h"
 
 namespace {

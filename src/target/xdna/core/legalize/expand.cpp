@@ -185,7 +185,8 @@ class Expander {
     if (function_.type(value) == kBuffer) value = build_.cast(kAddress, value, kI64);
     const Value to = op.operands[1];
     const bool by_routine = alignment_of(to, 1) == 1 && bits(value) >= 32;
-    for (const auto [offset, part] : pieces(bits(value) / 8, alignment_of(to, by_routine ? kWordBytes : 1))) {
+    for (const auto [offset, part] :
+         pieces(bits(value) / 8, alignment_of(to, by_routine ? kWordBytes : 1))) {
       const Value shifted = offset == 0 ? value : build_.binary(kShrUI, value, 8 * offset);
       const Value piece = build_.resize(shifted, part, false);
       const Value address = build_.advance(to, offset);

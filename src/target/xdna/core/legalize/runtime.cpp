@@ -141,8 +141,9 @@ constexpr std::string_view kStoreWordBody = R"((%to: buffer, %word: i32) {
 })";
 
 // In the order of Routine.
-constexpr std::string_view kNames[] = {kDivideFunction, "heddle.copy_words", "heddle.copy",
-                                       "heddle.move",   "heddle.fill_words", "heddle.fill", "heddle.store_word"};
+constexpr std::string_view kNames[] = {kDivideFunction,    "heddle.copy_words", "heddle.copy",
+                                       "heddle.move",      "heddle.fill_words", "heddle.fill",
+                                       "heddle.store_word"};
 
 std::string body_of(Routine routine) {
   switch (routine) {
