@@ -30,7 +30,7 @@ void Scoreboard::add(const Instruction& instruction, int cycle) {
   const Variant& variant = *instruction.variant;
   reservations_.add(variant, cycle);
   const auto touch = [&](Register reg, bool is_write, Moment moment) {
-    if (moment.cycle == 0) return;
+    if (moment.cycle == 0 || !is_physical(reg)) return;
     for (const Unit unit : machine_->registers.units(reg)) {
       note({uint16_t(unit), is_write, {cycle + moment.cycle, moment.bypass}});
     }
@@ -66,7 +66,7 @@ void Scoreboard::forget_before(int cycle) {
 int Scoreboard::earliest(const Instruction& instruction, const Variant& timing) const {
   int cycle = 0;
   const auto follow = [&](Register reg, bool is_write, Moment own) {
-    if (own.cycle == 0) return;
+    if (own.cycle == 0 || !is_physical(reg)) return;
     for (const Unit unit : machine_->registers.units(reg)) {
       if (!touched_[unit]) continue;
       for (const Touch& touch : touches_) {

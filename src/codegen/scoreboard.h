@@ -9,7 +9,7 @@
 
 namespace heddle::codegen {
 
-/// Registers are physical. Memory is one place.
+/// It follows only physical registers. Memory is one place.
 class Scoreboard {
  public:
   /// The state after any instructions that have all settled by cycle 0.

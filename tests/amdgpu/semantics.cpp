@@ -171,6 +171,7 @@ constexpr std::pair<std::string_view, Semantics> kSemantics[] = {
     {"v_mul_lo_u32",    {"44",  IS(x.a * x.b)}},
     {"v_mul_hi_u32",    {"44",  IS(x.a * x.b >> 32)}},
     {"v_mul_hi_i32",    {"44",  IS(i32(x.a) * i32(x.b) >> 32)}},
+    {"v_mad_i64_i32",   {"448", IS(i32(x.a) * i32(x.b) + x.c), kWrites}},
     {"v_bcnt_u32_b32",  {"44",  IS(std::popcount(x.a) + x.b)}},
     {"v_bfe_i32",       {"444", IS(x.c % 32 ? sign_extend(i32(x.a) >> x.b % 32, x.c % 32) : 0)}},
     {"v_clz_i32_u32",   {"4",   IS(x.a ? std::countl_zero(uint32_t(x.a)) : -1)}},

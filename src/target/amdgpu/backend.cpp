@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/generate.h"
+#include "codegen/list_scheduler.h"
 #include "ir/observer.h"
 #include "runtime/runtime.h"
 #include "target/amdgpu/arithmetic.h"
@@ -45,12 +46,40 @@ Status verify_kernel(const codegen::LowIr& low, const ir::Function& kernel) {
   return low.verify(kernel);
 }
 
-Status generate(const codegen::LowIr& low, const ir::Function& source, Kernel& kernel) {
+/// Lets the loads of a block overlap each other and the work around them. It comes before
+/// allocation, and takes a few instructions at a time so as not to run out of registers.
+void schedule_loads(codegen::Function& function) {
+  constexpr size_t kWindow = 48;
+  const auto is_load = [&](const codegen::Instruction& each) {
+    return info(recipe_of(each.operation).opcode).format == Format::kGlobal &&
+           function.operation(each).is(codegen::kLoads);
+  };
+  for (codegen::Block& block : function.blocks) {
+    std::span rest(block.instructions.data(), block.instructions.size() - 1);
+    while (!rest.empty()) {
+      const auto window = rest.first(std::min(kWindow, rest.size()));
+      rest = rest.subspan(window.size());
+      // Only a load that stands apart from the one before it can gain.
+      const auto first_gap =
+          std::find_if_not(std::ranges::find_if(window, is_load), window.end(), is_load);
+      if (std::none_of(first_gap, window.end(), is_load)) continue;
+      codegen::Scoreboard state(function.machine);
+      schedule_list(function, window, {}, state);
+      std::ranges::stable_sort(window, {}, &codegen::Instruction::cycle);
+    }
+  }
+}
+
+Status generate(const codegen::LowIr& low, const ir::Function& source, bool optimize,
+                Kernel& kernel) {
   ir::Phase phase(source.module(), "lower-low");
   HEDDLE_TRY(verify_kernel(low, source));
   codegen::Function function(low.machine());
   function.is_entry = true;
   HEDDLE_TRY(lower(low, source, codegen::Callees(), function));
+
+  phase.next("schedule");
+  if (optimize) schedule_loads(function);
 
   phase.next("allocate");
   kernel.private_bytes = HEDDLE_TRY(assign_registers(function, kVectorClasses)).spill_bytes;
@@ -132,7 +161,7 @@ Result<std::string> emit_kernels(const ir::Module& module, const DispatchPlan& p
   for (const Dispatch& dispatch : plan.dispatches) {
     const ir::Function& source = *module.find_function(dispatch.kernel);
     kernels.push_back({dispatch.kernel, workgroup_size(dispatch.lanes)});
-    if (Status made = generate(low, source, kernels.back()); !made.ok()) {
+    if (Status made = generate(low, source, options.optimize, kernels.back()); !made.ok()) {
       return made.take_error().at(source.location());
     }
   }

@@ -134,6 +134,22 @@ class Expander {
     put(access);
   }
 
+  /// `low` names pairs, or the low half of a number whose high half is `high_number`.
+  void put_halves(Instruction low, Operand high_number) {
+    Instruction high{low.opcode, {low.results[0].high()}};
+    for (size_t i = 0; i < info(low.opcode).signature.source_count; ++i) {
+      high.sources[i] = low.sources[i].is_register() ? low.sources[i].high() : high_number;
+    }
+    if (low.opcode == kSAddU32) high.opcode = kSAddcU32;
+    if (low.opcode == kSSubU32) high.opcode = kSSubbU32;
+    if (low.opcode == kVAddCoU32) {
+      high.opcode = kVAddCoCiU32;
+      low.results[1] = high.sources[2] = kVccLow;
+    }
+    put(low);
+    put(high);
+  }
+
   void expand(const codegen::Instruction& instruction, const Recipe& recipe) {
     const auto immediate = static_cast<uint64_t>(instruction.immediates[0]);
     Instruction made{recipe.opcode};
@@ -144,7 +160,7 @@ class Expander {
       sources[is_past_number ? i + 1 : i] = operand_of(instruction.operands[i]);
     }
     if (recipe.number >= 0) {
-      const bool is_whole = recipe.has_wide_number && recipe.expansion != Expansion::kCarry;
+      const bool is_whole = recipe.has_wide_number && !splits_number(recipe.expansion);
       sources[recipe.number] =
           is_whole ? Operand::pair_number(immediate) : Operand::number(immediate);
     }
@@ -165,11 +181,7 @@ class Expander {
       case Expansion::kSelect: test(std::exchange(made.sources[2], {})); break;
       case Expansion::kTakeVcc: move(kVccLow, sources[3]); break;
       case Expansion::kCarry:
-        put(made);
-        return put({recipe.opcode == kSAddU32 ? kSAddcU32 : kSSubbU32,
-                    {made.results[0].high()},
-                    {sources[0].high(),
-                     recipe.number < 0 ? sources[1].high() : Operand::number(immediate >> 32)}});
+      case Expansion::kWideConstant: return put_halves(made, Operand::number(immediate >> 32));
       case Expansion::kLoad:
         if (made.is_vector_access()) made.sources = {sources[0], {}, sources[1]};
         [[fallthrough]];

@@ -22,11 +22,17 @@ enum class Expansion : uint8_t {
   kSelect,         ///< Takes SCC from such a mask, its last operand.
   kTakeVcc,        ///< Takes vcc from its last operand.
   kCarry,          ///< On pairs: the opcode on the low halves, then its form with a carry.
+  kWideConstant,   ///< Two moves.
   kLoad,           ///< The address, perhaps a scalar base, and an offset.
   kStore,          ///< The address, the data, perhaps a scalar base, and an offset.
   kPart,
   kJoin,
 };
+
+/// Whether a number for a pair is split between two instructions, and so may be any.
+constexpr bool splits_number(Expansion expansion) {
+  return expansion == Expansion::kCarry || expansion == Expansion::kWideConstant;
+}
 
 struct Form {
   std::string_view mnemonic;
@@ -52,6 +58,9 @@ constexpr Form kScalarJoin{"join", Opcode::kSMovB32, Expansion::kJoin, "S:ss"};
 constexpr Form kVectorJoin{"join", Opcode::kVMovB32, Expansion::kJoin, "V:vv"};
 constexpr Form kScalarAdd64{"s_add_u64", Opcode::kSAddU32, Expansion::kCarry, "S:SS#"};
 constexpr Form kScalarSub64{"s_sub_u64", Opcode::kSSubU32, Expansion::kCarry, "S:SS#"};
+constexpr Form kVectorAdd64{"v_add_u64", Opcode::kVAddCoU32, Expansion::kCarry, "V:A#V"};
+constexpr Form kScalarConstant64{"constant64", Opcode::kSMovB32, Expansion::kWideConstant, "S:S#"};
+constexpr Form kVectorConstant64{"constant64", Opcode::kVMovB32, Expansion::kWideConstant, "V:V#"};
 constexpr Form kScalarSelect{Opcode::kSCselectB32, Expansion::kSelect, "s:ss#s"};
 constexpr Form kUniformBranch{"s_cbranch", Opcode::kSAndB32, Expansion::kMaskBranch, ":s"};
 constexpr Form kExtendByte{"v_sext_i32_i8", Opcode::kVBfeI32, Expansion::kSignedByte, "v:v"};
@@ -63,8 +72,12 @@ constexpr Form kResidualF64{"v_fnma_f64", Opcode::kVFmaF64, Expansion::kNegateFi
 constexpr Form kDivFmasF32{Opcode::kVDivFmasF32, Expansion::kTakeVcc, "v:vvvs"};
 constexpr Form kDivFmasF64{Opcode::kVDivFmasF64, Expansion::kTakeVcc, "V:VVVs"};
 
-constexpr Form scalar_compare(Opcode opcode) { return {opcode, Expansion::kCompare, "s:ss#"}; }
-constexpr Form compare_branch(Opcode opcode) { return {opcode, Expansion::kCompareBranch, ":ss#"}; }
+constexpr Form scalar_compare(Opcode opcode) {
+  return {opcode, Expansion::kCompare, opcode < Opcode::kSCmpEqU64 ? "s:ss#" : "s:SS#"};
+}
+constexpr Form compare_branch(Opcode opcode) {
+  return {opcode, Expansion::kCompareBranch, opcode < Opcode::kSCmpEqU64 ? ":ss#" : ":SS#"};
+}
 
 constexpr Form scalar_load(Opcode opcode) {
   return {opcode, Expansion::kLoad, opcode == Opcode::kSLoadB64 ? "S:S" : "s:S"};

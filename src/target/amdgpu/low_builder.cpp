@@ -66,8 +66,7 @@ ir::OpData& LowBuilder::emit(const Form& form, std::initializer_list<Source> sou
     const bool is_number = index++ == signature.number && !source.reg;
     if (is_number && !is_pair(letter)) {
       extra = sign_extend(source.number, 32);
-    } else if (is_number &&
-               (form.expansion == Expansion::kCarry || is_inline_pair(source.number))) {
+    } else if (is_number && (splits_number(form.expansion) || is_inline_pair(source.number))) {
       extra = source.number;
     } else {
       operands.push_back(place(source, letter));
@@ -91,7 +90,10 @@ ir::Value LowBuilder::place(Source source, char letter) {
 ir::Value LowBuilder::in_class(Source source, RegisterClass register_class) {
   if (source.reg && function_.type(source.reg) == type(register_class)) return source.reg;
   if (register_class == kScalarPair || register_class == kVectorPair) {
-    const Wide wide = source.reg ? halves(source.reg) : Wide(word_of(source), source.number >> 32);
+    if (!source.reg)
+      return (*this)(register_class == kVectorPair ? kVectorConstant64 : kScalarConstant64,
+                     {source});
+    const Wide wide = halves(source.reg);
     return join(wide.low, wide.high, register_class == kVectorPair);
   }
   if (source.reg)
@@ -187,6 +189,11 @@ Wide LowBuilder::add(const Wide& left, const Wide& right) {
   if (right.is_number() && right.low.is(0) && right.high.is(0)) return left;
   if (!is_vector(left) && !is_vector(right))
     return (*this)(kScalarAdd64, {pair(left), pair(right)});
+  const auto is_whole = [](const Wide& wide) { return wide.pair || wide.is_number(); };
+  if (is_whole(left) && is_whole(right)) {
+    return is_vector(left) ? (*this)(kVectorAdd64, {pair(right), pair(left)})
+                           : (*this)(kVectorAdd64, {pair(left), pair(right)});
+  }
   Wide first = halves(left);
   Wide second = halves(right);
   // Only the first source of each can be a number.
@@ -224,7 +231,20 @@ Wide LowBuilder::shift(High opcode, const Wide& wide, Source amount) {
 }
 
 Source LowBuilder::compare(ir::Predicate predicate, const Wide& left, const Wide& right) {
+  if (is_scalar_test(predicate, left, right)) {
+    return (*this)(scalar_compare(kSCmpEqU64 + row_of(predicate)), {pair(left), pair(right)});
+  }
   return (*this)(kVCmpEqU64 + row_of(swapped(predicate)), {pair(right), pair(left)});
+}
+
+bool LowBuilder::is_scalar_test(ir::Predicate predicate, const Wide& left,
+                                const Wide& right) const {
+  return predicate <= ir::Predicate::kNe && !is_vector(left) && !is_vector(right);
+}
+
+ir::OpData& LowBuilder::compare_and_branch(ir::Predicate predicate, const Wide& left,
+                                           const Wide& right) {
+  return emit(compare_branch(kSCmpEqU64 + row_of(predicate)), {pair(left), pair(right)});
 }
 
 Wide LowBuilder::select(Source mask, bool is_uniform, const Wide& if_true, const Wide& if_false) {

@@ -79,6 +79,9 @@ class LowBuilder {
   Wide subtract(const Wide& left, const Wide& right);
   Wide shift(ir::Opcode opcode, const Wide& wide, Source amount);
   Source compare(ir::Predicate predicate, const Wide& left, const Wide& right);
+  /// Whether the scalar unit can make the comparison, as `compare_and_branch` needs.
+  bool is_scalar_test(ir::Predicate predicate, const Wide& left, const Wide& right) const;
+  ir::OpData& compare_and_branch(ir::Predicate predicate, const Wide& left, const Wide& right);
   Wide select(Source mask, bool is_uniform, const Wide& if_true, const Wide& if_false);
 
  private:

@@ -1,5 +1,7 @@
 #include "target/amdgpu/machine.h"
 
+#include "codegen/code.h"
+
 namespace heddle::amdgpu {
 namespace {
 
@@ -54,6 +56,7 @@ constexpr uint16_t traits_of(Expansion expansion) {
     case Expansion::kMaskBranch: return codegen::kBranches;
     case Expansion::kLoad: return codegen::kLoads;
     case Expansion::kStore: return codegen::kStores;
+    case Expansion::kWideConstant: return codegen::kRematerializes;
     case Expansion::kPart: return codegen::kTakesPart;
     case Expansion::kJoin: return codegen::kJoinsParts;
     default: return 0;
@@ -69,9 +72,10 @@ constexpr uint16_t access_bytes(Opcode opcode) {
 
 /// Gives `add` every form, with those of one mnemonic together.
 constexpr void for_each_form(auto&& add) {
-  for (const Form& form : {kScalarPart, kVectorPart, kScalarJoin, kVectorJoin, kScalarAdd64,
-                           kScalarSub64, kScalarSelect, kUniformBranch, kExtendByte, kExtendHalf,
-                           kSubF64, kResidualF32, kResidualF64, kDivFmasF32, kDivFmasF64}) {
+  for (const Form& form :
+       {kScalarPart, kVectorPart, kScalarJoin, kVectorJoin, kScalarAdd64, kScalarSub64,
+        kVectorAdd64, kScalarConstant64, kVectorConstant64, kScalarSelect, kUniformBranch,
+        kExtendByte, kExtendHalf, kSubF64, kResidualF32, kResidualF64, kDivFmasF32, kDivFmasF64}) {
     add(form);
   }
   for (Opcode opcode{}; opcode < kScratchLoadB32; opcode = opcode + 1) {
@@ -103,9 +107,15 @@ constexpr void for_each_form(auto&& add) {
   }
 }
 
+constexpr bool has_register_row(const Form& form) {
+  return form.expansion != Expansion::kWideConstant;
+}
+
 constexpr size_t kRowCount = [] {
   size_t count = codegen::kCommonOperations;
-  for_each_form([&](const Form& form) { count += form.signature.number < 0 ? 1 : 2; });
+  for_each_form([&](const Form& form) {
+    count += (has_register_row(form) ? 1 : 0) + (form.signature.number >= 0 ? 1 : 0);
+  });
   return count;
 }();
 
@@ -124,7 +134,7 @@ struct Table {
     operations[codegen::kReload] = {"", {kWord}, {}, 2, codegen::kLoads, 4};
     for_each_form([&](const Form& form) {
       if (form.expansion == Expansion::kPlain) plain_rows[static_cast<size_t>(form.opcode)] = size;
-      add(form, -1);
+      if (has_register_row(form)) add(form, -1);
       if (form.signature.number >= 0) add(form, form.signature.number);
     });
   }
@@ -148,6 +158,18 @@ struct Table {
 
 constexpr Table kTable;
 
+/// Waits make any order right, so these need only say that a load is slow.
+constexpr codegen::Variant make_variant(int8_t latency) {
+  codegen::Variant variant{
+      .first_memory_cycle = 1, .last_memory_cycle = 1, .held = {1}, .held_cycles = 1};
+  variant.write_cycles.fill(latency);
+  variant.read_cycles.fill(1);
+  return variant;
+}
+
+constexpr codegen::Variant kQuickVariant = make_variant(1);
+constexpr codegen::Variant kLoadVariant = make_variant(40);
+
 struct NumberRule {
   bool (*allows)(int64_t);
   std::string_view text;
@@ -165,7 +187,7 @@ NumberRule rule_of(const Recipe& recipe) {
     return {[](int64_t value) { return fits_signed(value, kVectorOffsetBits); },
             "from -4096 to 4095"};
   }
-  if (recipe.expansion == Expansion::kCarry) return {[](int64_t) { return true; }, "any"};
+  if (splits_number(recipe.expansion)) return {[](int64_t) { return true; }, "any"};
   if (recipe.has_wide_number) {
     return {[](int64_t value) { return is_inline_pair(value); },
             "from -16 to 64, or the bits of 0.5, 1, 2 or 4 with either sign"};
@@ -202,6 +224,12 @@ GpuMachine::GpuMachine() {
   operations = kTable.operations;
   stack_grows_down = true;
   keeps_block_order = true;
+  slots = 1;
+}
+
+codegen::Variants GpuMachine::variants(const codegen::Function& function,
+                                       const codegen::Instruction& instruction) const {
+  return {function.operation(instruction).is(codegen::kLoads) ? &kLoadVariant : &kQuickVariant};
 }
 
 bool GpuMachine::allows_immediate(codegen::OperationIndex operation, size_t, int64_t value) const {

@@ -41,6 +41,9 @@ class GpuMachine final : public codegen::Machine {
  public:
   GpuMachine();
 
+  codegen::Variants variants(const codegen::Function& function,
+                             const codegen::Instruction& instruction) const override;
+
   bool allows_immediate(codegen::OperationIndex operation, size_t index,
                         int64_t value) const override;
   std::string describe_immediate(codegen::OperationIndex operation, size_t index) const override;

@@ -119,27 +119,63 @@ class Selector {
     return addresses_[pointer].base ? addresses_[pointer] : Address{pointer};
   }
 
+  Wide advanced(const Wide& start, ir::Value count, int64_t stride, bool is_signed) {
+    const bool is_word = !is_wide(function_.type(count));
+    if (stride == 1) return low_.add(start, homes_.wide(count, is_signed));
+    if (!is_word || !fits_signed(stride, 32)) {
+      const Wide factor{static_cast<uint32_t>(stride), stride >> 32};
+      return low_.add(start, multiply(low_, homes_.wide(count, is_signed), factor));
+    }
+    const Source word = homes_.word(count, Upper::kSign);
+    if (low_.is_vector(start) || low_.is_vector(word)) {
+      return low_(kVMadI64I32, {word, stride, low_.pair(start)});
+    }
+    return low_.add(start,
+                    {low_.binary(kMulI, word, stride), low_.multiply_high(word, stride, true)});
+  }
+
   /// Makes the whole sum too. If only accesses use the pointer, that is dead code.
   void select_advance(const ir::OpData& op) {
     const ir::Value pointer = op.operands[0];
     const ir::Value count = op.operands[1];
-    const auto stride = static_cast<uint64_t>(op.immediates[0]);
-    const analysis::Facts facts = analysis::local_facts(function_, count);
-    Wide bytes = homes_.wide(count, /*is_signed=*/!facts.is_non_negative());
-    if (stride != 1) bytes = multiply(low_, bytes, {static_cast<uint32_t>(stride), stride >> 32});
+    const int64_t stride = op.immediates[0];
     const Wide start = homes_.wide(pointer);
-    homes_.define_wide(op.result(), low_.add(start, bytes));
-    if (divergence_.is_overtaken(op.result())) return;
-
-    Address address = address_of(pointer);
-    if (bytes.is_number()) {
-      address.displacement = static_cast<int64_t>(low_.pair(bytes).number + address.displacement);
-      const bool is_near = fits_signed(address.displacement, kVectorOffsetBits);
-      if (is_near) addresses_[op.result()] = address;
-    } else if (stride == 1 && facts.is_non_negative() && facts.unsigned_max <= UINT32_MAX &&
-               !low_.is_vector(start) && low_.is_vector(Source(low_.halves(bytes).low))) {
-      addresses_[op.result()] = {pointer, count};
+    Address address;
+    if (const std::optional<int64_t> known = function_.constant_signed(count)) {
+      const uint64_t bytes = static_cast<uint64_t>(*known) * stride;
+      homes_.define_wide(op.result(), low_.add(start, {static_cast<uint32_t>(bytes), bytes >> 32}));
+      address = address_of(pointer);
+      address.displacement = static_cast<int64_t>(bytes + address.displacement);
+    } else {
+      const analysis::Facts facts = analysis::local_facts(function_, count, 2);
+      homes_.define_wide(op.result(), advanced(start, count, stride, !facts.is_non_negative()));
+      if (stride == 1 && facts.is_non_negative() && facts.unsigned_max <= UINT32_MAX &&
+          !low_.is_vector(start) && !homes_.is_uniform(count)) {
+        address = {pointer, count};
+      }
     }
+    if (fits_signed(address.displacement, kVectorOffsetBits) &&
+        !divergence_.is_overtaken(op.result())) {
+      addresses_[op.result()] = address;
+    }
+  }
+
+  /// What `make` gives, made once at the start of the kernel.
+  ir::Value at_start(ir::Value& known, auto&& make) {
+    if (known) return known;
+    const ir::Block block = low_.ir().block();
+    low_.ir().move_to_start(low_blocks_[function_.entry()]);
+    known = make();
+    low_.ir().move_to_end(block);
+    return known;
+  }
+
+  ir::Value load_slot(int64_t offset, bool is_pair) {
+    slot_values_.resize(std::max<size_t>(slot_values_.size(), offset / 4 + 1));
+    return at_start(slot_values_[offset / 4][is_pair], [&] {
+      const Form form = scalar_load(is_pair ? kSLoadB64 : kSLoadB32);
+      return low_.emit(form, {homes_.whole(slots_)}, offset).result();
+    });
   }
 
   /// `data` is null for a load.
@@ -153,7 +189,8 @@ class Selector {
                     : low_.emit(form, {start}, displacement));
     } else {
       const Form form = global_access(opcode, /*has_base=*/true);
-      const Source index = offset ? homes_.word(offset, Upper::kZeros) : 0;
+      const Source index = offset ? homes_.word(offset, Upper::kZeros)
+                                  : at_start(zero_, [&] { return low_.in_class(0, kVector); });
       made = &(data ? low_.emit(form, {index, *data, start}, displacement)
                     : low_.emit(form, {index, start}, displacement));
     }
@@ -170,9 +207,7 @@ class Selector {
     // The scalar cache does not see vector stores, so it serves only what no kernel writes.
     if (address.base == slots_ && !address.offset && address.displacement >= 0 &&
         address.displacement % 4 == 0) {
-      loaded = low_.emit(scalar_load(is_wide(type) ? kSLoadB64 : kSLoadB32), {homes_.whole(slots_)},
-                         address.displacement)
-                   .result();
+      loaded = load_slot(address.displacement, is_wide(type));
     } else {
       const bool is_signed = std::ranges::any_of(function_[result].uses, [&](const ir::Use& use) {
         return function_[use.user].opcode == kExtSI;
@@ -216,6 +251,14 @@ class Selector {
         return;
       }
     }
+    if (test && is_wide(function_.type(test->operands[0]))) {
+      const Wide left = homes_.wide(test->operands[0]);
+      const Wide right = homes_.wide(test->operands[1]);
+      if (low_.is_scalar_test(test->predicate, left, right)) {
+        low_.compare_and_branch(test->predicate, left, right).successors = {yes, no};
+        return;
+      }
+    }
     low_.emit(kUniformBranch, {homes_.mask(condition)}).successors = {yes, no};
   }
 
@@ -226,6 +269,10 @@ class Selector {
   Homes homes_;
   SideTable<ir::Block, ir::Block> low_blocks_;
   SideTable<ir::Value, Address> addresses_;
+  /// By word of the arguments: the word, and the pair that starts there.
+  std::vector<std::array<ir::Value, 2>> slot_values_;
+  /// The offset of an access whose address is the same in all lanes.
+  ir::Value zero_;
 };
 
 }  // namespace
