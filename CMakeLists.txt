@@ -42,6 +42,8 @@ if(HEDDLE_DOOM)
   add_subdirectory(apps/doom)
 endif()
 
+add_subdirectory(bench)
+
 if(HEDDLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -21,6 +21,9 @@ constexpr uint64_t kSmallFrameBytes = 256;
 /// A call in a loop, or one that passes constants or locals, is worth this many times the budget.
 constexpr unsigned kPromisingFactor = 4;
 
+/// Each level of inlining copies the levels below it again. Past this many, a large callee stays.
+constexpr unsigned kMostLevels = 24;
+
 struct Summary {
   bool is_done = false;
   bool is_recursive = false;
@@ -30,6 +33,8 @@ struct Summary {
   bool has_fixed_frame = true;
   unsigned size = 0;
   unsigned nesting = 0;
+  /// The longest chain of calls that has been inlined into it.
+  unsigned levels = 0;
   uint64_t frame_bytes = 0;
 };
 
@@ -145,7 +150,8 @@ class Inliner {
     for (Function* function : callees_first()) {
       if (!is_optimizable(*function)) continue;
       const int64_t size_before = size_of(*function, function->blocks);
-      if (inline_into(*function)) {
+      const unsigned levels = inline_into(*function);
+      if (levels > 0) {
         gather_locals(*function);
         for (FunctionPass* pass :
              {promote_locals, canonicalize, simplify_control_flow, eliminate_dead_code}) {
@@ -153,6 +159,7 @@ class Inliner {
         }
       }
       summaries_[function->name] = summarize(*function);
+      summaries_[function->name].levels = levels;
       program_size_ += summaries_[function->name].size - size_before;
     }
   }
@@ -195,17 +202,19 @@ class Inliner {
     return sites;
   }
 
-  bool inline_into(Function& caller) {
+  /// Returns the longest chain of calls that it has taken in.
+  unsigned inline_into(Function& caller) {
     remove_unreachable_blocks(caller);
     std::vector<Site> sites = find_sites(caller);
     choose(caller, sites);
-    bool changed = false;
+    unsigned levels = 0;
     // Backward, so that splitting a block moves each operation only once.
     for (auto site = sites.rbegin(); site != sites.rend(); ++site) {
-      if (site->is_chosen) splice(caller, site->call);
-      changed |= site->is_chosen;
+      if (!site->is_chosen) continue;
+      levels = std::max(levels, summaries_[caller[site->call].symbol].levels + 1);
+      splice(caller, site->call);
     }
-    return changed;
+    return levels;
   }
 
   /// The deepest loops have first call on the budget.
@@ -229,6 +238,7 @@ class Inliner {
           int64_t{calls_[callee.name] == 1 ? 0 : summary.size} - size_of(caller, site->call);
       if (grown > kLargestFunction) continue;
       if (callee.inlining != Inlining::kAlways) {
+        if (summary.levels >= kMostLevels && summary.size > preferences_.inline_budget) continue;
         if (is_large_frame && has_large_frame) continue;
         if (growth > 0 && (program_size + growth > preferences_.program_budget ||
                            !is_worthwhile(caller, *site, summary)))

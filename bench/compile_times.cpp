@@ -1,0 +1,232 @@
+// Prints the figures of docs/performance.md. scripts/bench-compile runs it.
+//
+//   heddle-bench-compile HEDDLE REPOSITORY SCRATCH-FOLDER [SECTION]
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+
+#include "bench/large_sources.h"
+#include "bench/race.h"
+#include "compiler/handles.h"
+#include "support/file.h"
+
+namespace heddle::bench {
+namespace {
+
+constexpr unsigned kRounds = 9;
+constexpr unsigned kScalingRounds = 3;
+constexpr unsigned kResidentRounds = 201;
+constexpr unsigned kScale = 10;
+constexpr const char* kLlc = "llc-19";
+constexpr const char* kClang = "clang++-19";
+
+struct Kernel {
+  const char* name;
+  /// In the repository.
+  std::vector<std::string> sources;
+};
+
+struct Backend {
+  const char* target;
+  /// What llc is given beside -O2.
+  CommandLine peer_options;
+};
+
+class Bench {
+ public:
+  Bench(std::string heddle, const std::string& root, const std::string& scratch)
+      : heddle_(std::move(heddle)), root_(root + "/"), scratch_(scratch + "/") {}
+
+  Status whole_processes() const {
+    const Cost idle = HEDDLE_TRY(race({{"true"}}, kRounds)).front();
+    fmt::print("IR text to an image, whole process, in ms (`true` takes {:.2f})\n",
+               idle.milliseconds);
+    fmt::print("{:<10} {:<16} {:>8} {:>8} {:>7}\n", "target", "kernel", "heddle", "llc -O2",
+               "ratio");
+    std::vector<std::string> stems;
+    for (const Kernel& kernel : kernels_) stems.push_back(HEDDLE_TRY(write_ir(kernel)));
+    for (const Backend& backend : backends_) {
+      if (!has_target(backend.target)) continue;
+      double product = 1;
+      for (size_t index = 0; index < kernels_.size(); ++index) {
+        product *= HEDDLE_TRY(race_llc(backend, kernels_[index].name, stems[index]));
+      }
+      fmt::print("{:<10} {:<34} {:>7.1f}  (goal 8)\n", backend.target, "geometric mean",
+                 std::pow(product, 1.0 / static_cast<double>(kernels_.size())));
+    }
+    fmt::print("As published for streaming i8, on a Ryzen AI Max+ 395: Loom 2.78, IRON 2,145\n");
+    return {};
+  }
+
+  Status resident() const {
+    fmt::print("Resident JIT, parsed source to image, in ms\n");
+    for (const Backend& backend : backends_) {
+      if (!has_target(backend.target)) continue;
+      for (const Kernel& kernel : kernels_) {
+        fmt::print("{:<10} {:<16} {:>8.3f}\n", backend.target, kernel.name,
+                   HEDDLE_TRY(time_resident(kernel, backend.target)));
+      }
+    }
+    fmt::print("As published for gate/up: Loom 1.8 for XDNA, 1.7 for AMDGPU (goal 0.5)\n");
+    return {};
+  }
+
+  Status from_cxx() const {
+    const Kernel& doom = kernels_.back();
+    const CommandLine peer{kClang, "-std=c++20", "-O2", "-c", root_ + doom.sources[0], "-o", out_};
+    const auto costs = HEDDLE_TRY(race({compile(paths(doom), {"-o", out_}), peer}, kRounds));
+    fmt::print("The Doom worker from C++: {:.1f} ms to an NPU image, {:.1f} ms in clang++ -O2 -c\n",
+               costs[0].milliseconds, costs[1].milliseconds);
+    return {};
+  }
+
+  Status scaling() const {
+    fmt::print("Ten times the source (goal 12); npu2 stops at Low IR, since no tile holds these\n");
+    fmt::print("{:<10} {:<16} {:>8} {:>8} {:>7} {:>7}\n", "target", "source", "ms", "ms x 10",
+               "time", "memory");
+    for (const Backend& backend : backends_) {
+      if (!has_target(backend.target)) continue;
+      const char* form = std::string_view(backend.target) == "npu2" ? "low" : "image";
+      for (const Growth& growth : all_growths()) {
+        std::vector<CommandLine> commands;
+        for (const unsigned steps : {growth.steps, kScale * growth.steps}) {
+          const std::string path = fmt::format("{}{}.loom", scratch_, steps);
+          HEDDLE_TRY(write_file(path, bytes_of(write_source(growth, steps))));
+          commands.push_back(
+              compile({path}, {"--target", backend.target, "--emit", form, "-o", out_}));
+        }
+        const auto costs = HEDDLE_TRY(race(commands, kScalingRounds));
+        fmt::print("{:<10} {:<16} {:>8.1f} {:>8.1f} {:>7.1f} {:>7.1f}\n", backend.target,
+                   growth.name, costs[0].milliseconds, costs[1].milliseconds,
+                   costs[1].milliseconds / costs[0].milliseconds,
+                   costs[1].megabytes / costs[0].megabytes);
+      }
+    }
+    return {};
+  }
+
+  Status size() const {
+    HEDDLE_TRY(run_once({"strip", "-o", out_, heddle_}));
+    fmt::print("Stripped heddle, importer apart: {:.2f} MB (goal 5; Loom 12.75 as published)\n",
+               static_cast<double>(HEDDLE_TRY(read_file(out_)).size()) / 1e6);
+    return {};
+  }
+
+ private:
+  std::vector<std::string> paths(const Kernel& kernel) const {
+    std::vector<std::string> all;
+    for (const std::string& source : kernel.sources) all.push_back(root_ + source);
+    return all;
+  }
+
+  CommandLine compile(const std::vector<std::string>& sources, const CommandLine& options) const {
+    CommandLine command{heddle_, "compile"};
+    command.insert(command.end(), sources.begin(), sources.end());
+    command.insert(command.end(), options.begin(), options.end());
+    return command;
+  }
+
+  /// Writes the kernel as our IR and as LLVM's. Returns the path of both, without its ending.
+  Result<std::string> write_ir(const Kernel& kernel) const {
+    const std::string stem = fmt::format("{}kernel{}", scratch_, &kernel - kernels_.data());
+    if (kernel.sources.size() == 1) {
+      HEDDLE_TRY(write_file(stem + ".loom", HEDDLE_TRY(read_file(paths(kernel)[0]))));
+    } else {
+      HEDDLE_TRY(run_once(compile(paths(kernel), {"--emit", "high", "-o", stem + ".loom"})));
+    }
+    HEDDLE_TRY(run_once(compile({stem + ".loom"}, {"--target", "llvm", "-o", stem + ".ll"})));
+    return stem;
+  }
+
+  /// Returns how many times faster we are.
+  Result<double> race_llc(const Backend& backend, const char* name, const std::string& stem) const {
+    CommandLine peer{kLlc, "-O2", "-filetype=obj", stem + ".ll", "-o", out_ + ".o"};
+    peer.insert(peer.end(), backend.peer_options.begin(), backend.peer_options.end());
+    const CommandLine ours = compile({stem + ".loom"}, {"--target", backend.target, "-o", out_});
+    const auto costs = HEDDLE_TRY(race({ours, peer}, kRounds));
+    const double ratio = costs[1].milliseconds / costs[0].milliseconds;
+    fmt::print("{:<10} {:<16} {:>8.2f} {:>8.1f} {:>7.1f}\n", backend.target, name,
+               costs[0].milliseconds, costs[1].milliseconds, ratio);
+    return ratio;
+  }
+
+  static Result<OwnedOptions> options_for(const char* target) {
+    auto options = HEDDLE_TRY(create_owned<OwnedOptions>(heddle_options_create));
+    HEDDLE_TRY(from_c_error(heddle_options_set(options.get(), "target", target)));
+    return options;
+  }
+
+  static bool has_target(const char* target) {
+    const auto program = create_owned<OwnedProgram>(heddle_program_create).take();
+    const auto options = options_for(target).take();
+    return create_owned<OwnedOutput>(heddle_run_passes, program.get(), options.get(), "").ok();
+  }
+
+  Result<double> time_resident(const Kernel& kernel, const char* target) const {
+    const auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
+    for (const std::string& path : paths(kernel)) {
+      HEDDLE_TRY(from_c_error(heddle_program_add_file(program.get(), path.c_str())));
+    }
+    const auto options = HEDDLE_TRY(options_for(target));
+    std::vector<double> times;
+    for (unsigned round = 0; round < kResidentRounds; ++round) {
+      const auto start = std::chrono::steady_clock::now();
+      HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
+      const auto time = std::chrono::steady_clock::now() - start;
+      times.push_back(std::chrono::duration<double, std::milli>(time).count());
+    }
+    return median(std::move(times));
+  }
+
+  std::string heddle_;
+  std::string root_;
+  std::string scratch_;
+  std::string out_ = scratch_ + "output";
+  std::vector<Kernel> kernels_ = {
+      {"streaming i8", {"examples/stream_i8/stream_i8.loom"}},
+      {"bf16 gate/up", {"examples/gate_up/gate_up.loom"}},
+      {"mix", {"examples/mix/mix.cpp", "examples/mix/mix.loom"}},
+      {"i8 product", {"examples/matmul/matmul.cpp", "examples/matmul/matmul.loom"}},
+      {"Doom", {"apps/doom/worker/worker.cpp", "apps/doom/worker/pipeline.loom"}},
+  };
+  std::vector<Backend> backends_ = {
+      {"npu2", {"-mtriple=x86_64-linux-gnu"}},
+      {"x86-64", {"-mtriple=x86_64-linux-gnu", "-mcpu=x86-64-v3"}},
+      {"amdgpu", {"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1151"}},
+  };
+};
+
+struct Section {
+  std::string_view name;
+  Status (Bench::*run)() const;
+};
+
+constexpr Section kSections[] = {{"process", &Bench::whole_processes},
+                                 {"resident", &Bench::resident},
+                                 {"c++", &Bench::from_cxx},
+                                 {"scaling", &Bench::scaling},
+                                 {"size", &Bench::size}};
+
+}  // namespace
+}  // namespace heddle::bench
+
+int main(int argc, char** argv) {
+  using namespace heddle::bench;
+  const auto is_chosen = [&](const Section& section) {
+    return argc == 4 || (argc == 5 && section.name == argv[4]);
+  };
+  if (std::ranges::none_of(kSections, is_chosen)) {
+    std::fputs("usage: scripts/bench-compile [process|resident|c++|scaling|size]\n", stderr);
+    return 2;
+  }
+  const Bench bench(argv[1], argv[2], argv[3]);
+  int exit_status = 0;
+  for (const Section& section : kSections) {
+    if (!is_chosen(section)) continue;
+    const heddle::Status status = (bench.*section.run)();
+    std::puts(status.ok() ? "" : status.error().text().c_str());
+    if (!status.ok()) exit_status = 1;
+  }
+  return exit_status;
+}
