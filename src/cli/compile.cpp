@@ -71,6 +71,7 @@ Command compile_command() {
            {"high", "low", "asm", "image"}},
           compile->sources.entry_option(),
           compile->sources.level_option(),
+          compile->sources.stack_option(),
           {"--report", &compile->report, "FILE.json", "Write placement, routes, sizes and loops"},
           locations_option(compile->locations),
       })),

@@ -212,6 +212,7 @@ Command run_command() {
        device_option(run->device, "interp", "the reference interpreter"),
        run->sources.entry_option(),
        run->sources.level_option(),
+       run->sources.stack_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
        {"--max-cycles", &run->max_cycles, "N", "Stop the simulator after so many cycles"},
        {"--sim-threads", &run->threads, "N",

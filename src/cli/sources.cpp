@@ -40,6 +40,11 @@ Option Sources::level_option() {
   return {"-O", &level, "LEVEL", "-O0 for plain, slow code; -O2 is the default", false, {"0", "2"}};
 }
 
+Option Sources::stack_option() {
+  return {"--stack-bytes", &stack_bytes, "N",
+          "The stack of a recursive program on a tile; by default all that is left"};
+}
+
 Status Sources::check_not_replaced_by(const std::string& output) const {
   for (const std::string& path : paths) {
     if (is_same_file(path, output)) {
@@ -70,6 +75,7 @@ Result<OwnedOptions> Sources::compiler_options(
   };
   HEDDLE_TRY(set("entry", entry));
   HEDDLE_TRY(set("optimize", level));
+  HEDDLE_TRY(set("stack-bytes", stack_bytes));
   for (const auto& [name, value] : more) HEDDLE_TRY(set(name, value));
   for (const std::string& setting : configs) {
     const size_t equals = setting.find('=');

@@ -13,11 +13,13 @@ struct Sources {
   std::vector<std::string> configs;
   std::string entry;
   std::string level = "2";
+  std::string stack_bytes;
 
   /// The positional sources, -I, -D and --config, and then `more`.
   std::vector<Option> options(const std::vector<Option>& more);
   Option entry_option();
   Option level_option();
+  Option stack_option();
 
   /// Fails if `output` is one of the sources.
   Status check_not_replaced_by(const std::string& output) const;

@@ -62,6 +62,8 @@ struct Instruction {
   uint16_t stage = 0;
   /// It belongs to an iteration of the loop before or after its block.
   bool is_of_loop = false;
+  /// Which successor it was taken from, or -1. In program order it follows the branch.
+  int8_t hoisted_from = -1;
 
   /// Such a copy makes no code. It stays until the checker has seen it.
   bool is_idle_copy() const { return operation == kCopy && results[0] == operands[0]; }
@@ -121,6 +123,8 @@ struct VirtualRegister {
   uint8_t offset = 0;
   /// Only a copy can reach it there.
   bool is_on_stack = false;
+  /// Spilling made it, to serve one instruction.
+  bool is_temporary = false;
   Register whole;
   /// Its units are numbered on from this one.
   Unit first_unit;

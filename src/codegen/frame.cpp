@@ -191,10 +191,11 @@ void apply_to_copy(const Function& function, const Allocation& allocation, Instr
     return;
   }
   const bool stores = in_slot(to);
+  const bool is_read_once = !stores && !is_physical(to) && function[to].is_temporary;
   const Register slot = stores ? to : from;
   const int64_t offset = allocation.location_of(function, slot) - kPhysicalRegisters;
   copy = make_stack_access(function.machine, stores ? kSpill : kReload, stores ? from : to,
-                           {offset, bytes_of(slot), kSpillArea}, copy.place);
+                           {offset, bytes_of(slot), kSpillArea, is_read_once}, copy.place);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "codegen/flow.h"
 #include "codegen/frame.h"
 #include "codegen/pipeliner.h"
+#include "codegen/schedule_checker.h"
 #include "codegen/scheduler.h"
 #include "ir/observer.h"
 
@@ -38,8 +39,12 @@ Status generate(const LowIr& low, const ir::Function& source, const Callees& cal
   }
   phase.next("schedule");
   arrange_blocks(function, /*copies_tails=*/effort == Effort::kFast);
-  if (function.machine.has_exposed_pipeline)
-    schedule(function, /*is_serial=*/effort == Effort::kSerial);
+  if (!function.machine.has_exposed_pipeline) return {};
+  schedule(function, /*is_serial=*/effort == Effort::kSerial);
+  if (!function.is_checked) return {};
+  if (const Status checked = check_schedule(function); !checked.ok()) {
+    return Error(source.location(), "internal error in scheduling: {}", checked.error().message());
+  }
   return {};
 }
 

@@ -135,7 +135,8 @@ enum CommonOperation : OperationIndex {
   /// Stores operand 0 at the stack pointer, the last operand if there is one, plus the first
   /// immediate. The second is the number of bytes.
   kSpill,
-  kReload,        ///< The reverse.
+  /// The reverse. Its fourth immediate is 1 if only one instruction reads the result.
+  kReload,
   kSetStack,      ///< To the stack's bottom plus the immediate.
   kMoveStack,     ///< By the immediate.
   kSetLoopCount,  ///< To the operand plus the immediate.

@@ -19,8 +19,9 @@ struct IntervalBound {
 /// From the busiest resource and the longest recurrence.
 IntervalBound find_interval_bound(const Function& function, Block& loop);
 
-/// Schedules `loop` at exactly `interval`, in at most `max_stages`, and may add copies to it. On
-/// failure the loop is of no further use.
-bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages);
+/// Schedules `loop` at exactly `interval`, in at most `max_stages`, and may add copies of registers
+/// that are not of the classes `crowded`. On failure the loop is of no further use.
+bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages,
+                     ClassSet crowded);
 
 }  // namespace heddle::codegen

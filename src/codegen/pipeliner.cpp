@@ -4,6 +4,7 @@
 
 #include "codegen/live_ranges.h"
 #include "codegen/modulo_scheduler.h"
+#include "codegen/recycler.h"
 
 namespace heddle::codegen {
 namespace {
@@ -71,20 +72,26 @@ class Pipeliner {
       length += node.timing().settling;
     }
     limit_ = bound_.cause;
-    for (int interval = first_interval; interval <= length;
-         interval += 1 + std::max(0, interval - first_interval - 16) / 4) {
+    // The classes that have overflowed. From then on their values take turns.
+    ClassSet crowded = 0;
+    for (int interval = first_interval; interval <= length;) {
       Block version = renamed_copy();
-      if (!schedule_modulo(function_, version, interval, max_stages)) {
-        limit_ = original_.trips == uint32_t(max_stages)
-                     ? "few trips"
-                     : "the lifetimes of its values, and conflicts";
-      } else if (!fits_registers(version)) {
-        limit_ = "registers";
-      } else {
+      if (crowded != 0) recycle_registers(function_, version, crowded, liveness_.live_out(loop_));
+      if (!schedule_modulo(function_, version, interval, max_stages, crowded)) {
+        limit_ = crowded != 0                              ? "registers"
+                 : original_.trips == uint32_t(max_stages) ? "few trips"
+                                                           : "the lifetimes of its values, and conflicts";
+      } else if (const ClassSet overflowing = find_overflow(version); overflowing == 0) {
         version.loop.lower_bound = bound_.cycles;
         version.loop.limit = limit_;
         return version;
+      } else if ((overflowing & ~crowded) != 0) {
+        crowded |= overflowing;
+        continue;
+      } else {
+        limit_ = "registers";
       }
+      interval += 1 + std::max(0, interval - first_interval - 16) / 4;
     }
     return std::nullopt;
   }
@@ -109,7 +116,9 @@ class Pipeliner {
     return copy;
   }
 
-  bool fits_registers(const Block& version) const {
+  /// The classes that have too few registers for the schedule, and those that overlap them.
+  ClassSet find_overflow(const Block& version) const {
+    ClassSet overflowing = 0;
     const int interval = version.loop.interval;
     const RegisterFile& file = function_.machine.registers;
     const size_t classes = function_.machine.classes.size();
@@ -119,15 +128,14 @@ class Pipeliner {
       const ClassIndex own = function_.class_of(function_.whole(held.reg));
       for (ClassSet set = own == kNoClass ? 0 : file.rivals(own); set != 0; set &= set - 1) {
         const size_t index = std::countr_zero(set);
-        const UnitSet& units = file.units_of_class(index);
-        if (index != own && (file.units_of_class(own) & ~units).any()) continue;
-        const size_t room = units.count();
+        if (!file.covers(index, own)) continue;
+        const size_t room = file.units_of_class(index).count();
         for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
-          if (++taken[index * interval + cycle % interval] > room) return false;
+          if (++taken[index * interval + cycle % interval] > room) overflowing |= file.rivals(index);
         }
       }
     }
-    return true;
+    return overflowing;
   }
 
   /// The preheader becomes a test of the count, which picks `version` or else a new preheader of

@@ -121,6 +121,11 @@ class RegisterFile {
     return (classes_[left].rivals >> right & 1) != 0;
   }
 
+  /// Whether every unit of the class `inner` is one of `outer`.
+  bool covers(ClassIndex outer, ClassIndex inner) const {
+    return share_units(outer, inner) && (classes_[inner].units & ~classes_[outer].units).none();
+  }
+
   /// The largest class within `whole` of which every member has one of class `inner` at `offset`.
   std::optional<ClassIndex> narrow(ClassIndex whole, unsigned offset, ClassIndex inner) const;
 

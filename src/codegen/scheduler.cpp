@@ -212,7 +212,7 @@ class Scheduler {
         is_free &=
             !file.intersects(written | read, reg) && !liveness_.is_live_in(other, file.units(reg));
       }
-      if (is_free && fill_slot(block, instruction, must_settle, state)) {
+      if (is_free && fill_slot(block, instruction, side, must_settle, state)) {
         for (const Register reg : instruction.results) liveness_.add_live_in(from, file.units(reg));
         source.erase(source.begin() + position);
         continue;
@@ -223,13 +223,14 @@ class Scheduler {
     }
   }
 
-  bool fill_slot(Block& block, Instruction instruction, bool must_settle, Scoreboard& state) const {
+  bool fill_slot(Block& block, Instruction instruction, int side, bool must_settle, Scoreboard& state) const {
     const Variants variants = machine_.variants(function_, instruction);
     const int last = block.length - (must_settle ? variants[0]->settling : 1);
     for (int cycle = state.earliest(instruction, *variants[0]); cycle <= last; ++cycle) {
       instruction.variant = state.reservations().choose(variants, cycle);
       if (!instruction.variant) continue;
       instruction.cycle = cycle;
+      instruction.hoisted_from = static_cast<int8_t>(side);
       state.add(instruction, cycle);
       block.insert_before_end(instruction);
       return true;

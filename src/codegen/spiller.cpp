@@ -30,7 +30,7 @@ Spiller::Info Spiller::info(Register reg) const {
 }
 
 float Spiller::cost(Register reg, float frequency) const {
-  if (info(reg).is_temporary) return std::numeric_limits<float>::infinity();
+  if (function_[reg].is_temporary) return std::numeric_limits<float>::infinity();
   return info(reg).constant != kNotConstant ? frequency / 4 : frequency;
 }
 
@@ -48,24 +48,13 @@ Register Spiller::add_register(ClassIndex register_class, Info facts) {
 
 void Spiller::spill(const std::vector<Register>& registers, const Liveness& liveness) {
   for (const Register reg : registers) {
-    if (info(reg).is_temporary) unreachable("one instruction needs more registers than exist");
+    if (function_[reg].is_temporary) unreachable("one instruction needs more registers than exist");
     infos_[virtual_index(reg)].spilled_from = function_.class_of(reg);
   }
-  const Predecessors predecessors = find_predecessors(function_);
-  for (BlockIndex block = 0; block < function_.blocks.size(); ++block) {
-    if (!function_.blocks[block].is_hardware_loop()) continue;
-    protect_loop(block, preheader_of(predecessors, block), liveness);
-  }
+  if (predecessors_.empty()) find_innermost_loops();
+  for (const NaturalLoop& loop : loops_) protect_loop(loop, liveness);
   for (const Register reg : registers) {
-    if (!is_spilled(reg) || info(reg).constant != kNotConstant) continue;
-    VirtualRegister& facts = function_[reg];
-    const RegisterClass& full = function_.machine.classes[facts.register_class];
-    if (full.refuge != kNoClass && full.piece == kNoClass && facts.next_part == kNoRegister) {
-      facts.register_class = full.refuge;
-    } else {
-      facts.is_on_stack = true;
-      ++function_.spills;
-    }
+    if (is_spilled(reg) && info(reg).constant == kNotConstant) retire(reg);
   }
   std::vector<Instruction> output;
   for (Block& block : function_.blocks) {
@@ -74,7 +63,39 @@ void Spiller::spill(const std::vector<Register>& registers, const Liveness& live
     for (Instruction& instruction : block.instructions) rewrite(std::move(instruction), output);
     block.instructions.assign(std::move_iterator(output.begin()), std::move_iterator(output.end()));
   }
-  for (const Register reg : registers) infos_[virtual_index(reg)].spilled_from = kNoClass;
+  for (Info& each : infos_) each.spilled_from = kNoClass;
+}
+
+/// Sends `reg` to its refuge or to the stack.
+void Spiller::retire(Register reg) {
+  VirtualRegister& facts = function_[reg];
+  const RegisterClass& full = function_.machine.classes[facts.register_class];
+  const Register original = info(reg).original;
+  if (original != kNoRegister && function_[original].is_on_stack) {
+    infos_[virtual_index(original)].spilled_from = function_.class_of(original);
+    infos_[virtual_index(reg)].is_returning = true;
+  } else if (full.refuge != kNoClass && full.piece == kNoClass && facts.next_part == kNoRegister) {
+    facts.register_class = full.refuge;
+  } else {
+    facts.is_on_stack = true;
+    ++function_.spills;
+  }
+}
+
+void Spiller::find_innermost_loops() {
+  predecessors_ = find_predecessors(function_);
+  std::vector<bool> is_excluded(function_.blocks.size());
+  for (BlockIndex block = 0; block < function_.blocks.size(); ++block) {
+    for (const Instruction& instruction : function_.blocks[block].instructions) {
+      if (instruction.operation == kCall) is_excluded[block] = true;
+    }
+  }
+  for (NaturalLoop& loop : find_loops(function_, predecessors_)) {
+    const bool is_suitable = std::none_of(loop.blocks.begin(), loop.blocks.end(),
+                                          [&](BlockIndex block) { return is_excluded[block]; });
+    is_excluded[loop.header] = true;
+    if (is_suitable) loops_.push_back(std::move(loop));
+  }
 }
 
 void Spiller::fetch(Register to, Register from, ir::Place place, std::vector<Instruction>& output) {
@@ -84,55 +105,70 @@ void Spiller::fetch(Register to, Register from, ir::Place place, std::vector<Ins
   output.back().results[0] = to;
 }
 
-void Spiller::protect_loop(BlockIndex loop, BlockIndex preheader, const Liveness& liveness) {
-  Block& body = function_.blocks[loop];
+void Spiller::protect_loop(const NaturalLoop& loop, const Liveness& liveness) {
   std::vector<Register> spilled;
-  for (const Instruction& instruction : body.instructions) {
-    instruction.for_each_register([&](Register reg) {
-      if (is_spilled(reg)) spilled.push_back(function_[reg].whole);
-    });
+  for (const BlockIndex block : loop.blocks) {
+    for (const Instruction& instruction : function_.blocks[block].instructions) {
+      instruction.for_each_register([&](Register reg) {
+        if (is_spilled(reg)) spilled.push_back(function_[reg].whole);
+      });
+    }
   }
   std::sort(spilled.begin(), spilled.end());
   spilled.erase(std::unique(spilled.begin(), spilled.end()), spilled.end());
 
-  const bool was_pipelined = body.is_pipelined();
-  const BlockIndex exit = body.successors[1];
+  Block& header = function_.blocks[loop.header];
+  const bool was_pipelined = header.is_pipelined();
   for (const Register reg : spilled) {
-    const Info facts = info(reg);
-    if (facts.is_stand_in || !liveness.is_live_out(loop, function_.units(reg))) {
-      if (!was_pipelined) continue;
+    const Units units = function_.units(reg);
+    const bool is_shared = was_pipelined ? liveness.is_live_out(loop.header, units)
+                                         : liveness.is_live_in(loop.header, units);
+    if (is_shared && info(reg).original == kNoRegister) {
+      add_stand_in(loop, reg, liveness);
+    } else if (was_pipelined) {
       // The loop's own values do not fit. Without the overlap they may.
-      body.loop = {.limit = "registers"};
+      header.loop = {.limit = "registers"};
       infos_[virtual_index(reg)].spilled_from = kNoClass;
-      continue;
     }
-    const Register stand_in =
-        add_register(facts.spilled_from, {.is_stand_in = true, .constant = facts.constant});
-    bool is_written = false;
-    for (Instruction& instruction : body.instructions) {
-      for (const Register result : instruction.results)
-        is_written |= function_.whole(result) == reg;
+  }
+}
+
+void Spiller::add_stand_in(const NaturalLoop& loop, Register reg, const Liveness& liveness) {
+  const Info facts = info(reg);
+  const Register stand_in =
+      add_register(facts.spilled_from, {.original = reg, .constant = facts.constant});
+  bool is_written = false;
+  for (const BlockIndex block : loop.blocks) {
+    for (Instruction& instruction : function_.blocks[block].instructions) {
+      for (const Register result : instruction.results) is_written |= function_.whole(result) == reg;
       instruction.for_each_register([&](Register& each) {
         if (function_.whole(each) != reg) return;
         each = function_.part_of(stand_in, function_[each].offset, function_.class_of(each));
       });
     }
-    const ir::Place place = body.instructions.back().place;
-    std::vector<Instruction> copies;
-    const auto insert_copies = [&](BlockIndex block, size_t position) {
-      std::vector<Instruction>& instructions = function_.blocks[block].instructions;
-      instructions.insert(instructions.begin() + position, copies.begin(), copies.end());
-      copies.clear();
-    };
-    if (is_written && facts.constant != kNotConstant) continue;
-    if (liveness.is_live_in(loop, function_.units(reg))) {
-      fetch(stand_in, reg, place, copies);
-      insert_copies(preheader, function_.blocks[preheader].instructions.size() - 1);
+  }
+  if (is_written && facts.constant != kNotConstant) return;
+
+  const ir::Place place = function_.blocks[loop.header].instructions.back().place;
+  std::vector<Instruction> copies;
+  const auto insert_copies = [&](BlockIndex block, bool at_start) {
+    std::vector<Instruction>& list = function_.blocks[block].instructions;
+    list.insert(at_start ? list.begin() : list.end() - 1, copies.begin(), copies.end());
+  };
+  if (liveness.is_live_in(loop.header, function_.units(reg))) {
+    fetch(stand_in, reg, place, copies);
+    for (const BlockIndex block : predecessors_[loop.header]) {
+      if (!loop.contains(block)) insert_copies(block, /*at_start=*/false);
     }
-    if (is_written && liveness.is_live_in(exit, function_.units(reg))) {
-      // Parts that only pass the loop by are in the stand-in too, since they are live into it.
-      append_copy(function_, copies, reg, stand_in, place);
-      insert_copies(exit, 0);
+  }
+  if (!is_written) return;
+  copies.clear();
+  append_copy(function_, copies, reg, stand_in, place);
+  for (const BlockIndex block : loop.blocks) {
+    for (const BlockIndex exit : function_.blocks[block].successors) {
+      if (loop.contains(exit) || !liveness.is_live_in(exit, function_.units(reg))) continue;
+      const bool is_private = predecessors_[exit].size() == 1;
+      insert_copies(is_private ? exit : block, /*at_start=*/is_private);
     }
   }
 }
@@ -161,7 +197,12 @@ bool Spiller::copies_directly(const Instruction& copy) const {
 
 void Spiller::rewrite(Instruction instruction, std::vector<Instruction>& output) {
   bool is_touched = false;
-  instruction.for_each_register([&](Register reg) { is_touched |= is_spilled(reg); });
+  instruction.for_each_register([&](Register& reg) {
+    const Info facts = info(reg);
+    is_touched |= facts.spilled_from != kNoClass;
+    if (!facts.is_returning) return;
+    reg = function_.part_of(facts.original, function_[reg].offset, function_.class_of(reg));
+  });
   if (!is_touched || function_.operation(instruction).is(kJoinsParts) ||
       (instruction.operation == kCopy && copies_directly(instruction))) {
     return output.push_back(std::move(instruction));
@@ -177,7 +218,8 @@ void Spiller::rewrite(Instruction instruction, std::vector<Instruction>& output)
     const size_t index = std::find(replaced.begin(), replaced.end(), reg) - replaced.begin();
     if (index == replaced.size()) {
       replaced.push_back(reg);
-      temporaries.push_back(add_register(former_class(reg), {.is_temporary = true}));
+      temporaries.push_back(add_register(former_class(reg), {}));
+      function_[temporaries.back()].is_temporary = true;
     }
     return temporaries[index];
   };

@@ -2,8 +2,8 @@
 //
 // A constant is made again at each use. Any other value moves to its class's refuge: a class of
 // idle registers, or the stack. Either way it is copied through a short-lived register at each use,
-// and only the part that is used. A hardware loop gets a copy of its own, made outside it, so that
-// the body stays as it is.
+// and only the part that is used. An innermost loop gets a stand-in, which is filled before the
+// loop and emptied after it, so that a value can have a register just where it matters.
 #pragma once
 
 #include "codegen/liveness.h"
@@ -25,10 +25,10 @@ class Spiller {
 
   /// Of a whole register.
   struct Info {
-    /// It serves one instruction, so spilling it would gain nothing.
-    bool is_temporary = false;
-    /// It stands for another register within one hardware loop.
-    bool is_stand_in = false;
+    /// The register that it stands in for within one loop.
+    Register original = kNoRegister;
+    /// It found no place either, and is to become its original again.
+    bool is_returning = false;
     /// While it is being spilled, the class that it had.
     ClassIndex spilled_from = kNoClass;
     /// Where `constants_` has its one definition, if that can be repeated.
@@ -42,13 +42,19 @@ class Spiller {
   Register add_register(ClassIndex register_class, Info facts);
   /// Appends what gives `to` the value of the spilled `from`.
   void fetch(Register to, Register from, ir::Place place, std::vector<Instruction>& output);
-  void protect_loop(BlockIndex loop, BlockIndex preheader, const Liveness& liveness);
+  void find_innermost_loops();
+  void protect_loop(const NaturalLoop& loop, const Liveness& liveness);
+  void add_stand_in(const NaturalLoop& loop, Register reg, const Liveness& liveness);
+  void retire(Register reg);
   bool copies_directly(const Instruction& copy) const;
   void rewrite(Instruction instruction, std::vector<Instruction>& output);
 
   Function& function_;
   std::vector<Info> infos_;
   std::vector<Instruction> constants_;
+  /// Found at the first spill. The loops are those without calls or other loops.
+  Predecessors predecessors_;
+  std::vector<NaturalLoop> loops_;
 };
 
 }  // namespace heddle::codegen

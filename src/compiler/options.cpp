@@ -27,6 +27,10 @@ Status Options::set(std::string_view name, std::string_view value) {
     emit = static_cast<Emit>(HEDDLE_TRY(choose(name, value, {"image", "high", "low", "asm"})));
   } else if (name == "optimize") {
     optimize = HEDDLE_TRY(choose(name, value, {"0", "2"})) != 0;
+  } else if (name == "stack-bytes") {
+    const int64_t bytes = value.empty() ? 0 : parse_integer(value).value_or(-1);
+    if (bytes < 0 || bytes > INT32_MAX) return Error("'{}' is not a size for the stack", value);
+    stack_bytes = static_cast<uint32_t>(bytes);
   } else if (name == "locations") {
     locations = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
   } else if (name == "time-passes") {

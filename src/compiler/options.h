@@ -23,6 +23,8 @@ struct Options {
   /// Set by a target for a program that would not fit otherwise.
   bool shrinks = false;
   bool locations = false;
+  /// For a program that recurses on an NPU tile; 0 for all the memory that is left.
+  uint32_t stack_bytes = 0;
   /// Empty for the default.
   std::string entry;
   /// A later one overrides an earlier one.

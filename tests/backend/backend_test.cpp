@@ -3,7 +3,8 @@
 #include "codegen/checker.h"
 #include "codegen/coalescer.h"
 #include "codegen/live_ranges.h"
-#include "codegen/lowering.h"
+#include "codegen/generate.h"
+#include "codegen/schedule_checker.h"
 #include "common/random_program.h"
 #include "common/testing.h"
 #include "harness.h"
@@ -298,17 +299,65 @@ TEST(Programs, AnAddressLeadsBackToItsLine) {
   EXPECT_EQ(program.symbols.lines.find(address).text(), "kernel.loom:21:3");
 }
 
-TEST(Limits, RecursionIsRefusedAtItsCall) {
-  const auto module = must(load_kernel(R"(func.def @back(%in: buffer) {
-  func.call @kernel(%in, %in) : (buffer, buffer)
-  func.return
+/// `@ping` and `@pong` call each other, and each keeps a word in `bytes` of local memory meanwhile.
+/// `@ping` also calls `@leaf`, whose local memory is static.
+std::unique_ptr<ir::Module> recursive_kernel(int bytes) {
+  const auto define = [&](std::string_view name, std::string_view callee, std::string_view last) {
+    return fmt::format(R"(
+func.def noinline @{0}(%n: i32) -> (i32) {{
+  %bytes = scalar.constant {3} : i32
+  %local = buffer.alloca align(4) %bytes : buffer
+  %zero = scalar.constant 0 : i32
+  %one = scalar.constant 1 : i32
+  buffer.store<volatile> %n, %local : i32
+  %done = scalar.cmpi eq, %n, %zero : i32
+  cfg.cond_br %done, ^stop, ^go
+^stop:
+  func.return %one : i32
+^go:
+  %less = scalar.subi %n, %one : i32
+  %inner = func.call @{1}(%less) : (i32) -> (i32)
+  %leaf = func.call @{2}(%one) : (i32) -> (i32)
+  %kept = buffer.load<volatile> %local : i32
+  %product = scalar.muli %inner, %kept : i32
+  %sum = scalar.addi %product, %leaf : i32
+  func.return %sum : i32
+}})",
+                       name, callee, last, bytes);
+  };
+  return must(load_kernel(define("ping", "pong", "leaf") + define("pong", "ping", "leaf") + R"(
+func.def noinline @leaf(%n: i32) -> (i32) {
+  %bytes = scalar.constant 100 : i32
+  %local = buffer.alloca align(4) %bytes : buffer
+  buffer.store<volatile> %n, %local : i32
+  %kept = buffer.load<volatile> %local : i32
+  func.return %kept : i32
 }
 func.def public @kernel(%in: buffer, %out: buffer) {
-  func.call @back(%in) : (buffer)
+  %n = buffer.load %in : i32
+  %result = func.call @ping(%n) : (i32) -> (i32)
+  buffer.store %result, %out : i32
   func.return
 })"));
-  EXPECT_TRUE(fails_with(compile(*module),
-                         "kernel.loom:2:3: error: 'kernel' calls itself, through 'back'"));
+}
+
+TEST(Recursion, EachCallHasItsOwnLocals) {
+  for (const bool optimize : {false, true}) {
+    must(run_and_compare(*recursive_kernel(4), optimize, 100));
+    must(run_and_compare(*recursive_kernel(3000), optimize, 4));
+  }
+}
+
+TEST(Recursion, TheStackIsWhatIsAskedForOrWhatIsLeft) {
+  const auto module = recursive_kernel(1000);
+  const auto compile_with = [&](uint32_t capacity, uint32_t stack_bytes) {
+    return xdna::compile_core(*module, module->intern("start"),
+                              {.data_capacity = capacity, .stack_bytes = stack_bytes});
+  };
+  EXPECT_EQ(must(compile_with(30000, 8192)).stack_bytes, 8192 + 100);
+  EXPECT_EQ(must(compile_with(30000, 0)).stack_bytes, (30000 - 100) / 64 * 64 + 100);
+  EXPECT_TRUE(fails_with(compile_with(30000, 512), "a stack of 512 bytes is too small"));
+  EXPECT_TRUE(fails_with(compile_with(3000, 0), "do not fit in the 3000 bytes"));
 }
 
 TEST(Limits, LocalsMustFitTheRegion) {
@@ -351,7 +400,39 @@ TEST(Limits, AProgramMustFitTheTile) {
 }
 
 TEST(Limits, ManyValuesWaitOnTheStack) {
-  EXPECT_GT(must(compile(*copying_kernel(200, true))).spills, 100U);
+  EXPECT_GT(must(run_and_compare(*copying_kernel(100, true), true, 3)).program.spills, 60);
+}
+
+TEST(Limits, SlotsBeyondTheReachOfASpillAreReached) {
+  // The stack pointer moves to the caller's frame for the arguments, which lie past the locals.
+  const auto module = must(load_kernel(R"(
+func.def noinline @deep(%n: i32, %a: i32, %b: i32, %c: i32, %d: i32, %e: i32, %f: i32, %g: i32,
+                        %h: i32, %i: i32) -> (i32) {
+  %bytes = scalar.constant 5000 : i32
+  %local = buffer.alloca align(4) %bytes : buffer
+  %zero = scalar.constant 0 : i32
+  buffer.store<volatile> %h, %local : i32
+  %done = scalar.cmpi eq, %n, %zero : i32
+  cfg.cond_br %done, ^stop, ^go
+^stop:
+  func.return %i : i32
+^go:
+  %inner = func.call @deep(%zero, %i, %a, %b, %c, %d, %e, %f, %g, %h)
+      : (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) -> (i32)
+  %kept = buffer.load<volatile> %local : i32
+  %product = scalar.muli %inner, %kept : i32
+  %sum = scalar.addi %product, %i : i32
+  func.return %sum : i32
+}
+func.def public @kernel(%in: buffer, %out: buffer) {
+  %n = buffer.load %in : i32
+  %h = scalar.constant 1234 : i32
+  %result = func.call @deep(%n, %n, %n, %n, %n, %n, %n, %n, %h, %n)
+      : (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) -> (i32)
+  buffer.store %result, %out : i32
+  func.return
+})"));
+  for (const bool optimize : {false, true}) must(run_and_compare(*module, optimize, 7));
 }
 
 TEST(Checker, CatchesEveryRegisterSharedByLiveValues) {
@@ -389,6 +470,74 @@ TEST(Checker, CatchesEveryRegisterSharedByLiveValues) {
     }
   }
   EXPECT_GT(tried, 20);
+}
+
+/// A scheduled kernel with a pipelined loop, for a test to break.
+struct Scheduled {
+  explicit Scheduled(std::string_view body) : module(loop_kernel(body)) {
+    must(xdna::select_instructions(*module, true));
+    function.is_checked = true;
+    must(generate({*module, machine}, *module->find_function("kernel"), codegen::Callees(),
+                  codegen::Effort::kFast, function));
+  }
+
+  /// The verdicts on moving each instruction of the chosen blocks, alone, by `cycles`.
+  std::string faults_of_moves(bool in_loops, int cycles) {
+    std::string faults;
+    for (codegen::Block& block : function.blocks) {
+      if (block.is_hardware_loop() != in_loops) continue;
+      for (codegen::Instruction& instruction : block.instructions) {
+        instruction.cycle += cycles;
+        if (Status status = check_schedule(function); !status.ok()) faults += status.error().text();
+        instruction.cycle -= cycles;
+      }
+    }
+    return faults;
+  }
+
+  std::unique_ptr<ir::Module> module;
+  const xdna::CoreMachine machine;
+  codegen::Function function{machine};
+};
+
+TEST(Checker, RefusesInstructionsOutOfTheirCycles) {
+  Scheduled scheduled(kTwoLookUps);
+  const std::string faults = scheduled.faults_of_moves(false, -1) + scheduled.faults_of_moves(false, 1) +
+                             scheduled.faults_of_moves(false, 3);
+  for (const char* fault : {"read before its value lands", "need one resource", "last delay slot",
+                            "outside the block", "has a stray instruction"}) {
+    EXPECT_NE(faults.find(fault), std::string::npos) << fault;
+  }
+  must(check_schedule(scheduled.function));
+  for (codegen::Block& block : scheduled.function.blocks) {
+    for (codegen::Instruction& instruction : block.instructions) {
+      if (instruction.operation == codegen::kSetLoopEnd) instruction.cycle = block.length - 1;
+    }
+  }
+  EXPECT_TRUE(fails_with(check_schedule(scheduled.function), "not set up in time"));
+}
+
+TEST(Checker, RefusesALoopThatMissesARecurrenceThroughMemory) {
+  Scheduled scheduled("%result = buffer.load %from : i32");
+  // The schedule relied on the promise that the two buffers are apart.
+  for (codegen::Access& access : scheduled.function.accesses) access = {};
+  EXPECT_TRUE(fails_with(check_schedule(scheduled.function), "may overlap are out of order"));
+}
+
+TEST(Checker, RefusesALoopWhoseValuesMeetInARegister) {
+  Scheduled scheduled(kTwoLookUps);
+  codegen::Function& function = scheduled.function;
+  // With every scalar in one register, program order still has a meaning, but the overlap does not.
+  const codegen::Register only = function.machine.classes[xdna::kScalar].members[0];
+  for (codegen::Block& block : function.blocks) {
+    for (codegen::Instruction& instruction : block.instructions) {
+      if (!block.is_hardware_loop() && !instruction.is_of_loop) continue;
+      instruction.for_each_register([&](codegen::Register& reg) {
+        if (function.machine.registers.contains(xdna::kScalar, reg)) reg = only;
+      });
+    }
+  }
+  EXPECT_TRUE(fails_with(check_schedule(function), "register"));
 }
 
 }  // namespace

@@ -8,6 +8,9 @@ namespace heddle::testing {
 /// The size of each buffer.
 constexpr uint32_t kBufferBytes = 1024;
 
+/// The stack of a kernel that recurses.
+constexpr uint32_t kRecursionBytes = 16384;
+
 struct KernelRun {
   xdna::CoreProgram program;
   Bytes output;

@@ -44,7 +44,6 @@ struct Case {
   std::string name;
   void (*function)(const uint32_t*, Log*);
   int runs;
-  bool runs_on_tile;
 };
 
 /// By the name of the file.
@@ -105,7 +104,7 @@ TEST_P(Program, AgreesWithTheHostCompiler) {
       must(interp::run(*module->find_function(test.name), arguments));
       expect_same(interpreted, expected);
 
-      if (seed > 0 || !test.runs_on_tile) continue;
+      if (seed > 0) continue;
       for (const char* level : {"-O0", "-O2"}) {
         SCOPED_TRACE(level);
         expect_same(simulate(printed, test.name, level, input), expected);
@@ -302,7 +301,7 @@ TEST(Importer, NamesTheUsersLineAndTheCallsThatLedThere) {
 }  // namespace heddle::cxx
 
 void register_case(const char* file, const char* name, void (*function)(const uint32_t*, Log*),
-                   int runs, int on_tile) {
+                   int runs) {
   heddle::cxx::cases()[heddle::testing::test_name_of(file)].push_back(
-      {name, function, runs, on_tile != 0});
+      {name, function, runs});
 }

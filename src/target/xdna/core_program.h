@@ -44,6 +44,8 @@ struct CoreProgram {
   /// there.
   uint32_t stack_address = 0;
   uint32_t stack_bytes = 0;
+  /// The part of that which a recursive program took only because it was free.
+  uint32_t spare_bytes = 0;
   /// Values that had to be kept in memory for want of registers.
   uint32_t spills = 0;
   uint32_t bundles = 0;

@@ -27,20 +27,18 @@ static inline void log_bits(Log* log, uint64_t bits) {
 #define CASE_FUNCTION(name) C_LINKAGE void name(const uint32_t* in, Log* log)
 
 #ifdef __HEDDLE__
-#define REGISTERED_CASE(name, runs, on_tile) CASE_FUNCTION(name)
+#define REGISTERED_CASE(name, runs) CASE_FUNCTION(name)
 #else
 C_LINKAGE void register_case(const char* file, const char* name,
-                             void (*function)(const uint32_t*, Log*), int runs, int on_tile);
-#define REGISTERED_CASE(name, runs, on_tile)                   \
+                             void (*function)(const uint32_t*, Log*), int runs);
+#define REGISTERED_CASE(name, runs)                   \
   CASE_FUNCTION(name);                                         \
   __attribute__((constructor)) static void register_##name() { \
-    register_case(__FILE__, #name, name, runs, on_tile);       \
+    register_case(__FILE__, #name, name, runs);       \
   }                                                            \
   CASE_FUNCTION(name)
 #endif
 
-#define CASE(name) REGISTERED_CASE(name, 12, 1)
+#define CASE(name) REGISTERED_CASE(name, 12)
 /// For a case that changes static data, which the host keeps from one run to the next.
-#define CASE_ONCE(name) REGISTERED_CASE(name, 1, 1)
-/// For what the importer takes and the npu2 target does not.
-#define CASE_OFF_TILE(name) REGISTERED_CASE(name, 12, 0)
+#define CASE_ONCE(name) REGISTERED_CASE(name, 1)

@@ -193,7 +193,7 @@ again:
   }
 }
 
-CASE_OFF_TILE(recursion) { LOG(greatest_divisor(in[0] % 10000, in[1] % 360)); }
+CASE(recursion) { LOG(greatest_divisor(in[0] % 10000, in[1] % 360)); }
 
 CASE(function_pointers) {
   static int (*const table[])(int) = {twice, &negated, [](int x) { return x + 1; }, nullptr};

@@ -115,7 +115,7 @@ CASE(sorted_ranges) {
   LOG(std::ranges::find(numbers, b) - numbers.begin());
 }
 
-CASE_OFF_TILE(recursive_sort) {
+CASE(recursive_sort) {
   std::array<int, 24> numbers = small_numbers(in);
   std::sort(numbers.begin(), numbers.end(), std::greater<>());
   log_all(log, numbers);

@@ -74,7 +74,8 @@ Result<std::vector<size_t>> ProgramSet::add_crews(const ir::Pipeline& pipeline,
     // Given the whole memory, it either fails for a reason of its own or shows what it needs.
     ProgramSet probe(module_, compile_);
     HEDDLE_TRY(probe.add_crew(pipeline, crews, index, 0));
-    const uint32_t needed = probe.programs().front().core.memory_bytes();
+    const CoreProgram& measured = probe.programs().front().core;
+    const uint32_t needed = measured.memory_bytes() - measured.spare_bytes;
     if (ring_bytes(crew) + needed > kCoreMemoryBytes) return does_not_fit(crew, needed);
     spread_over_banks(crew, needed);
     // A neighbour's program may hold the old addresses.

@@ -55,7 +55,7 @@ Status generate_all(const codegen::LowIr& low, const CallGraph& graph, Effort ef
   for (size_t index = graph.functions.size(); index-- > 0;) {
     codegen::Function& function = code.storage.emplace_back(low.machine());
     function.is_entry = index == 0;
-    function.has_static_locals = true;
+    function.has_static_locals = !graph.is_recursive[index];
     HEDDLE_TRY(generate(low, *graph.functions[index], callees, effort, function));
     code.functions[index] = callees[function.name] = &function;
   }
@@ -91,6 +91,10 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
     return Error(first.location(), "'{}' starts a core, so it cannot take parameters",
                  first.name_text());
   }
+  if (graph.is_recursive.front()) {
+    return Error(graph.functions.front()->location(), "'{}' starts a core, so nothing can call it",
+                 module.text(entry));
+  }
   const CoreMachine machine;
   const codegen::LowIr low(module, machine);
   for (const ir::Function* function : graph.functions) HEDDLE_TRY(low.verify(*function));
@@ -113,11 +117,12 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                     options);
   }
 
-  MemoryPlan memory = HEDDLE_TRY(plan_memory(module, code.functions, graph.globals, options));
+  MemoryPlan memory = HEDDLE_TRY(plan_memory(module, graph, code.functions, options));
   CoreProgram program{.program = layout.encode(memory),
                       .data = std::move(memory.data),
                       .stack_address = memory.stack_address,
                       .stack_bytes = memory.stack_bytes,
+ .spare_bytes = memory.spare_bytes,
                       .bundles = static_cast<uint32_t>(layout.bundles().size()),
                       .instruction_mix = count_instructions(layout),
                       .symbols = {.lines = map_sources(module, layout)}};

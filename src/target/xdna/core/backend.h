@@ -18,6 +18,9 @@ struct CoreOptions {
   uint32_t data_address = 0x70000;
   uint32_t data_capacity = 64 * 1024;
   bool wants_assembly = false;
+  /// The size of a recursive program's stack, or 0 for all that is left. That of any other program
+  /// is computed.
+  uint32_t stack_bytes = 0;
 };
 
 /// Turns every High IR function of `module`, which has had its structure lowered, into Low IR, in
@@ -25,7 +28,7 @@ struct CoreOptions {
 Status select_instructions(ir::Module& module, bool optimize);
 
 /// Checks the Low IR that `entry` reaches and makes it a program. The entry takes no parameters.
-/// Fails on recursion, and where the program or its data do not fit.
+/// Fails where the program or its data do not fit.
 Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options);
 

@@ -138,9 +138,11 @@ int64_t Layout::resolve(const Bundle& bundle, const codegen::Instruction& instru
   switch (instruction.operation) {
     case codegen::kGlobalAddress:
       return instruction.immediates[0] + memory.addresses[instruction.symbol];
-    case codegen::kLocalAddress: return instruction.immediates[0] + memory.addresses[function.name];
+    case codegen::kLocalAddress:
+      if (!function.has_static_locals) return instruction.immediates[0] + function.local_offset;
+      return instruction.immediates[0] + memory.addresses[function.name];
     case codegen::kSetStack: return instruction.immediates[0] + memory.stack_address;
-    case codegen::kCall: return block_address(*instruction.callee, 0);
+    case codegen::kCall: return address_of(starts_[instruction.symbol][0]);
     case codegen::kSetLoopStart: return block_address(function, bundle.block + 1);
     case codegen::kSetLoopEnd: return address_of(starts_[function.name][bundle.block + 2] - 1);
     default: return instruction.immediates[0];
