@@ -14,22 +14,68 @@ struct Holding {
   auto operator<=>(const Holding&) const = default;
 };
 
-/// Sorted at the edges of blocks.
+/// At the edge of a block. Sorted.
 using State = std::vector<Holding>;
-
-bool holds(const State& state, Holding holding) {
-  return std::find(state.begin(), state.end(), holding) != state.end();
-}
 
 void normalize(State& state) {
   std::sort(state.begin(), state.end());
   state.erase(std::unique(state.begin(), state.end()), state.end());
 }
 
+/// The state within a block. Defining a name starts a new version of it, which takes it from every
+/// location at once.
+class Contents {
+ public:
+  Contents(size_t locations, size_t names) : entries_(locations), versions_(names) {}
+
+  void load(const State& state) {
+    for (const Holding holding : state) add(holding);
+  }
+
+  /// Leaves nothing behind.
+  State unload() {
+    State state;
+    for (const uint32_t location : std::exchange(filled_, {})) {
+      for (const Unit name : names_at(location)) state.push_back({location, name});
+      clear(location);
+    }
+    normalize(state);
+    return state;
+  }
+
+  bool holds(Holding holding) const {
+    const std::vector<Entry>& entries = entries_[holding.location];
+    return std::find(entries.rbegin(), entries.rend(),
+                     Entry(holding.name, versions_[holding.name])) != entries.rend();
+  }
+
+  std::vector<Unit> names_at(uint32_t location) const {
+    std::vector<Unit> names;
+    for (const auto& [name, version] : entries_[location]) {
+      if (version == versions_[name]) names.push_back(name);
+    }
+    return names;
+  }
+
+  void add(Holding holding) {
+    if (entries_[holding.location].empty()) filled_.push_back(holding.location);
+    entries_[holding.location].emplace_back(holding.name, versions_[holding.name]);
+  }
+  void clear(uint32_t location) { entries_[location].clear(); }
+  void forget(Unit name) { ++versions_[name]; }
+
+ private:
+  using Entry = std::pair<Unit, uint32_t>;
+
+  std::vector<std::vector<Entry>> entries_;
+  std::vector<uint32_t> versions_;
+  std::vector<uint32_t> filled_;
+};
+
 class Checker {
  public:
   Checker(const Function& function, const Allocation& allocation)
-      : function_(function), file_(function.machine.registers), allocation_(allocation) {}
+      : function_(function), file_(function.machine.registers), allocation_(allocation), contents_(kMaxUnits + allocation.spill_bytes, function.unit_count) {}
 
   Status run() {
     std::vector<std::optional<State>> entries(function_.blocks.size());
@@ -68,16 +114,21 @@ class Checker {
     return std::exchange(*entry, common).size() != common.size();
   }
 
-  Status run_block(BlockIndex block, State& state) const {
+  Status run_block(BlockIndex block, State& state) {
+    contents_.load(state);
     size_t position = 0;
     for (const Instruction& instruction : function_.blocks[block].instructions) {
-      if (const char* fault = find_fault(instruction, state)) {
+      if (const char* fault = find_fault(instruction)) {
         return Error("instruction {} of block {} {}", position, block, fault);
       }
-      execute(instruction, state);
+      if (instruction.operation == kCopy) {
+        execute_copy(instruction);
+      } else {
+        execute(instruction);
+      }
       ++position;
     }
-    normalize(state);
+    state = contents_.unload();
     return {};
   }
 
@@ -118,7 +169,10 @@ class Checker {
     if (is_physical(reg) || !is_followed(reg)) return true;
     const Register location = allocation_.location_of(function_, reg);
     const bool is_real = instruction.operation != kCopy && function_.makes_code(instruction);
-    if (!is_physical(location)) return !is_real && location != kNoRegister;
+    if (!is_physical(location)) {
+      const uint64_t bytes = function_.machine.classes[function_.class_of(reg)].bytes;
+      return !is_real && location - kPhysicalRegisters + bytes <= allocation_.spill_bytes;
+    }
     if (!file_.contains(function_.class_of(reg), location)) return false;
     if (!is_real || allowed == 0) return true;
     for (size_t index = 0; index < function_.machine.classes.size(); ++index) {
@@ -154,7 +208,7 @@ class Checker {
     return nullptr;
   }
 
-  const char* find_fault(const Instruction& instruction, const State& state) const {
+  const char* find_fault(const Instruction& instruction) const {
     if (const char* fault = find_broken_constraint(instruction)) return fault;
     if (instruction.names == 0) return nullptr;
     Registers registers = instruction.results;
@@ -168,7 +222,7 @@ class Checker {
       if (i < instruction.results.size()) continue;
       const auto locations = locations_of(registers[i]);
       for (size_t unit = 0; unit < locations.size(); ++unit) {
-        if (!holds(state, {locations[unit], function_.units(name)[unit]})) {
+        if (!contents_.holds({locations[unit], function_.units(name)[unit]})) {
           return "may read the wrong value";
         }
       }
@@ -176,65 +230,67 @@ class Checker {
     return nullptr;
   }
 
-  /// What the result of a copy holds. A copy of the wrong value is a fault only once it is read.
-  State copied(const Instruction& copy, const State& state) const {
-    State gained;
+  /// A copy of the wrong value is a fault only once something reads it.
+  void execute_copy(const Instruction& copy) {
+    if (!is_followed(copy.results[0])) return;
     const auto targets = locations_of(copy.results[0]);
     const auto sources = locations_of(copy.operands[0]);
     const Register name = name_of(copy, 0);
     const Register source_name = name_of(copy, 1);
-    const auto is_right = [&](size_t unit) {
-      return !is_followed(source_name) ||
-             holds(state, {sources[unit], function_.units(source_name)[unit]});
-    };
-    for (size_t unit = 0; unit < targets.size(); ++unit) {
-      bool is_named = name != kNoRegister;
-      if (sources.size() == targets.size()) {
-        for (const Holding& holding : state) {
-          if (holding.location == sources[unit]) gained.push_back({targets[unit], holding.name});
-        }
-        is_named = is_named && is_right(unit);
-      } else {
-        for (size_t each = 0; each < sources.size(); ++each) is_named = is_named && is_right(each);
-      }
-      if (name == kNoRegister) continue;
-      const Unit defined = function_.units(name)[unit];
-      std::erase_if(gained, [&](Holding holding) {
-        return holding.name == defined && holding.location == targets[unit];
-      });
-      if (is_named) gained.push_back({targets[unit], defined});
+    const bool is_traced = name != kNoRegister && is_followed(source_name);
+    const bool is_unit_by_unit = sources.size() == targets.size();
+    SmallVector<bool, kMaxWidth> is_right;
+    for (size_t unit = 0; unit < sources.size(); ++unit) {
+      is_right.push_back(!is_traced || contents_.holds({sources[unit], function_.units(source_name)[unit]}));
     }
-    return gained;
+
+    State carried;
+    SmallVector<uint32_t, kMaxWidth> changed;
+    for (size_t unit = 0; unit < targets.size(); ++unit) {
+      if (is_unit_by_unit && sources[unit] == targets[unit]) continue;
+      // To write what a location holds already changes nothing there.
+      bool is_news = true;
+      for (const Unit held : is_unit_by_unit ? contents_.names_at(sources[unit]) : std::vector<Unit>()) {
+        const bool is_there = contents_.holds({targets[unit], held});
+        if (!is_there) carried.push_back({targets[unit], held});
+        is_news &= !is_there;
+      }
+      if (is_news) changed.push_back(targets[unit]);
+    }
+    for (const uint32_t location : changed) contents_.clear(location);
+    contents_.load(carried);
+    const bool is_all_right = std::count(is_right.begin(), is_right.end(), false) == 0;
+    for (size_t unit = 0; name != kNoRegister && unit < targets.size(); ++unit) {
+      const Unit defined = function_.units(name)[unit];
+      contents_.forget(defined);
+      if (is_unit_by_unit ? is_right[unit] : is_all_right) contents_.add({targets[unit], defined});
+    }
   }
 
-  void execute(const Instruction& instruction, State& state) const {
+  void execute(const Instruction& instruction) {
     if (instruction.operation == kCall) {
       const UnitSet clobbers = clobbers_of(function_, instruction);
-      std::erase_if(state, [&](Holding holding) {
-        return holding.location < kMaxUnits && clobbers[holding.location];
-      });
+      for (Unit unit = 0; unit < file_.unit_count(); ++unit) {
+        if (clobbers[unit]) contents_.clear(unit);
+      }
     }
     for (size_t i = 0; i < instruction.results.size(); ++i) {
       if (!is_followed(instruction.results[i])) continue;
       const auto locations = locations_of(instruction.results[i]);
       const Register name = name_of(instruction, i);
-      State gained;
-      if (instruction.operation == kCopy) gained = copied(instruction, state);
       for (size_t unit = 0; unit < locations.size(); ++unit) {
-        const Holding defined{locations[unit],
-                              name == kNoRegister ? kNoRegister : function_.units(name)[unit]};
-        std::erase_if(state, [&](Holding holding) {
-          return holding.name == defined.name || holding.location == defined.location;
-        });
-        if (instruction.operation != kCopy && name != kNoRegister) gained.push_back(defined);
+        contents_.clear(locations[unit]);
+        if (name == kNoRegister) continue;
+        contents_.forget(function_.units(name)[unit]);
+        contents_.add({locations[unit], function_.units(name)[unit]});
       }
-      state.insert(state.end(), gained.begin(), gained.end());
     }
   }
 
   const Function& function_;
   const RegisterFile& file_;
   const Allocation& allocation_;
+  Contents contents_;
 };
 
 }  // namespace
