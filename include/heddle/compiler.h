@@ -49,12 +49,11 @@ HEDDLE_API void heddle_options_free(heddle_options* options);
  * "optimize"   "2" (the default) or "0"
  * "entry"      the pipeline or function to compile; by default the only pipeline, or else the only
  *              public function
- * "stack-bytes"  the stack of a program that recurses on an NPU tile; by default all the memory that
- *              is left. That of any other program is computed
- * "locations"  "1" to end each operation of emitted IR with its source location
- * "time-passes"  "1" to time each phase, for heddle_output_get_phase
- * "print-after"  the passes or phases, with commas between, after which each function goes to the
- *              log; "all" stands for every one that changes it */
+ * "stack-bytes"  the stack of a program that recurses on an NPU tile; by default all the memory
+ * that is left. That of any other program is computed "locations"  "1" to end each operation of
+ * emitted IR with its source location "time-passes"  "1" to time each phase, for
+ * heddle_output_get_phase "print-after"  the passes or phases, with commas between, after which
+ * each function goes to the log; "all" stands for every one that changes it */
 HEDDLE_API heddle_error* heddle_options_set(heddle_options* options, const char* name,
                                             const char* value);
 /* Sets a `config.decl` or `config.def` of the program. */

@@ -75,7 +75,10 @@ class Contents {
 class Checker {
  public:
   Checker(const Function& function, const Allocation& allocation)
-      : function_(function), file_(function.machine.registers), allocation_(allocation), contents_(kMaxUnits + allocation.spill_bytes, function.unit_count) {}
+      : function_(function),
+        file_(function.machine.registers),
+        allocation_(allocation),
+        contents_(kMaxUnits + allocation.spill_bytes, function.unit_count) {}
 
   Status run() {
     std::vector<std::optional<State>> entries(function_.blocks.size());
@@ -241,7 +244,8 @@ class Checker {
     const bool is_unit_by_unit = sources.size() == targets.size();
     SmallVector<bool, kMaxWidth> is_right;
     for (size_t unit = 0; unit < sources.size(); ++unit) {
-      is_right.push_back(!is_traced || contents_.holds({sources[unit], function_.units(source_name)[unit]}));
+      is_right.push_back(!is_traced ||
+                         contents_.holds({sources[unit], function_.units(source_name)[unit]}));
     }
 
     State carried;
@@ -250,7 +254,8 @@ class Checker {
       if (is_unit_by_unit && sources[unit] == targets[unit]) continue;
       // To write what a location holds already changes nothing there.
       bool is_news = true;
-      for (const Unit held : is_unit_by_unit ? contents_.names_at(sources[unit]) : std::vector<Unit>()) {
+      for (const Unit held :
+           is_unit_by_unit ? contents_.names_at(sources[unit]) : std::vector<Unit>()) {
         const bool is_there = contents_.holds({targets[unit], held});
         if (!is_there) carried.push_back({targets[unit], held});
         is_news &= !is_there;

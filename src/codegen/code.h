@@ -64,6 +64,8 @@ struct Instruction {
   bool is_of_loop = false;
   /// Which successor it was taken from, or -1. In program order it follows the branch.
   int8_t hoisted_from = -1;
+  /// For the checker, a bit for each operand that may be partly undefined, and so see any write.
+  uint8_t undefined_operands = 0;
 
   /// Such a copy makes no code. It stays until the checker has seen it.
   bool is_idle_copy() const { return operation == kCopy && results[0] == operands[0]; }

@@ -198,9 +198,30 @@ void apply_to_copy(const Function& function, const Allocation& allocation, Instr
                            {offset, bytes_of(slot), kSpillArea, is_read_once}, copy.place);
 }
 
+/// The marks that say so are about to go.
+void note_undefined_operands(Function& function) {
+  std::vector<bool> is_undefined(function.unit_count);
+  for (const Block& block : function.blocks) {
+    for (const Instruction& instruction : block.instructions) {
+      if (!function.operation(instruction).is(kJoinsParts)) continue;
+      for (const Unit unit : function.units(instruction.results[0])) is_undefined[unit] = true;
+    }
+  }
+  for (Block& block : function.blocks) {
+    for (Instruction& instruction : block.instructions) {
+      for (size_t i = 0; i < std::min(instruction.operands.size(), kMaxOperands); ++i) {
+        for (const Unit unit : function.units(instruction.operands[i])) {
+          if (is_undefined[unit]) instruction.undefined_operands |= 1U << i;
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void apply_allocation(Function& function, const Allocation& allocation) {
+  if (function.is_checked) note_undefined_operands(function);
   const auto is_placed = [&](Register reg) {
     return is_physical(reg) || (allocation.classes >> function.class_of(reg) & 1) != 0;
   };

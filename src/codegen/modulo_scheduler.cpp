@@ -285,7 +285,8 @@ bool place_nodes(Block& loop, std::span<const Node> nodes, const DependenceGraph
   return true;
 }
 
-bool try_schedule(Function& function, Block& loop, int interval, int max_stages, ClassSet crowded, bool pins) {
+bool try_schedule(Function& function, Block& loop, int interval, int max_stages, ClassSet crowded,
+                  bool pins) {
   const size_t max_size = 2 * loop.instructions.size() + 8;
   while (loop.instructions.size() <= max_size) {
     const std::vector<Node> nodes = nodes_of(function, loop);
@@ -300,7 +301,9 @@ bool try_schedule(Function& function, Block& loop, int interval, int max_stages,
 
     const auto relieve = [&](uint32_t index) {
       const Dependence& edge = graph.edges()[index];
-      if (!is_physical(edge.reg) && edge.reg != kNoRegister && (crowded >> function.class_of(edge.reg) & 1) != 0) return false;
+      if (!is_physical(edge.reg) && edge.reg != kNoRegister &&
+          (crowded >> function.class_of(edge.reg) & 1) != 0)
+        return false;
       return read_through_copy(function, loop, nodes[edge.from], edge);
     };
     if (std::none_of(cycle.begin(), cycle.end(), relieve)) return false;
@@ -338,7 +341,8 @@ IntervalBound find_interval_bound(const Function& function, Block& loop) {
   }
 }
 
-bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages, ClassSet crowded) {
+bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages,
+                     ClassSet crowded) {
   Block original = loop;
   if (try_schedule(function, loop, interval, max_stages, crowded, /*pins=*/false)) return true;
   loop = std::move(original);

@@ -78,9 +78,10 @@ class Pipeliner {
       Block version = renamed_copy();
       if (crowded != 0) recycle_registers(function_, version, crowded, liveness_.live_out(loop_));
       if (!schedule_modulo(function_, version, interval, max_stages, crowded)) {
-        limit_ = crowded != 0                              ? "registers"
-                 : original_.trips == uint32_t(max_stages) ? "few trips"
-                                                           : "the lifetimes of its values, and conflicts";
+        limit_ = crowded != 0 ? "registers"
+                 : original_.trips == uint32_t(max_stages)
+                     ? "few trips"
+                     : "the lifetimes of its values, and conflicts";
       } else if (const ClassSet overflowing = find_overflow(version); overflowing == 0) {
         version.loop.lower_bound = bound_.cycles;
         version.loop.limit = limit_;
@@ -131,7 +132,8 @@ class Pipeliner {
         if (!file.covers(index, own)) continue;
         const size_t room = file.units_of_class(index).count();
         for (int cycle = held.first; cycle < held.first + held.cycles; ++cycle) {
-          if (++taken[index * interval + cycle % interval] > room) overflowing |= file.rivals(index);
+          if (++taken[index * interval + cycle % interval] > room)
+            overflowing |= file.rivals(index);
         }
       }
     }

@@ -79,8 +79,9 @@ class Recycler {
       }
     }
     for (Pool& pool : pools_) {
-      std::stable_sort(pool.lives.begin(), pool.lives.end(),
-                       [](const Life& left, const Life& right) { return left.begin < right.begin; });
+      std::stable_sort(
+          pool.lives.begin(), pool.lives.end(),
+          [](const Life& left, const Life& right) { return left.begin < right.begin; });
     }
   }
 

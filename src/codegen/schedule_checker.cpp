@@ -23,6 +23,10 @@ struct Event {
 
 using Trace = std::vector<Event>;
 
+bool matters(const Instruction& instruction, size_t operand) {
+  return operand >= kMaxOperands || (instruction.undefined_operands >> operand & 1) == 0;
+}
+
 Fault check_resources(const Trace& trace, int first, int last) {
   std::vector<ResourceSet> held(last - first + kReservationCycles + 1);
   for (const Event& event : trace) {
@@ -45,7 +49,8 @@ class RegisterCheck {
  public:
   /// A loop's values may pass through a register in any order, so there a read need only see the
   /// right write. That can be told only from a trace that `is_complete`.
-  RegisterCheck(const RegisterFile& file, bool is_complete) : file_(file), is_complete_(is_complete) {}
+  RegisterCheck(const RegisterFile& file, bool is_complete)
+      : file_(file), is_complete_(is_complete) {}
 
   /// After `run`: whether `unit` ends up with another value than that of its last write.
   bool ends_stale(Unit unit) const {
@@ -62,7 +67,8 @@ class RegisterCheck {
     for (const Event& event : trace) {
       const Instruction& instruction = *event.instruction;
       for (size_t i = 0; i < instruction.operands.size(); ++i) {
-        add(event, instruction.operands[i], event.variant->read(i), false);
+        if (matters(instruction, i))
+          add(event, instruction.operands[i], event.variant->read(i), false);
       }
       for (size_t i = 0; i < instruction.results.size(); ++i) {
         add(event, instruction.results[i], event.variant->write(i), true);
@@ -96,8 +102,8 @@ class RegisterCheck {
       const int previous = std::exchange(counts_[unit], uses_.size() + 1) - 1;
       const int writer =
           previous == kNone || uses_[previous].is_write ? previous : uses_[previous].writer;
-      uses_.push_back({event.cycle + moment.cycle, moment.bypass, is_write,
-                       event.iteration >= 0, previous, writer, unit});
+      uses_.push_back({event.cycle + moment.cycle, moment.bypass, is_write, event.iteration >= 0,
+                       previous, writer, unit});
     }
   }
 
@@ -115,7 +121,8 @@ class RegisterCheck {
     if (!is_complete_ || (!read.may_move && !write.may_move)) return nullptr;
     for (int other = counts_[read.unit] - 1; other != kNone; other = uses_[other].previous) {
       const Use& rival = uses_[other];
-      if (rival.is_write && other != read.writer && rival.cycle >= write.cycle && sees(read, rival)) {
+      if (rival.is_write && other != read.writer && rival.cycle >= write.cycle &&
+          sees(read, rival)) {
         return "a register is overwritten before it is read";
       }
     }
@@ -127,7 +134,8 @@ class RegisterCheck {
     for (int other = write.previous; other != kNone; other = uses_[other].previous) {
       const Use& earlier = uses_[other];
       if (write.may_move && earlier.may_move) {
-        if (earlier.is_write && earlier.cycle == write.cycle) return "two writes of a register meet";
+        if (earlier.is_write && earlier.cycle == write.cycle)
+          return "two writes of a register meet";
         continue;
       }
       if (earlier.is_write) {
@@ -198,8 +206,8 @@ class ScheduleChecker {
 
   Status run() {
     using Step = Fault (ScheduleChecker::*)(BlockIndex);
-    for (const Step step : {&ScheduleChecker::read_block, &ScheduleChecker::check_hoisting, &ScheduleChecker::check_loop_edges,
-                            &ScheduleChecker::check_paths}) {
+    for (const Step step : {&ScheduleChecker::read_block, &ScheduleChecker::check_hoisting,
+                            &ScheduleChecker::check_loop_edges, &ScheduleChecker::check_paths}) {
       for (BlockIndex block = 0; block < function_.blocks.size(); ++block) {
         if (const Fault fault = (this->*step)(block)) return Error("in block {}, {}", block, fault);
       }
@@ -231,12 +239,14 @@ class ScheduleChecker {
       if (instruction.cycle < 0 || instruction.cycle >= block.length) {
         return "an instruction lies outside the block";
       }
-      if (is_branch(instruction) && (&instruction != &block.instructions.back() ||
-                                     instruction.cycle + 1 + machine_.delay_slots != block.length)) {
+      if (is_branch(instruction) &&
+          (&instruction != &block.instructions.back() ||
+           instruction.cycle + 1 + machine_.delay_slots != block.length)) {
         return "the block does not end with the last delay slot of its branch";
       }
       if (instruction.is_of_loop) continue;
-      horizon_ = std::max<int>(horizon_, std::max(variant->settling, variant->last_memory_cycle) + 1);
+      horizon_ =
+          std::max<int>(horizon_, std::max(variant->settling, variant->last_memory_cycle) + 1);
       const int stage = is_loop(index) ? instruction.stage : 0;
       events_[index].push_back({&instruction, variant, stage * block.length + instruction.cycle});
       if (is_loop(index) && !variant->may_end_loop && instruction.cycle + 1 == block.length) {
@@ -275,9 +285,10 @@ class ScheduleChecker {
       for (const Event& event : events_[loop]) {
         const int stage = event.cycle / interval;
         for (int pass = 0; pass < (is_prologue ? stages - 1 - stage : stage); ++pass) {
-          wanted.emplace_back(event.cycle % interval + (is_prologue ? block.length - (pass + 1) * interval
-                                                                    : pass * interval),
-                              event.instruction);
+          wanted.emplace_back(
+              event.cycle % interval +
+                  (is_prologue ? block.length - (pass + 1) * interval : pass * interval),
+              event.instruction);
         }
       }
     };
@@ -299,8 +310,9 @@ class ScheduleChecker {
 
     const Block& loop = function_.blocks[index + 1];
     for (const OperationIndex part : {kSetLoopCount, kSetLoopStart, kSetLoopEnd}) {
-      const auto setup = std::find_if(block.instructions.begin(), block.instructions.end(),
-                                      [&](const Instruction& each) { return each.operation == part; });
+      const auto setup =
+          std::find_if(block.instructions.begin(), block.instructions.end(),
+                       [&](const Instruction& each) { return each.operation == part; });
       if (setup == block.instructions.end() ||
           block.length + loop.length - 1 - setup->cycle < machine_.loop_setup_cycles) {
         return "a hardware loop is not set up in time";
@@ -344,11 +356,15 @@ class ScheduleChecker {
       pending.pop_back();
       if (is_seen[block]) continue;
       is_seen[block] = true;
-      const auto first = std::find_if(events_[block].begin(), events_[block].end(), [&](const Event& event) {
-        return has_unit(event.instruction->operands) || has_unit(event.instruction->results);
-      });
+      const auto first =
+          std::find_if(events_[block].begin(), events_[block].end(), [&](const Event& event) {
+            return has_unit(event.instruction->operands) || has_unit(event.instruction->results);
+          });
       if (first != events_[block].end()) {
-        if (has_unit(first->instruction->operands)) return true;
+        const Instruction& user = *first->instruction;
+        for (size_t i = 0; i < user.operands.size(); ++i) {
+          if (matters(user, i) && has_unit({user.operands[i]})) return true;
+        }
         continue;
       }
       const auto& successors = function_.blocks[block].successors;
@@ -369,7 +385,8 @@ class ScheduleChecker {
     if (const Fault fault = registers.run(trace)) return fault;
     if (!complete_to || *complete_to == 0 || !is_loop(*complete_to - 1)) return nullptr;
     for (Unit unit = 0; unit < machine_.registers.unit_count(); ++unit) {
-      if (registers.ends_stale(unit) && is_read_from(function_.blocks[*complete_to].successors, unit)) {
+      if (registers.ends_stale(unit) &&
+          is_read_from(function_.blocks[*complete_to].successors, unit)) {
         return "a hardware loop leaves the wrong value in a register";
       }
     }
@@ -409,7 +426,8 @@ class ScheduleChecker {
     if (block.successors.empty() || (!block.instructions.empty() && block.ending() == kCall)) {
       for (const Event& event : trace) {
         const auto& writes = event.variant->write_cycles;
-        const int busy = std::max(event.variant->settling, *std::max_element(writes.begin(), writes.end()));
+        const int busy =
+            std::max(event.variant->settling, *std::max_element(writes.begin(), writes.end()));
         if (event.cycle + busy > end) return "an instruction is in flight as the function is left";
       }
       return check_trace(trace);

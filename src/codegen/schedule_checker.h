@@ -3,9 +3,10 @@
 //
 // It writes out traces: instructions in program order, each with the cycle in which it issues. A
 // trace starts with a block and follows every path until all that the block began is over. A
-// hardware loop is written out iteration by iteration, and its prologue and epilogue must be exactly
-// the parts of those iterations that fall outside it. In each trace, every read must see the write
-// before it, accesses that may overlap must keep their order, and no resource may be held twice.
+// hardware loop is written out iteration by iteration, and its prologue and epilogue must be
+// exactly the parts of those iterations that fall outside it. In each trace, every read must see
+// the write before it, accesses that may overlap must keep their order, and no resource may be held
+// twice.
 #pragma once
 
 #include "codegen/code.h"

@@ -223,7 +223,8 @@ class Scheduler {
     }
   }
 
-  bool fill_slot(Block& block, Instruction instruction, int side, bool must_settle, Scoreboard& state) const {
+  bool fill_slot(Block& block, Instruction instruction, int side, bool must_settle,
+                 Scoreboard& state) const {
     const Variants variants = machine_.variants(function_, instruction);
     const int last = block.length - (must_settle ? variants[0]->settling : 1);
     for (int cycle = state.earliest(instruction, *variants[0]); cycle <= last; ++cycle) {

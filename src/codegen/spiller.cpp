@@ -140,7 +140,8 @@ void Spiller::add_stand_in(const NaturalLoop& loop, Register reg, const Liveness
   bool is_written = false;
   for (const BlockIndex block : loop.blocks) {
     for (Instruction& instruction : function_.blocks[block].instructions) {
-      for (const Register result : instruction.results) is_written |= function_.whole(result) == reg;
+      for (const Register result : instruction.results)
+        is_written |= function_.whole(result) == reg;
       instruction.for_each_register([&](Register& each) {
         if (function_.whole(each) != reg) return;
         each = function_.part_of(stand_in, function_[each].offset, function_.class_of(each));

@@ -60,7 +60,8 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   const auto compile_core = [&](const ir::Function& root, uint32_t data_address,
                                 uint32_t data_capacity) -> Result<xdna::CoreProgram> {
     xdna::CoreProgram program = HEDDLE_TRY(compile_to_fit(
-        root, options, {options.optimize, data_address, data_capacity, wants_assembly, options.stack_bytes}));
+        root, options,
+        {options.optimize, data_address, data_capacity, wants_assembly, options.stack_bytes}));
     if (wants_assembly) compiled.push_back(program);
     return program;
   };

@@ -2,8 +2,8 @@
 
 #include "codegen/checker.h"
 #include "codegen/coalescer.h"
-#include "codegen/live_ranges.h"
 #include "codegen/generate.h"
+#include "codegen/live_ranges.h"
 #include "codegen/schedule_checker.h"
 #include "common/random_program.h"
 #include "common/testing.h"
@@ -502,7 +502,8 @@ struct Scheduled {
 
 TEST(Checker, RefusesInstructionsOutOfTheirCycles) {
   Scheduled scheduled(kTwoLookUps);
-  const std::string faults = scheduled.faults_of_moves(false, -1) + scheduled.faults_of_moves(false, 1) +
+  const std::string faults = scheduled.faults_of_moves(false, -1) +
+                             scheduled.faults_of_moves(false, 1) +
                              scheduled.faults_of_moves(false, 3);
   for (const char* fault : {"read before its value lands", "need one resource", "last delay slot",
                             "outside the block", "has a stray instruction"}) {

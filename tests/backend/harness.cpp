@@ -47,7 +47,8 @@ Result<std::unique_ptr<ir::Module>> load_kernel(std::string_view text) {
 }
 
 Result<xdna::CoreProgram> compile(const ir::Module& module, bool optimize) {
-  const xdna::CoreOptions options{optimize, kDataAddress, kOutputAddress - kDataAddress, true, kRecursionBytes};
+  const xdna::CoreOptions options{optimize, kDataAddress, kOutputAddress - kDataAddress, true,
+                                  kRecursionBytes};
   return xdna::compile_core(module, module.find_function("start")->name, options);
 }
 

@@ -302,6 +302,5 @@ TEST(Importer, NamesTheUsersLineAndTheCallsThatLedThere) {
 
 void register_case(const char* file, const char* name, void (*function)(const uint32_t*, Log*),
                    int runs) {
-  heddle::cxx::cases()[heddle::testing::test_name_of(file)].push_back(
-      {name, function, runs});
+  heddle::cxx::cases()[heddle::testing::test_name_of(file)].push_back({name, function, runs});
 }

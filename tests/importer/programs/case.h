@@ -31,10 +31,10 @@ static inline void log_bits(Log* log, uint64_t bits) {
 #else
 C_LINKAGE void register_case(const char* file, const char* name,
                              void (*function)(const uint32_t*, Log*), int runs);
-#define REGISTERED_CASE(name, runs)                   \
+#define REGISTERED_CASE(name, runs)                            \
   CASE_FUNCTION(name);                                         \
   __attribute__((constructor)) static void register_##name() { \
-    register_case(__FILE__, #name, name, runs);       \
+    register_case(__FILE__, #name, name, runs);                \
   }                                                            \
   CASE_FUNCTION(name)
 #endif

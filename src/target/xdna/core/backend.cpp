@@ -122,7 +122,7 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
                       .data = std::move(memory.data),
                       .stack_address = memory.stack_address,
                       .stack_bytes = memory.stack_bytes,
- .spare_bytes = memory.spare_bytes,
+                      .spare_bytes = memory.spare_bytes,
                       .bundles = static_cast<uint32_t>(layout.bundles().size()),
                       .instruction_mix = count_instructions(layout),
                       .symbols = {.lines = map_sources(module, layout)}};

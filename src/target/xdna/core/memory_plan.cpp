@@ -3,21 +3,23 @@
 namespace heddle::xdna {
 namespace {
 
-/// What a recursive program gets at least, beyond one call of each function, unless it asks for less.
+/// What a recursive program gets at least, beyond one call of each function, unless it asks for
+/// less.
 constexpr uint64_t kLeastRecursionBytes = 4096;
 
 /// Gives each function the addresses from the highest end among its callers on, and returns the
-/// highest end of all. `extend` takes a function and its start, and returns its end. Each of a circle
-/// of functions starts past all that call the circle from outside.
+/// highest end of all. `extend` takes a function and its start, and returns its end. Each of a
+/// circle of functions starts past all that call the circle from outside.
 template <typename Extend>
-uint64_t stack_up(const CallGraph& graph, std::span<const codegen::Function* const> functions, uint64_t bottom,
-                  Extend&& extend) {
+uint64_t stack_up(const CallGraph& graph, std::span<const codegen::Function* const> functions,
+                  uint64_t bottom, Extend&& extend) {
   SideTable<ir::Name, uint64_t> starts(bottom);
   uint64_t top = bottom;
   uint64_t start = bottom;
   for (size_t index = 0; index < functions.size(); ++index) {
     if (graph.circles[index] == index) start = bottom;
-    for (size_t member = index; member < functions.size() && graph.circles[member] == index; ++member) {
+    for (size_t member = index; member < functions.size() && graph.circles[member] == index;
+         ++member) {
       start = std::max(start, starts[functions[member]->name]);
     }
     const uint64_t end = extend(*functions[index], start);
@@ -70,24 +72,28 @@ Result<MemoryPlan> plan_memory(const ir::Module& module, const CallGraph& graph,
   const uint64_t step = functions.front()->machine.stack_step;
   const uint64_t stack_address = align_up(data_end, step);
   const auto place_locals = [&](uint64_t bottom) {
-    return stack_up(graph, functions, bottom, [&](const codegen::Function& function, uint64_t start) {
-      if (!function.has_static_locals) return start;
-      start = align_up(start, function.local_alignment);
-      plan.addresses[function.name] = start;
-      return align_up(start + function.local_bytes, 4);
-    });
+    return stack_up(graph, functions, bottom,
+                    [&](const codegen::Function& function, uint64_t start) {
+                      if (!function.has_static_locals) return start;
+                      start = align_up(start, function.local_alignment);
+                      plan.addresses[function.name] = start;
+                      return align_up(start + function.local_bytes, 4);
+                    });
   };
-  uint64_t frames_end = stack_up(
-      graph, functions, stack_address,
-      [](const codegen::Function& function, uint64_t start) { return start + function.stack_bytes; });
+  uint64_t frames_end = stack_up(graph, functions, stack_address,
+                                 [](const codegen::Function& function, uint64_t start) {
+                                   return start + function.stack_bytes;
+                                 });
   const auto recursive = std::find(graph.is_recursive.begin(), graph.is_recursive.end(), true);
   if (recursive != graph.is_recursive.end() && options.stack_bytes != 0) {
     const ir::Function& culprit = *graph.functions[recursive - graph.is_recursive.begin()];
     const uint64_t least = frames_end - stack_address;
     frames_end = stack_address + align_up(options.stack_bytes, step);
     if (frames_end - stack_address < least) {
-      return Error(culprit.location(), "a stack of {} bytes is too small: {} are needed before '{}' "
-                   "even recurses", options.stack_bytes, least, culprit.name_text())
+      return Error(culprit.location(),
+                   "a stack of {} bytes is too small: {} are needed before '{}' "
+                   "even recurses",
+                   options.stack_bytes, least, culprit.name_text())
           .hint("raise --stack-bytes, or leave it out");
     }
   } else if (recursive != graph.is_recursive.end()) {
