@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "ir/derived_views.h"
 #include "ir/evaluate.h"
 #include "ir/text/syntax.h"
 
@@ -15,18 +16,6 @@ constexpr int64_t kMaxCount = (int64_t{1} << 31) - 1;
 constexpr int64_t kDefaultCapacity = 2;
 
 using Extents = std::vector<int64_t>;
-
-std::string shape_text(const Extents& extents) {
-  std::string text;
-  for (const int64_t extent : extents) text += (text.empty() ? "" : "x") + std::to_string(extent);
-  return text.empty() ? "1" : text;
-}
-
-Extents extents_of(std::span<const Dimension> dimensions) {
-  Extents extents;
-  for (const Dimension& dimension : dimensions) extents.push_back(dimension.extent);
-  return extents;
-}
 
 bool is_dense(std::span<const Dimension> dimensions, int64_t element_bytes) {
   int64_t dense = element_bytes;
@@ -155,12 +144,24 @@ class PipelineReader {
     return start;
   }
 
+  /// An extent of 0 usually counts the tiles of a shape that is smaller than one.
+  Error explain_quotient(Error error, Value extent) const {
+    const OpData* division = extent ? function_.defined_by(extent, Opcode::kDivSI) : nullptr;
+    if (division == nullptr) return error;
+    return std::move(error).hint(fmt::format(
+        "'%{}' is {} divided by {}; '{}' needs at least as much as it is divided by",
+        module_.text(function_[extent].name), *known_[division->operands[0]].bits,
+        *known_[division->operands[1]].bits, info(op_->opcode).name));
+  }
+
   /// The extents of the next type that the operation mentions.
   Result<Extents> mention(Value value) {
     Extents extents = module_.shape(function_.type(value)).extents;
     for (int64_t& extent : extents) {
-      if (extent == kDynamic) extent = HEDDLE_TRY(constant(op_->operands[next_extent_++]));
-      HEDDLE_TRY(in_range(extent, 1, "an extent"));
+      const Value given = extent == kDynamic ? op_->operands[next_extent_++] : Value();
+      if (given) extent = HEDDLE_TRY(constant(given));
+      Result<int64_t> checked = in_range(extent, 1, "an extent");
+      if (!checked.ok()) return explain_quotient(checked.take_error(), given);
     }
     return extents;
   }
@@ -219,49 +220,20 @@ class PipelineReader {
                  shape_text(named));
   }
 
-  /// Each dimension becomes the next few of the result, whose extents multiply to its own.
-  Status read_split() {
-    Window window = HEDDLE_TRY(use_view(op_->operands[0]));
-    const std::vector<Dimension> whole = std::exchange(window.record, {});
-    const Extents parts = HEDDLE_TRY(mention(op_->result()));
-    size_t next = 0;
-    for (const auto& [extent, stride] : whole) {
-      for (int64_t left = extent; left > 1; ++next) {
-        if (next == parts.size() || left % parts[next] != 0) return bad_split(whole, parts);
-        left /= parts[next];
-        window.record.push_back({parts[next], left * stride});
-      }
-    }
-    for (; next < parts.size(); ++next) {
-      if (parts[next] != 1) return bad_split(whole, parts);
-      window.record.push_back({1, 0});
-    }
-    known_[op_->result()].window = std::move(window);
+  Status define_view(Result<Window> view) {
+    if (!view.ok()) return view.take_error().at(location_);
+    known_[op_->result()].window = view.take();
     return {};
   }
 
-  Error bad_split(std::span<const Dimension> whole, const Extents& parts) const {
-    Error error(location_, "'pipeline.split' cannot make {} of {}", shape_text(parts),
-                shape_text(extents_of(whole)));
-    size_t next = 0;
-    for (const Dimension& dimension : whole) {
-      Extents taken;
-      int64_t covered = 1;
-      for (; next < parts.size() && covered * parts[next] <= dimension.extent; ++next) {
-        if (covered == dimension.extent) break;
-        covered *= taken.emplace_back(parts[next]);
-      }
-      if (covered == dimension.extent) continue;
-      return std::move(error).hint(fmt::format("{} does not split into {}; {} would",
-                                               dimension.extent, shape_text(taken), covered));
-    }
-    return error;
+  Status read_split() {
+    Window view = HEDDLE_TRY(use_view(op_->operands[0]));
+    const Extents parts = HEDDLE_TRY(mention(op_->result()));
+    return define_view(split_dimensions(std::move(view), parts));
   }
 
-  /// An index into the operand's dimension is its start plus the steps of all that walk it.
   Status read_arrange() {
-    Window window = HEDDLE_TRY(use_view(op_->operands[0]));
-    const std::vector<Dimension> from = std::exchange(window.record, {});
+    Window view = HEDDLE_TRY(use_view(op_->operands[0]));
     const Extents extents = HEDDLE_TRY(mention(op_->result()));
     Extents numbers;
     size_t next_operand = 1;
@@ -269,25 +241,12 @@ class PipelineReader {
       if (number == kDynamic) number = HEDDLE_TRY(constant(op_->operands[next_operand++]));
       numbers.push_back(HEDDLE_TRY(in_range(number, 0, "a step or start")));
     }
-    Extents last(numbers.begin() + 2 * std::ssize(extents), numbers.end());
-    last.resize(from.size());
-    const Extents starts = last;
+    std::vector<Walk> walks;
     for (size_t i = 0; i < extents.size(); ++i) {
-      const auto walked = static_cast<size_t>(numbers[2 * i]);
-      const int64_t step = extents[i] > 1 ? numbers[2 * i + 1] : 0;
-      window.record.push_back({extents[i], step * from[walked].stride});
-      last[walked] = HEDDLE_TRY(in_range(last[walked] + (extents[i] - 1) * step, 0, "an index"));
+      walks.push_back({extents[i], numbers[2 * i + 1], static_cast<size_t>(numbers[2 * i])});
     }
-    for (size_t i = 0; i < from.size(); ++i) {
-      if (last[i] >= from[i].extent) {
-        return Error(location_,
-                     "'pipeline.arrange' needs {} places along dimension {}, which has {}",
-                     last[i] + 1, i, from[i].extent);
-      }
-      window.offset += starts[i] * from[i].stride;
-    }
-    known_[op_->result()].window = std::move(window);
-    return {};
+    numbers.erase(numbers.begin(), numbers.begin() + 2 * std::ssize(extents));
+    return define_view(arrange_dimensions(std::move(view), walks, std::move(numbers)));
   }
 
   Status read_capacity() {

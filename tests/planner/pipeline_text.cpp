@@ -89,6 +89,7 @@ std::pair<std::string, std::string> PipelineText::view(const Flow& flow, bool ha
   }
   if (layout == Layout::kTiled && flow.words == kTiledWords) std::swap(order[1], order[3]);
   if (layout == Layout::kRepeated) std::erase(order, innermost_of_sequence);
+  if (layout == Layout::kReplayed) std::erase(order, has_lanes ? 1 : 0);
   if (shares) std::erase(order, 0);
 
   const size_t word = flow.words < 0 ? 4 : 1;
@@ -312,13 +313,14 @@ class RandomPipeline {
   }
 
   Flow source(const PipelineText::Group& group) {
-    constexpr Layout kOnlyRead[] = {Layout::kSized, Layout::kRepeated, Layout::kRepeated,
+    constexpr Layout kOnlyRead[] = {Layout::kSized, Layout::kRepeated, Layout::kReplayed,
                                     Layout::kShared};
     int size = words();
     Layout way = size > 0 && one_in(2) ? kOnlyRead[below(4)] : layout(size);
     if (one_in(12)) std::tie(size, way) = std::pair(-1 - below(11), Layout::kPadded);
-    return buffered(one_in(4) ? text_.broadcast(group, sequence_, size, way)
-                              : text_.scatter(group, sequence_, size, way));
+    const Flow flow = one_in(4) ? text_.broadcast(group, sequence_, size, way)
+                                : text_.scatter(group, sequence_, size, way);
+    return way == Layout::kReplayed && group.lanes <= 8 ? text_.buffer(flow, 4, true) : buffered(flow);
   }
 
   void add_stage(const PipelineText::Group& group) {

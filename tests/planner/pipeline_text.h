@@ -41,6 +41,8 @@ class PipelineText {
     kTiled,
     /// The innermost dimension of the sequence has a stride of 0.
     kRepeated,
+    /// Its outermost dimension has.
+    kReplayed,
     /// Even lanes read the same records, and so do odd lanes.
     kShared,
   };

@@ -154,6 +154,16 @@ TEST(Run, KeptSharedAndTiledRecordsWithLaunchValues) {
   }
 }
 
+TEST(Run, AStagedBlockLeavesTheHostOnceForAllItsRepetitions) {
+  PipelineText text;
+  const auto group = text.group(12);
+  const Flow block = text.buffer(text.broadcast(group, {5, 7}, 16, Layout::kReplayed), 7, true);
+  text.write(text.fold(text.stage(group, {block, text.scatter(group, {5, 7}, 3)}, {32})[0]));
+  const Bytes image = must(compile_image(text.text()));
+  expect_agreement(text, twice_in_one_submission(image));
+  EXPECT_EQ(must(image::read_image(image)).transfers[0].count, 7);
+}
+
 TEST(Run, RecordsOfAnyNumberOfBytes) {
   for (const int bytes : {1, 2, 3, 6, 65}) {
     SCOPED_TRACE(bytes);

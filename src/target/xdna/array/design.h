@@ -23,6 +23,8 @@ struct LockCircle {
   int first = 0;
   /// 0 for a buffer that only one core uses, which needs no locks.
   int parties = 0;
+  /// How often the second party of two drains a slot before the first fills it again.
+  int replays = 1;
 
   int acquired_by(int party) const { return first + party; }
   int released_by(int party) const { return first + (party + 1) % parties; }

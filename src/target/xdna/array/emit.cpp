@@ -139,7 +139,7 @@ class Emitter {
   void set_locks() {
     for (const auto& [tile, ring] : design_.rings) {
       for (int party = 0; party < ring.locks.parties; ++party) {
-        const int free_slots = party == 0 ? static_cast<int>(ring.slots) : 0;
+        const int free_slots = party == 0 ? static_cast<int>(ring.slots) * ring.locks.replays : 0;
         configuration_.set_lock(tile, ring.locks.acquired_by(party), free_slots);
       }
     }

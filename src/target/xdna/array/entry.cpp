@@ -263,16 +263,19 @@ class CrewWriter {
   }
 
   void combine(Value sums, Value terms, const ir::Flow& flow, Opcode combiner) {
-    const int64_t element_bytes = flow.element.bytes();
+    const ir::Type vector = ir::vector_type(flow.element, kSlotAlignment / flow.element.bytes());
+    const bool fills_vectors = vector && flow.element != ir::kI1 && flow.record_bytes % kSlotAlignment == 0;
+    const ir::Type piece = fills_vectors ? vector : flow.element;
+    const int64_t piece_bytes = fills_vectors ? kSlotAlignment : flow.element.bytes();
     const ir::Block outer = builder_.block();
     const Value lower = builder_.constant(ir::kIndex, 0);
-    const Value upper = builder_.constant(ir::kIndex, flow.record_bytes / element_bytes);
+    const Value upper = builder_.constant(ir::kIndex, flow.record_bytes / piece_bytes);
     const ir::Op loop = builder_.for_loop(lower, upper, builder_.constant(ir::kIndex, 1));
     builder_.move_to_end(entry_[loop].regions[0]);
     const Value index = entry_[builder_.block()].arguments[0];
-    const Value sum = builder_.advance(sums, index, element_bytes);
-    const Value so_far = builder_.load(flow.element, sum);
-    const Value term = builder_.load(flow.element, builder_.advance(terms, index, element_bytes));
+    const Value sum = builder_.advance(sums, index, piece_bytes);
+    const Value so_far = builder_.load(piece, sum);
+    const Value term = builder_.load(piece, builder_.advance(terms, index, piece_bytes));
     builder_.store(builder_.binary(combiner, so_far, term), sum);
     builder_.yield();
     builder_.move_to_end(outer);

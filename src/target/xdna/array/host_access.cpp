@@ -1,5 +1,6 @@
 #include "target/xdna/array/host_access.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace heddle::xdna {
@@ -60,6 +61,17 @@ Error cannot_walk(const ir::Flow& flow, const Pattern& record) {
 }
 
 }  // namespace
+
+std::optional<Replay> find_replay(const HostAccess& access) {
+  const Pattern& sequence = access.sequence;
+  const auto repetition = std::ranges::find(sequence, 0, &ir::Dimension::stride);
+  if (repetition == sequence.end() || repetition->extent > machine::kMaxLockValue) return std::nullopt;
+  const int64_t parcels = count_places({sequence.begin(), repetition});
+  if (parcels > access.flow->staged_capacity) return std::nullopt;
+  Replay replay{access, parcels * access.parcel_bytes(), static_cast<int>(repetition->extent)};
+  replay.once.sequence.erase(replay.once.sequence.begin() + (repetition - sequence.begin()));
+  return replay;
+}
 
 bool repeats_records(const ir::Window& window) {
   const Pattern sequence = repeated({}, window.sequence);

@@ -36,6 +36,18 @@ struct FarEnd {
 /// Fails where DMA cannot walk the window.
 Result<HostAccess> plan_host_access(const ir::Flow& flow, const ir::Window& window, FarEnd far_end);
 
+/// A block of parcels that a sequence goes through several times in a row. A memory tile can take
+/// it once and send it on each time.
+struct Replay {
+  /// What is left for the shim to move.
+  HostAccess once;
+  int64_t block_bytes = 0;
+  int times = 0;
+};
+
+/// None unless the block fits the flow's staged capacity.
+std::optional<Replay> find_replay(const HostAccess& access);
+
 /// Whether the window gives the same record several times in a row.
 bool repeats_records(const ir::Window& window);
 

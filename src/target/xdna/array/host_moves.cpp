@@ -49,7 +49,7 @@ std::vector<Run> find_runs(std::span<const HostLane> lanes) {
     }
     Pattern pattern = first.access->parcel.in_host;
     repeat(pattern, {count, stride});
-    if (!walk(kShim, pattern)) {
+    if (count > 1 && !walk(kShim, pattern)) {
       pattern = first.access->parcel.in_host;
       count = 1;
     }

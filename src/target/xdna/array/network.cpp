@@ -1,6 +1,9 @@
 #include "target/xdna/array/network.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
 
 #include "target/xdna/array/host_moves.h"
 
@@ -87,11 +90,12 @@ class NetworkBuilder {
         length_from_(traffic.edges.size()) {}
 
   Status run() {
+    std::vector<Exchange> exchanges = find_exchanges(traffic_);
+    for (const Exchange& exchange : exchanges) plan_replay(exchange);
     for (size_t edge = 0; edge < traffic_.edges.size(); ++edge) HEDDLE_TRY(add_transfers(edge));
     for (const Bundle& sender : traffic_.senders) HEDDLE_TRY(add_work(sender, &Link::from));
     for (const Bundle& receiver : traffic_.receivers) HEDDLE_TRY(add_work(receiver, &Link::to));
 
-    std::vector<Exchange> exchanges = find_exchanges(traffic_);
     std::stable_sort(exchanges.begin(), exchanges.end(),
                      [](const Exchange& a, const Exchange& b) { return a.size() > b.size(); });
     for (Exchange& exchange : exchanges) HEDDLE_TRY(connect(exchange));
@@ -109,7 +113,21 @@ class NetworkBuilder {
 
   HostLane host_lane(size_t edge, WhichEnd which) const {
     const auto& [link, from_lane, to_lane] = traffic_.edges[edge];
-    return {&*(link->*which).host, from_lane, length_from_[edge]};
+    const auto replay = which == &Link::from ? replays_.find(edge) : replays_.end();
+    return {replay != replays_.end() ? &replay->second.once : &*(link->*which).host, from_lane, length_from_[edge]};
+  }
+
+  /// A replayed block is read ahead of its turn. So it needs channels to itself, and the shim must
+  /// not depend on the firmware for a further batch.
+  void plan_replay(const Exchange& exchange) {
+    const EdgeList& edges = exchange.senders.front().edges;
+    const Edge& edge = traffic_.edges[edges.front()];
+    if (exchange.size() != 2 || edges.size() != 1 || !edge.link->from.is_host()) return;
+    std::optional<Replay> replay = find_replay(*edge.link->from.host);
+    if (!replay) return;
+    const HostLane lane{&replay->once, edge.from_lane};
+    const Result<std::vector<Batch>> batches = plan_host_moves({&lane, 1});
+    if (batches.ok() && batches->size() == 1) replays_.emplace(edges.front(), std::move(*replay));
   }
 
   Status add_transfers(size_t edge) {
@@ -253,6 +271,11 @@ class NetworkBuilder {
         const int64_t wanted =
             stages && flow.staged_capacity > 0 ? flow.staged_capacity : kRelaySlots;
         Ring& ring = stops.back().ring;
+        if (const auto replay = replays_.find(edge); replay != replays_.end()) {
+          ring.slot_bytes = static_cast<uint32_t>(replay->second.block_bytes);
+          ring.locks.replays = replay->second.times;
+          continue;
+        }
         ring.slot_bytes += static_cast<uint32_t>(link.parcel_bytes());
         ring.slots = std::max(ring.slots, static_cast<uint32_t>(std::min(wanted, link.parcels())));
       }
@@ -365,6 +388,7 @@ class NetworkBuilder {
   Design& design_;
   /// By edge.
   std::vector<std::optional<uint32_t>> length_from_;
+  std::map<size_t, Replay> replays_;
   std::array<MemoryTileUse, machine::kColumns> memory_tiles_{};
 };
 

@@ -96,25 +96,25 @@ Result<size_t> ProgramSet::add_crew(const ir::Pipeline& pipeline, std::span<cons
                               ? workers.front()->place
                               : ir::Place{module_.intern(stage.file), stage.line, stage.column};
   return add(crews[crew].name, place, data_offset,
-             [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crews, crew); });
+             [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crews, crew); }, std::ranges::count(crews, crews[crew].name, &Crew::name) > 1);
 }
 
 Result<size_t> ProgramSet::add(std::string_view name, ir::Place place, uint32_t data_offset,
-                               const std::function<void(ir::Function&)>& write) {
+                               const std::function<void(ir::Function&)>& write, bool may_recur) {
   ir::Function& entry = module_.add_function(module_.unique_symbol(std::string(name) + ".entry"));
   entry.place = place;
   entry.is_public = true;
   write(entry);
-  Result<size_t> number = find_or_compile(name, entry, data_offset);
+  Result<size_t> number = find_or_compile(name, entry, data_offset, may_recur);
   module_.erase_functions_if([&](const ir::Function& function) { return &function == &entry; });
   return number;
 }
 
 Result<size_t> ProgramSet::find_or_compile(std::string_view name, const ir::Function& entry,
-                                           uint32_t data_offset) {
-  std::string body = ir::print(entry);
+                                           uint32_t data_offset, bool may_recur) {
+  std::string body = may_recur ? ir::print(entry) : "";
   body.erase(0, body.find('\n'));  // The first line holds the entry's own name.
-  for (size_t number = 0; number < programs_.size(); ++number) {
+  for (size_t number = 0; may_recur && number < programs_.size(); ++number) {
     if (programs_[number].data_offset == data_offset && bodies_[number] == body) return number;
   }
   Result<CoreProgram> core =

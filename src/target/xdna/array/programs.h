@@ -23,10 +23,10 @@ class ProgramSet {
   /// the rings of those whose data and stack need more room.
   Result<std::vector<size_t>> add_crews(const ir::Pipeline& pipeline, std::span<Crew> crews);
 
-  /// Compiles the entry that `write` fills in, unless an equal one has been compiled. Static data
-  /// and the stack get the tile's memory from `data_offset` on.
+  /// Compiles the entry that `write` fills in, unless it `may_recur` and an equal one has been
+  /// compiled. Static data and the stack get the tile's memory from `data_offset` on.
   Result<size_t> add(std::string_view name, ir::Place place, uint32_t data_offset,
-                     const std::function<void(ir::Function&)>& write);
+                     const std::function<void(ir::Function&)>& write, bool may_recur = false);
 
   const std::vector<WorkerProgram>& programs() const { return programs_; }
 
@@ -34,13 +34,13 @@ class ProgramSet {
   Result<size_t> add_crew(const ir::Pipeline& pipeline, std::span<const Crew> crews, size_t crew,
                           uint32_t data_offset);
   Result<size_t> find_or_compile(std::string_view name, const ir::Function& entry,
-                                 uint32_t data_offset);
+                                 uint32_t data_offset, bool may_recur);
   std::string unique_name(std::string_view wanted) const;
 
   ir::Module& module_;
   const CoreCompiler& compile_;
   std::vector<WorkerProgram> programs_;
-  /// The text of each program's entry.
+  /// The text of each program's entry, if it may recur.
   std::vector<std::string> bodies_;
 };
 

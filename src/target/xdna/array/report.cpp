@@ -28,22 +28,31 @@ uint64_t add_rings(Json& memory, const Design& design, Tile tile) {
   return bytes;
 }
 
-Json describe(const Design& design, const Worker& worker) {
-  const auto& [name, data_offset, core] = design.programs[worker.program];
+Json describe_workers(const Design& design) {
+  Json workers = Json::array();
   Json memory = Json::array();
-  const uint64_t ring_bytes = add_rings(memory, design, worker.tile);
-  if (!core.data.empty()) memory.push(region("(static data)", data_offset, core.data.size(), 1));
-  if (core.stack_bytes > 0) {
-    memory.push(region("(stack)", core.stack_address - kOwnMemoryAddress, core.stack_bytes, 1));
-  }
-  return at_tile(worker.tile)
+  uint64_t ring_bytes = 0;
+  for (const Worker& worker : design.workers) {
+    const auto& [name, data_offset, core] = design.programs[worker.program];
+    // The further lanes of a crew follow, and have the same memory map.
+    if (worker.lane == 0) {
+      memory = Json::array();
+      ring_bytes = add_rings(memory, design, worker.tile);
+      if (!core.data.empty()) memory.push(region("(static data)", data_offset, core.data.size(), 1));
+      if (core.stack_bytes > 0) {
+        memory.push(region("(stack)", core.stack_address - kOwnMemoryAddress, core.stack_bytes, 1));
+      }
+    }
+    workers.push(at_tile(worker.tile)
       .add("lane", worker.lane)
       .add("group", worker.name)
       .add("program", name)
       .add("program_bytes", core.program.size())
       .add("data_bytes", ring_bytes + core.memory_bytes())
       .add("spills", core.spills)
-      .add("memory", memory);
+      .add("memory", memory));
+  }
+  return workers;
 }
 
 Json describe_memory_tiles(const Design& design) {
@@ -132,7 +141,6 @@ std::string report_plan(const Executable& executable, const Design& design,
   const auto each = [](const auto& items) {
     return Json::array(items, [](const auto& item) { return describe(item); });
   };
-  const auto describe_worker = [&](const Worker& worker) { return describe(design, worker); };
   return Json::object()
              .add("entry", executable.entry)
              .add("columns", design.columns)
@@ -140,7 +148,7 @@ std::string report_plan(const Executable& executable, const Design& design,
              .add("parameters", each(executable.parameters))
              .add("results", each(executable.results))
              .add("flows", each(flows))
-             .add("workers", Json::array(design.workers, describe_worker))
+             .add("workers", describe_workers(design))
              .add("memory_tiles", describe_memory_tiles(design))
              .add("routes", each(design.streams))
              .add("programs", each(design.programs))

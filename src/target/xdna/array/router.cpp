@@ -1,7 +1,10 @@
 #include "target/xdna/array/router.h"
 
 #include <algorithm>
-#include <queue>
+#include <array>
+#include <bit>
+#include <functional>
+#include <tuple>
 
 namespace heddle::xdna {
 namespace {
@@ -12,8 +15,8 @@ using machine::TilePort;
 
 constexpr int kMaxRounds = 100;
 constexpr int kHopCost = 4;
-constexpr int kPortCount = machine::kTileCount * machine::kMaxPorts;
 constexpr int kNone = -1;
+constexpr int kUnknown = -2;
 constexpr char kAdvice[] = "use fewer lanes, or put several flows into one record";
 
 /// A dense number for each master port, and likewise for each slave port.
@@ -63,9 +66,11 @@ class Router {
   Router(int columns, std::span<Stream> streams)
       : columns_(columns),
         streams_(streams),
-        exits_(kPortCount),
-        users_(kPortCount),
-        history_(kPortCount) {}
+        ports_(columns * machine::kRows * machine::kMaxPorts),
+        visits_(ports_),
+        users_(ports_),
+        history_(ports_),
+        next_slaves_(ports_, kUnknown) {}
 
   Status run() {
     for (int round = 0; round < kMaxRounds; ++round) {
@@ -77,7 +82,7 @@ class Router {
         for (const machine::Channel sink : stream.sinks) HEDDLE_TRY(add_branch(stream, sink));
       }
       bool is_congested = false;
-      for (int master = 0; master < kPortCount; ++master) {
+      for (int master = 0; master < ports_; ++master) {
         if (users_[master] <= 1) continue;
         history_[master] += kHopCost * (users_[master] - 1);
         is_congested = true;
@@ -88,10 +93,9 @@ class Router {
   }
 
  private:
-  struct Exit {
-    int master;
-    int next_slave;
-  };
+  // The estimated total, the distance left, and the slave: among equals, the nearest goes first.
+  using Entry = std::tuple<int, int, int>;
+
   struct Visit {
     int cost = INT32_MAX;
     int previous_slave = kNone;
@@ -109,68 +113,78 @@ class Router {
     return nullptr;
   }
 
-  /// The ways from a slave port to a neighbouring tile.
-  const std::vector<Exit>& exits(int slave) {
-    std::vector<Exit>& found = exits_[slave];
-    if (!found.empty()) return found;
-    const auto [tile, port] = port_at(PortSide::kSlave, slave);
-    for (const machine::Port master : machine::ports(tile.kind(), PortSide::kMaster)) {
-      const std::optional<TilePort> next = machine::downstream_port({tile, master});
-      if (next && next->tile.column < columns_ && machine::can_connect(tile.kind(), port, master)) {
-        found.push_back(
-            {port_number(PortSide::kMaster, {tile, master}), port_number(PortSide::kSlave, *next)});
-      }
+  /// A bit for each master port of its switch that a slave port can drive.
+  uint32_t masters_of(int slave) {
+    static_assert(machine::kMaxPorts <= 32);
+    const machine::TileKind kind = Tile::at_index(slave / machine::kMaxPorts).kind();
+    uint32_t& masters = masters_[static_cast<int>(kind)][slave % machine::kMaxPorts];
+    if (masters != 0) return masters;
+    const machine::Port port = port_at(PortSide::kSlave, slave).port;
+    uint32_t bit = 1;
+    for (const machine::Port master : machine::ports(kind, PortSide::kMaster)) {
+      if (machine::can_connect(kind, port, master)) masters |= bit;
+      bit <<= 1;
     }
-    return found;
+    return masters;
+  }
+
+  /// The slave port, in a neighbouring tile, at the other end of a master port's wire.
+  int next_slave(int master) {
+    int& slave = next_slaves_[master];
+    if (slave != kUnknown) return slave;
+    const std::optional<TilePort> next = machine::downstream_port(port_at(PortSide::kMaster, master));
+    return slave = next && next->tile.column < columns_ ? port_number(PortSide::kSlave, *next) : kNone;
   }
 
   /// An A* search from every slave port that already carries the stream.
   Status add_branch(Stream& stream, machine::Channel sink) {
-    const TilePort goal = port_of(sink);
-    std::vector<Visit> visits(kPortCount);
-    // The estimated total, the distance left, and the slave: among equals, the nearest goes first.
-    using Entry = std::array<int, 3>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+    const int goal = port_number(PortSide::kMaster, port_of(sink));
+    for (const int slave : visited_) visits_[slave] = {};
+    visited_.clear();
+    queue_.clear();
     const auto reach = [&](int slave, Visit visit) {
-      if (visit.cost >= visits[slave].cost) return;
-      visits[slave] = visit;
+      if (visit.cost >= visits_[slave].cost) return;
+      visits_[slave] = visit;
+      visited_.push_back(slave);
       const Tile tile = Tile::at_index(slave / machine::kMaxPorts);
-      const int left =
-          std::abs(tile.column - goal.tile.column) + std::abs(tile.row - goal.tile.row);
-      queue.push({visit.cost + kHopCost * left, left, slave});
+      const int left = std::abs(tile.column - sink.tile.column) + std::abs(tile.row - sink.tile.row);
+      queue_.emplace_back(visit.cost + kHopCost * left, left, slave);
+      std::ranges::push_heap(queue_, std::greater());
     };
     reach(port_number(PortSide::kSlave, port_of(stream.source)), {.cost = 0});
     for (const Hop& hop : stream.route) {
       reach(port_number(PortSide::kSlave, {hop.tile, hop.slave}), {.cost = 0});
     }
 
-    while (!queue.empty()) {
-      const auto [estimate, left, slave] = queue.top();
-      queue.pop();
-      const int cost = visits[slave].cost;
+    while (!queue_.empty()) {
+      std::ranges::pop_heap(queue_, std::greater());
+      const auto [estimate, left, slave] = queue_.back();
+      queue_.pop_back();
+      const int cost = visits_[slave].cost;
       if (estimate != cost + kHopCost * left) continue;
-      if (left == 0 && machine::can_connect(goal.tile.kind(), port_at(PortSide::kSlave, slave).port,
-                                            goal.port)) {
-        take_path(stream, visits, slave, port_number(PortSide::kMaster, goal));
+      const uint32_t masters = masters_of(slave);
+      if (left == 0 && (masters >> goal % machine::kMaxPorts & 1) != 0) {
+        take_path(stream, slave, goal);
         return {};
       }
-      for (const auto [master, next] : exits(slave)) {
+      for (uint32_t rest = masters; rest != 0; rest &= rest - 1) {
+        const int master = slave - slave % machine::kMaxPorts + std::countr_zero(rest);
         const int price = kHopCost + history_[master] + sharing_cost_ * users_[master];
-        reach(next, {cost + price, slave, master});
+        if (const int next = next_slave(master); next != kNone) reach(next, {cost + price, slave, master});
       }
     }
     return Error(stream.location, "no path leads from {} to {} for '{}'", stream.source.text(),
                  sink.text(), stream.name);
   }
 
-  void take_path(Stream& stream, const std::vector<Visit>& visits, int slave, int master) {
+  void take_path(Stream& stream, int slave, int master) {
     const auto branch_start = static_cast<ptrdiff_t>(stream.route.size());
     while (slave != kNone) {
       const TilePort from = port_at(PortSide::kSlave, slave);
       stream.route.push_back({from.tile, from.port, port_at(PortSide::kMaster, master).port});
       ++users_[master];
-      master = visits[slave].master;
-      slave = visits[slave].previous_slave;
+      master = visits_[slave].master;
+      slave = visits_[slave].previous_slave;
     }
     std::reverse(stream.route.begin() + branch_start, stream.route.end());
   }
@@ -197,11 +211,17 @@ class Router {
 
   int columns_;
   std::span<Stream> streams_;
-  /// By slave port, filled in on demand.
-  std::vector<std::vector<Exit>> exits_;
+  int ports_;
+  /// By kind of tile and slave port; filled in on demand.
+  std::array<std::array<uint32_t, machine::kMaxPorts>, 3> masters_{};
+  // The current search.
+  std::vector<Visit> visits_;
+  std::vector<int> visited_;
+  std::vector<Entry> queue_;
   // By master port.
   std::vector<int> users_;
   std::vector<int> history_;
+  std::vector<int> next_slaves_;
   int sharing_cost_ = 0;
 };
 
