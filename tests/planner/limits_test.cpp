@@ -6,6 +6,7 @@
 #include "ir/verifier.h"
 #include "pipeline_text.h"
 #include "target/xdna/array/planner.h"
+#include "target/xdna/array/reach.h"
 
 namespace heddle::testing {
 namespace {
@@ -135,6 +136,37 @@ TEST(Plan, ARepeatedRecordMovesOnceUnlessTheWorkerMayChangeIt) {
   }
 }
 
+TEST(Plan, AWriteThroughAnyDerivedPointerCountsAsAChange) {
+  const auto keeps = [](std::string_view body) {
+    const auto module = must(ir::parse_module(
+        fmt::format("func.def @f(%p: buffer, %q: buffer, %c: i1, %n: index, %x: i32) {{\n{}\n"
+                    "  func.return\n}}\n"
+                    "func.def @move(%from: buffer, %to: buffer) {{\n"
+                    "  %v = buffer.load %from : i32\n  buffer.store %v, %to : i32\n  func.return\n}}",
+                    body),
+        "test.loom"));
+    must(ir::verify(*module));
+    const ir::Function& function = *module->find_function("f");
+    return xdna::is_only_read(function, function.parameters()[0]);
+  };
+  // Each has `%A` where a write goes, and `%B` where none does.
+  for (const std::string body : {
+           "func.call @move(%B, %A) : (buffer, buffer)",
+           "buffer.copy %A, %B, %x align(1) : i32",
+           "%a, %b = buffer.assume.noalias %A, %B : buffer, buffer\nbuffer.store %x, %a : i32",
+           "%r = scf.if %c -> (buffer) { scf.yield %A : buffer } else { scf.yield %q : buffer }\n"
+           "buffer.store %x, %r : i32",
+           "%r, %s = scf.for %i = [%n to %n step %n](%a = %q : buffer, %b = %B : buffer) -> "
+           "(buffer, buffer) { buffer.store %x, %a : i32\nscf.yield %A, %b : buffer, buffer }",
+           "cfg.br ^next(%B: buffer, %A: buffer)\n^next(%b: buffer, %a: buffer):\n"
+           "%at = buffer.advance %a[%n * 4] : index\nbuffer.store %x, %at : i32",
+           "%a = buffer.address %A : buffer to i64\nbuffer.store %a, %q : i64",
+       }) {
+    EXPECT_TRUE(keeps(replaced(replaced(body, "%A", "%q"), "%B", "%p"))) << body;
+    EXPECT_FALSE(keeps(replaced(replaced(body, "%A", "%p"), "%B", "%q"))) << body;
+  }
+}
+
 TEST(Plan, LanesThatReadTheSameShareAStream) {
   PipelineText text;
   const auto group = text.group(8);
@@ -241,6 +273,28 @@ TEST(Refusal, RecordsOrViewsThatSplitWords) {
   EXPECT_TRUE(
       fails_with(Planner().plan(replaced(text, "constant 0 : offset", "constant 2 : offset")),
                  "the view of 'in1' splits them"));
+}
+
+TEST(Refusal, ViewsAndNumbersThatDoNotFit) {
+  const auto plan = [](std::string_view line) {
+    return Planner().plan(fmt::format(
+        "pipeline.def<kernel> public @main() launch(%in: buffer, %gain: i32) {{\n"
+        "  %base = index.constant 0 : offset\n  %one = index.constant 1 : index\n"
+        "  %crew = group.create %one : index -> group\n"
+        "  %v = buffer.view %in[%base] : buffer -> view<10x8xi32>\n"
+        "  %x = pipeline.read %v on %crew : view<10x8xi32>, group -> pipeline.flow<tile<8xi32>>\n"
+        "  %twice = scalar.addi %gain, %gain : i32\n  {}\n  pipeline.return\n}}\n"
+        "func.def @f(%x: buffer, %gain: i64) {{\n  func.return\n}}",
+        line));
+  };
+  const std::pair<const char*, const char*> cases[] = {
+      {"%w = pipeline.split %v : view<10x8xi32> -> view<3x3x8xi32>", "10 does not split into 3x3; 9 would"},
+      {"%w = pipeline.arrange %v [0 step 4, 0] : view<10x8xi32> -> view<3x3xi32>",
+       "test.loom:8:3: error: 'pipeline.arrange' needs 11 places along dimension 0, which has 10"},
+      {"%w = pipeline.arrange %v [1] from [0, 1] : view<10x8xi32> -> view<8xi32>", "needs 9 places along dimension 1"},
+      {"pipeline.stage @f on %crew(%x, %gain) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()", "and the numbers i32, and return nothing"},
+      {"pipeline.stage @f on %crew(%x, %twice) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()", "'%twice' is neither a launch parameter nor known"}};
+  for (const auto& [line, message] : cases) EXPECT_TRUE(fails_with(plan(line), message));
 }
 
 TEST(Refusal, AFunctionThatReturnsAPointer) {
