@@ -186,7 +186,7 @@ constexpr bool is_signed(Predicate predicate) {
 
 /// Flag `1 << n` is called `kFlagNames[n]`.
 inline constexpr std::string_view kFlagNames[] = {"nsw",     "nuw",     "volatile", "unaligned",
-                                                  "overlap", "private", "sized"};
+                                                  "overlap", "private", "sized",    "staged"};
 
 /// The flags that mean something on this operation.
 uint8_t allowed_flags(Opcode opcode);

@@ -148,10 +148,10 @@ class PipelineReader {
   Error explain_quotient(Error error, Value extent) const {
     const OpData* division = extent ? function_.defined_by(extent, Opcode::kDivSI) : nullptr;
     if (division == nullptr) return error;
-    return std::move(error).hint(fmt::format(
-        "'%{0}' is {1} divided by {2}, so '{3}' needs {2} or more in place of {1}",
-        module_.text(function_[extent].name), *known_[division->operands[0]].bits,
-        *known_[division->operands[1]].bits, info(op_->opcode).name));
+    return std::move(error).hint(
+        fmt::format("'%{0}' is {1} divided by {2}, so '{3}' needs {2} or more in place of {1}",
+                    module_.text(function_[extent].name), *known_[division->operands[0]].bits,
+                    *known_[division->operands[1]].bits, info(op_->opcode).name));
   }
 
   /// The extents of the next type that the operation mentions.

@@ -139,11 +139,12 @@ TEST(Plan, ARepeatedRecordMovesOnceUnlessTheWorkerMayChangeIt) {
 TEST(Plan, AWriteThroughAnyDerivedPointerCountsAsAChange) {
   const auto keeps = [](std::string_view body) {
     const auto module = must(ir::parse_module(
-        fmt::format("func.def @f(%p: buffer, %q: buffer, %c: i1, %n: index, %x: i32) {{\n{}\n"
-                    "  func.return\n}}\n"
-                    "func.def @move(%from: buffer, %to: buffer) {{\n"
-                    "  %v = buffer.load %from : i32\n  buffer.store %v, %to : i32\n  func.return\n}}",
-                    body),
+        fmt::format(
+            "func.def @f(%p: buffer, %q: buffer, %c: i1, %n: index, %x: i32) {{\n{}\n"
+            "  func.return\n}}\n"
+            "func.def @move(%from: buffer, %to: buffer) {{\n"
+            "  %v = buffer.load %from : i32\n  buffer.store %v, %to : i32\n  func.return\n}}",
+            body),
         "test.loom"));
     must(ir::verify(*module));
     const ir::Function& function = *module->find_function("f");
@@ -288,12 +289,16 @@ TEST(Refusal, ViewsAndNumbersThatDoNotFit) {
         line));
   };
   const std::pair<const char*, const char*> cases[] = {
-      {"%w = pipeline.split %v : view<10x8xi32> -> view<3x3x8xi32>", "10 does not split into 3x3; 9 would"},
+      {"%w = pipeline.split %v : view<10x8xi32> -> view<3x3x8xi32>",
+       "10 does not split into 3x3; 9 would"},
       {"%w = pipeline.arrange %v [0 step 4, 0] : view<10x8xi32> -> view<3x3xi32>",
        "test.loom:8:3: error: 'pipeline.arrange' needs 11 places along dimension 0, which has 10"},
-      {"%w = pipeline.arrange %v [1] from [0, 1] : view<10x8xi32> -> view<8xi32>", "needs 9 places along dimension 1"},
-      {"pipeline.stage @f on %crew(%x, %gain) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()", "and the numbers i32, and return nothing"},
-      {"pipeline.stage @f on %crew(%x, %twice) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()", "'%twice' is neither a launch parameter nor known"}};
+      {"%w = pipeline.arrange %v [1] from [0, 1] : view<10x8xi32> -> view<8xi32>",
+       "needs 9 places along dimension 1"},
+      {"pipeline.stage @f on %crew(%x, %gain) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()",
+       "and the numbers i32, and return nothing"},
+      {"pipeline.stage @f on %crew(%x, %twice) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()",
+       "'%twice' is neither a launch parameter nor known"}};
   for (const auto& [line, message] : cases) EXPECT_TRUE(fails_with(plan(line), message));
 }
 

@@ -320,7 +320,8 @@ class RandomPipeline {
     if (one_in(12)) std::tie(size, way) = std::pair(-1 - below(11), Layout::kPadded);
     const Flow flow = one_in(4) ? text_.broadcast(group, sequence_, size, way)
                                 : text_.scatter(group, sequence_, size, way);
-    return way == Layout::kReplayed && group.lanes <= 8 ? text_.buffer(flow, 4, true) : buffered(flow);
+    return way == Layout::kReplayed && group.lanes <= 8 ? text_.buffer(flow, 4, true)
+                                                        : buffered(flow);
   }
 
   void add_stage(const PipelineText::Group& group) {

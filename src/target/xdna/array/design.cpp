@@ -9,8 +9,10 @@ Move ring_move(machine::Tile tile, const Ring& ring, int party) {
   machine::Descriptor descriptor{
       .address = machine::dma_address(tile, tile, ring.offset),
       .words = static_cast<uint32_t>(divide_up(ring.slot_bytes, 4)),
-      .acquire = machine::LockUse{machine::dma_lock(tile, tile, ring.locks.acquired_by(party)), -amount},
-      .release = machine::LockUse{machine::dma_lock(tile, tile, ring.locks.released_by(party)), amount}};
+      .acquire =
+          machine::LockUse{machine::dma_lock(tile, tile, ring.locks.acquired_by(party)), -amount},
+      .release =
+          machine::LockUse{machine::dma_lock(tile, tile, ring.locks.released_by(party)), amount}};
   // One descriptor steps through all the slots, so a deep ring costs no more than a shallow one.
   if (ring.slots > 1) descriptor.iteration = {.step = ring.stride() / 4, .wrap = ring.slots};
   return {.descriptor = descriptor};

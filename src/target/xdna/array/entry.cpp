@@ -264,7 +264,8 @@ class CrewWriter {
 
   void combine(Value sums, Value terms, const ir::Flow& flow, Opcode combiner) {
     const ir::Type vector = ir::vector_type(flow.element, kSlotAlignment / flow.element.bytes());
-    const bool fills_vectors = vector && flow.element != ir::kI1 && flow.record_bytes % kSlotAlignment == 0;
+    const bool fills_vectors =
+        vector && flow.element != ir::kI1 && flow.record_bytes % kSlotAlignment == 0;
     const ir::Type piece = fills_vectors ? vector : flow.element;
     const int64_t piece_bytes = fills_vectors ? kSlotAlignment : flow.element.bytes();
     const ir::Block outer = builder_.block();

@@ -65,7 +65,8 @@ Error cannot_walk(const ir::Flow& flow, const Pattern& record) {
 std::optional<Replay> find_replay(const HostAccess& access) {
   const Pattern& sequence = access.sequence;
   const auto repetition = std::ranges::find(sequence, 0, &ir::Dimension::stride);
-  if (repetition == sequence.end() || repetition->extent > machine::kMaxLockValue) return std::nullopt;
+  if (repetition == sequence.end() || repetition->extent > machine::kMaxLockValue)
+    return std::nullopt;
   const int64_t parcels = count_places({sequence.begin(), repetition});
   if (parcels > access.flow->staged_capacity) return std::nullopt;
   Replay replay{access, parcels * access.parcel_bytes(), static_cast<int>(repetition->extent)};

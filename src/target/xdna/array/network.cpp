@@ -114,7 +114,8 @@ class NetworkBuilder {
   HostLane host_lane(size_t edge, WhichEnd which) const {
     const auto& [link, from_lane, to_lane] = traffic_.edges[edge];
     const auto replay = which == &Link::from ? replays_.find(edge) : replays_.end();
-    return {replay != replays_.end() ? &replay->second.once : &*(link->*which).host, from_lane, length_from_[edge]};
+    return {replay != replays_.end() ? &replay->second.once : &*(link->*which).host, from_lane,
+            length_from_[edge]};
   }
 
   /// A replayed block is read ahead of its turn. So it needs channels to itself, and the shim must

@@ -95,8 +95,10 @@ Result<size_t> ProgramSet::add_crew(const ir::Pipeline& pipeline, std::span<cons
   const ir::Place place = workers.size() == 1
                               ? workers.front()->place
                               : ir::Place{module_.intern(stage.file), stage.line, stage.column};
-  return add(crews[crew].name, place, data_offset,
-             [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crews, crew); }, std::ranges::count(crews, crews[crew].name, &Crew::name) > 1);
+  return add(
+      crews[crew].name, place, data_offset,
+      [&](ir::Function& entry) { write_crew_entry(entry, pipeline, crews, crew); },
+      std::ranges::count(crews, crews[crew].name, &Crew::name) > 1);
 }
 
 Result<size_t> ProgramSet::add(std::string_view name, ir::Place place, uint32_t data_offset,

@@ -38,19 +38,20 @@ Json describe_workers(const Design& design) {
     if (worker.lane == 0) {
       memory = Json::array();
       ring_bytes = add_rings(memory, design, worker.tile);
-      if (!core.data.empty()) memory.push(region("(static data)", data_offset, core.data.size(), 1));
+      if (!core.data.empty())
+        memory.push(region("(static data)", data_offset, core.data.size(), 1));
       if (core.stack_bytes > 0) {
         memory.push(region("(stack)", core.stack_address - kOwnMemoryAddress, core.stack_bytes, 1));
       }
     }
     workers.push(at_tile(worker.tile)
-      .add("lane", worker.lane)
-      .add("group", worker.name)
-      .add("program", name)
-      .add("program_bytes", core.program.size())
-      .add("data_bytes", ring_bytes + core.memory_bytes())
-      .add("spills", core.spills)
-      .add("memory", memory));
+                     .add("lane", worker.lane)
+                     .add("group", worker.name)
+                     .add("program", name)
+                     .add("program_bytes", core.program.size())
+                     .add("data_bytes", ring_bytes + core.memory_bytes())
+                     .add("spills", core.spills)
+                     .add("memory", memory));
   }
   return workers;
 }

@@ -132,8 +132,10 @@ class Router {
   int next_slave(int master) {
     int& slave = next_slaves_[master];
     if (slave != kUnknown) return slave;
-    const std::optional<TilePort> next = machine::downstream_port(port_at(PortSide::kMaster, master));
-    return slave = next && next->tile.column < columns_ ? port_number(PortSide::kSlave, *next) : kNone;
+    const std::optional<TilePort> next =
+        machine::downstream_port(port_at(PortSide::kMaster, master));
+    return slave =
+               next && next->tile.column < columns_ ? port_number(PortSide::kSlave, *next) : kNone;
   }
 
   /// An A* search from every slave port that already carries the stream.
@@ -147,7 +149,8 @@ class Router {
       visits_[slave] = visit;
       visited_.push_back(slave);
       const Tile tile = Tile::at_index(slave / machine::kMaxPorts);
-      const int left = std::abs(tile.column - sink.tile.column) + std::abs(tile.row - sink.tile.row);
+      const int left =
+          std::abs(tile.column - sink.tile.column) + std::abs(tile.row - sink.tile.row);
       queue_.emplace_back(visit.cost + kHopCost * left, left, slave);
       std::ranges::push_heap(queue_, std::greater());
     };
@@ -170,7 +173,8 @@ class Router {
       for (uint32_t rest = masters; rest != 0; rest &= rest - 1) {
         const int master = slave - slave % machine::kMaxPorts + std::countr_zero(rest);
         const int price = kHopCost + history_[master] + sharing_cost_ * users_[master];
-        if (const int next = next_slave(master); next != kNone) reach(next, {cost + price, slave, master});
+        if (const int next = next_slave(master); next != kNone)
+          reach(next, {cost + price, slave, master});
       }
     }
     return Error(stream.location, "no path leads from {} to {} for '{}'", stream.source.text(),
