@@ -45,29 +45,65 @@ std::string ArrayModel::describe_activity(machine::Tile first) {
   return text;
 }
 
+void ArrayModel::inspect(Wreck& wreck) {
+  for (const auto& model : tiles_) {
+    if (const auto core = model->processor() ? model->processor()->inspect() : std::nullopt) {
+      wreck.cores.push_back(*core);
+    }
+    for (const DmaChannel* channel : model->channels()) {
+      if (!channel->status().running) continue;
+      wreck.channels.push_back(channel->inspect());
+      if (channel->id().direction == Direction::kS2mm) {
+        wreck.channels.back().sender = find_sender(channel->id());
+      }
+    }
+  }
+}
+
+void ArrayModel::account_for_time() {
+  for (const auto& model : tiles_) {
+    if (model->processor() != nullptr) model->processor()->account_for_time();
+    for (DmaChannel* channel : model->channels()) channel->account_for_time();
+  }
+}
+
+std::optional<machine::Channel> ArrayModel::find_sender(machine::Channel receiver) {
+  const Result<TilePort> source = find_source({receiver.tile, dma_port(receiver)});
+  if (!source.ok()) return std::nullopt;
+  for (const DmaChannel* channel : at(source->tile).channels()) {
+    const machine::Channel id = channel->id();
+    if (id.direction == Direction::kMm2s && dma_port(id) == source->port) return id;
+  }
+  return std::nullopt;
+}
+
 std::string ArrayModel::describe_source(TilePort master) {
+  const Result<TilePort> source = find_source(master);
+  if (!source.ok()) return source.error().message();
+  return fmt::format("from port {} of tile {}", source->port.text(), source->tile.text());
+}
+
+Result<TilePort> ArrayModel::find_source(TilePort master) {
   // Even a route that loops has no more steps than there are ports.
   for (int step = 0; step < machine::kTileCount * machine::kMaxPorts; ++step) {
     const StreamSwitch& here = at(master.tile).stream_switch();
     const machine::MasterConfig& config = here.master_config(master.port);
     const std::string tile = master.tile.text();
     if (!config.enabled) {
-      return fmt::format("but no route leads to it: master port {} of tile {} is not enabled",
+      return Error("but no route leads to it: master port {} of tile {} is not enabled",
                          master.port.text(), tile);
     }
-    if (config.packet) return fmt::format("from arbiter {} of tile {}", config.arbiter, tile);
+    if (config.packet) return Error("from arbiter {} of tile {}", config.arbiter, tile);
     const TilePort slave{master.tile, ports(master.tile.kind(), PortSide::kSlave)[config.slave]};
     if (!here.slave_config(slave.port).enabled) {
-      return fmt::format("but no route leads to it: slave port {} of tile {} is not enabled",
+      return Error("but no route leads to it: slave port {} of tile {} is not enabled",
                          slave.port.text(), tile);
     }
     const std::optional<TilePort> before = upstream_port(slave);
-    if (!before || static_cast<size_t>(before->tile.index()) >= tiles_.size()) {
-      return fmt::format("from port {} of tile {}", slave.port.text(), tile);
-    }
+    if (!before || static_cast<size_t>(before->tile.index()) >= tiles_.size()) return slave;
     master = *before;
   }
-  return "from a route that loops";
+  return Error("from a route that loops");
 }
 
 std::optional<std::string> ArrayModel::describe_channel(TileModel& tile, DmaChannel& channel) {

@@ -18,7 +18,15 @@ class ArrayModel {
   /// routes first, then the tiles from `first` on.
   std::string describe_activity(machine::Tile first);
 
+  /// Adds the cores and channels.
+  void inspect(Wreck& wreck);
+  /// Reports what each part is in the middle of, at the end of a run.
+  void account_for_time();
+
  private:
+  /// Follows a circuit upstream. Gives the slave port at which it starts, or why there is none.
+  Result<machine::TilePort> find_source(machine::TilePort master);
+  std::optional<machine::Channel> find_sender(machine::Channel receiver);
   /// Where the data for a master port comes from, or where the way to it breaks off.
   std::string describe_source(machine::TilePort master);
   std::optional<std::string> describe_channel(TileModel& tile, DmaChannel& channel);

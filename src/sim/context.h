@@ -19,6 +19,13 @@ struct Context {
   /// When the first task was queued in a shim.
   std::optional<uint64_t> first_transfer;
   RunStats stats;
+  /// Whoever ends the run with an error adds what it knows.
+  Wreck wreck;
+  bool wants_spans = submission.observer != nullptr && submission.observer->wants_spans();
+
+  void add_span(const Span& span) const {
+    if (wants_spans && span.end > span.begin) submission.observer->add_span(span);
+  }
 };
 
 }  // namespace heddle::sim

@@ -47,7 +47,7 @@ CorePool::~CorePool() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
-Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle) {
+Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle, Watching watching, CoreWatch* watch) {
   MemoryWindows windows{};
   for (int window = 0; window < machine::kCoreWindows; ++window) {
     const std::optional<Tile> owner = core_window_tile(tile, window);
@@ -55,7 +55,8 @@ Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle) {
   }
   Slot& slot = slots_[core_rank(tile)];
   if (!slot.core) slot.core.emplace(windows, tile.column << 16 | tile.row);
-  slot.core->start(decode(program), cycle);
+  if (watch != nullptr) watch->begin(watching, program.size());
+  slot.core->start(decode(program, watching), cycle, watch);
   slot.outcome = CoreRequest{};
   return *slot.core;
 }
@@ -95,13 +96,13 @@ void CorePool::Slot::run(uint64_t until_cycle) {
   }
 }
 
-std::shared_ptr<const CoreProgram> CorePool::decode(ByteSpan program) {
+std::shared_ptr<const CoreProgram> CorePool::decode(ByteSpan program, Watching watching) {
   auto found = std::find_if(programs_.begin(), programs_.end(), [&](const CachedProgram& cached) {
-    return std::equal(program.begin(), program.end(), cached.bytes.begin(), cached.bytes.end());
+    return cached.watching == watching && std::ranges::equal(program, cached.bytes);
   });
   if (found == programs_.end()) {
     if (programs_.size() == kCachedPrograms) programs_.pop_back();
-    programs_.push_back({Bytes(program.begin(), program.end()), decode_program(program)});
+    programs_.push_back({Bytes(program.begin(), program.end()), watching, decode_program(program, Sharing::kShared, watching)});
     found = programs_.end() - 1;
   }
   std::rotate(programs_.begin(), found, found + 1);

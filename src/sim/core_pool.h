@@ -35,7 +35,8 @@ class CorePool {
   ~CorePool();
 
   /// Takes the core of `tile` out of reset, with `program` in its program memory.
-  Core& start(machine::Tile tile, ByteSpan program, uint64_t cycle);
+  Core& start(machine::Tile tile, ByteSpan program, uint64_t cycle, Watching watching,
+ CoreWatch* watch);
 
   /// Runs each of `cores` until it makes a request, fails or reaches `until_cycle`.
   void run(CoreSet cores, uint64_t until_cycle);
@@ -55,10 +56,11 @@ class CorePool {
   };
   struct CachedProgram {
     Bytes bytes;
+    Watching watching;
     std::shared_ptr<const CoreProgram> decoded;
   };
 
-  std::shared_ptr<const CoreProgram> decode(ByteSpan program);
+  std::shared_ptr<const CoreProgram> decode(ByteSpan program, Watching watching);
   /// Runs one core that may start now, with `lock` released meanwhile. False if there is none.
   bool run_one(std::unique_lock<std::mutex>& lock);
   void help();

@@ -45,12 +45,18 @@ std::optional<uint32_t> DescriptorTable::read(int descriptor, int word) const {
   return entries_[descriptor].words[word];
 }
 
-std::optional<machine::Descriptor> DescriptorTable::load(int descriptor) {
-  Entry& entry = entries_[descriptor];
+std::optional<machine::Descriptor> DescriptorTable::peek(int descriptor) const {
+  const Entry& entry = entries_[descriptor];
   if (entry.written != low_mask(descriptor_word_count(kind_))) return std::nullopt;
-  const machine::Descriptor loaded = decode_descriptor(kind_, entry.words);
-  const uint32_t next = loaded.iteration.current + 1;
-  set_current_iteration(kind_, entry.words, next < loaded.iteration.wrap ? next : 0);
+  return decode_descriptor(kind_, entry.words);
+}
+
+std::optional<machine::Descriptor> DescriptorTable::load(int descriptor) {
+  const std::optional<machine::Descriptor> loaded = peek(descriptor);
+  if (!loaded) return loaded;
+  const uint32_t next = loaded->iteration.current + 1;
+  set_current_iteration(kind_, entries_[descriptor].words,
+                        next < loaded->iteration.wrap ? next : 0);
   return loaded;
 }
 
@@ -102,6 +108,41 @@ std::optional<std::string> DmaChannel::describe_lock_wait() const {
   return context_.locks.describe_wait(*memory_.find_lock(use.lock), use.value);
 }
 
+Wreck::Channel DmaChannel::inspect() const {
+  Wreck::Channel channel{id_};
+  const auto lock_of = [&](machine::LockUse use) -> std::optional<Lock> {
+    const Result<Lock> lock = memory_.find_lock(use.lock);
+    return lock.ok() ? std::optional(*lock) : std::nullopt;
+  };
+  if (state_ == State::kAcquiring) channel.awaited = lock_of(*descriptor_.acquire);
+  std::optional<int> number = number_;
+  // A chain may be a circle, but no longer one than this.
+  for (int left = resources(id_.tile.kind()).descriptors; left > 0 && number; --left) {
+    if (!can_use_descriptor(id_, *number)) break;
+    const std::optional<machine::Descriptor> link = descriptors_.peek(*number);
+    if (!link) break;
+    if (const auto lock = link->release ? lock_of(*link->release) : std::nullopt) {
+      channel.releases.push_back(*lock);
+    }
+    number = link->next;
+  }
+  return channel;
+}
+
+void DmaChannel::account_for_time() {
+  if (!context_.wants_spans || state_ == State::kIdle || state_ == State::kLoading) return;
+  Span span{Span::Kind::kChannelTransfers, id_, since_, context_.scheduler.now()};
+  if (state_ == State::kAcquiring) {
+    span.kind = Span::Kind::kChannelWaitsForLock;
+    const Result<Lock> lock = memory_.find_lock(descriptor_.acquire->lock);
+    if (lock.ok()) span.lock = *lock;
+  } else {
+    span.detail = descriptor_.words - walk_.remaining();
+  }
+  context_.add_span(span);
+  since_ = span.end;
+}
+
 void DmaChannel::step() {
   if (control_.paused) return;
   const Status status = advance();
@@ -125,6 +166,7 @@ Status DmaChannel::advance() {
   if (state_ == State::kAcquiring) {
     const Lock lock = HEDDLE_TRY(memory_.find_lock(descriptor_.acquire->lock));
     if (HEDDLE_TRY(context_.locks.acquire(lock, descriptor_.acquire->value, this))) {
+      account_for_time();
       state_ = State::kMoving;
     }
   }
@@ -156,11 +198,13 @@ Status DmaChannel::load_descriptor(int number) {
   descriptor_ = *loaded;
   walk_ = AddressWalk(descriptor_);
   HEDDLE_TRY(begin_descriptor());
+  since_ = context_.scheduler.now();
   state_ = descriptor_.acquire ? State::kAcquiring : State::kMoving;
   return {};
 }
 
 Status DmaChannel::finish_descriptor() {
+  account_for_time();
   if (descriptor_.release) {
     const Lock lock = HEDDLE_TRY(memory_.find_lock(descriptor_.release->lock));
     HEDDLE_TRY(context_.locks.release(lock, descriptor_.release->value));
@@ -208,6 +252,7 @@ Status DmaSender::move() {
   }
   HEDDLE_TRY(memory().read(walk(), words.subspan(header_words), pad_value_, scheduler.now()));
   sink_->take({words, count == due && !descriptor().suppress_tlast, scheduler.now()});
+  context().add_span({Span::Kind::kChannelSends, id(), scheduler.now(), scheduler.now() + count});
   if (count == due) {
     finish_at(scheduler.now() + count);
   } else {

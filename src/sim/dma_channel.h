@@ -14,6 +14,8 @@ class DescriptorTable {
 
   void write(int descriptor, int word, uint32_t value);
   std::optional<uint32_t> read(int descriptor, int word) const;
+  /// Fails unless all of it is written.
+  std::optional<machine::Descriptor> peek(int descriptor) const;
   /// Reads a descriptor for use, which steps its iteration. Fails unless all of it is written.
   std::optional<machine::Descriptor> load(int descriptor);
 
@@ -44,6 +46,10 @@ class DmaChannel : public Actor {
   std::string position() const;
   /// The acquire that the channel is stuck at, if any.
   std::optional<std::string> describe_lock_wait() const;
+  /// Its state for a debugger, without its sender.
+  Wreck::Channel inspect() const;
+  /// Reports the time since it began to wait for a lock, or to move words.
+  void account_for_time();
   /// The words that the current descriptor has still to move.
   uint32_t remaining_words() const { return walk_.remaining(); }
 
@@ -95,6 +101,8 @@ class DmaChannel : public Actor {
   int number_ = 0;
   machine::Descriptor descriptor_;
   AddressWalk walk_;
+  /// When it came to kAcquiring or kMoving.
+  uint64_t since_ = 0;
 };
 
 /// Memory to stream.

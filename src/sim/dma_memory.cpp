@@ -39,6 +39,7 @@ Status DmaMemory::read(AddressWalk& walk, std::span<uint32_t> words, uint32_t pa
         const std::optional<uint32_t> unset =
             region_.memory ? region_.memory->first_unset(offset, kWordBytes * piece) : std::nullopt;
         if (unset) {
+          context_.wreck.unset_transfer = {region_.tile, *unset};
           return Error(
               "reads offset {:#x} of the memory of tile {}, which nothing has written "
               "(every byte that is sent must be set, a struct's padding too)",

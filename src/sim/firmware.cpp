@@ -50,6 +50,21 @@ std::string Firmware::describe_state() const {
   return describe_operation() + array_.describe_activity(tile);
 }
 
+std::optional<machine::Channel> Firmware::awaited_channel() const {
+  if (finished_ || operations_.front().kind != kWaitForToken) return std::nullopt;
+  return operations_.front().channel;
+}
+
+void Firmware::account_for_time() {
+  const uint64_t now = context_.scheduler.now();
+  const uint64_t since = waiting_since_.value_or(now);
+  context_.add_span({Span::Kind::kFirmwareConfigures, {}, working_since_, since});
+  if (const auto channel = awaited_channel()) {
+    context_.add_span({Span::Kind::kFirmwareWaits, *channel, since, now});
+  }
+  working_since_ = now;
+}
+
 std::string Firmware::describe_operation() const {
   const Operation& operation = operations_.front();
   const std::string target = machine::describe_address(operation.address);
@@ -69,6 +84,7 @@ void Firmware::step() {
   if (!done.ok()) {
     context_.scheduler.fail(Error("{}: it {}", describe_operation(), done.error().message()));
   } else if (*done) {
+    if (waiting_since_) account_for_time();
     operations_ = operations_.subspan(1);
     begin_next_operation();
   } else {
@@ -178,6 +194,7 @@ void Firmware::try_again() {
   if (const std::optional<uint64_t> next = scheduler.next_cycle()) {
     scheduler.sleep_until(*this, std::max(*next, scheduler.now() + timing::kPollCycles));
   } else {
+    context_.wreck.cause = Wreck::Cause::kDeadlock;
     scheduler.fail(Error("deadlock: {}", describe_state()));
   }
 }

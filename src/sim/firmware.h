@@ -17,6 +17,11 @@ class Firmware final : public Actor {
   /// The current operation, and what the array is doing meanwhile.
   std::string describe_state() const;
 
+  /// The channel whose token the current operation waits for, if it does.
+  std::optional<machine::Channel> awaited_channel() const;
+  /// Reports the time since the last wait, and that of the present one.
+  void account_for_time();
+
   void step() override;
 
  private:
@@ -37,6 +42,7 @@ class Firmware final : public Actor {
   /// From the current operation on.
   std::span<const machine::Operation> operations_;
   std::optional<uint64_t> waiting_since_;
+  uint64_t working_since_ = 0;
   bool finished_ = false;
 };
 

@@ -4,19 +4,10 @@
 #include <array>
 
 #include "machine/array/geometry.h"
+#include "sim/observer.h"
 #include "sim/scheduler.h"
 
 namespace heddle::sim {
-
-struct Lock {
-  machine::Tile tile;
-  int number = 0;
-
-  /// Such as "lock 3 of tile (0,2)".
-  std::string text() const;
-
-  friend bool operator==(Lock, Lock) = default;
-};
 
 /// An error reads on from the name of whoever asked: "uses lock 3 of tile (0,2), which ...".
 class Locks {

@@ -60,8 +60,12 @@ Status Processor::set_control(bool enable, bool reset) {
     const size_t words = std::find(program_written_.begin(), program_written_.end(), false) -
                          program_written_.begin();
     if (words == 0) return Error("starts a core whose program memory nothing has written");
-    core_ = &runnable_.pool().start(tile_, ByteSpan(program_).first(4 * words),
-                                    context_.scheduler.now());
+    Observer* observer = context_.submission.observer;
+    const Watching watching = observer != nullptr ? observer->watching() : Watching::kNothing;
+    watch_ = watching != Watching::kNothing ? observer->watch_core(tile_) : nullptr;
+    running_since_ = context_.scheduler.now();
+    core_ = &runnable_.pool().start(tile_, ByteSpan(program_).first(4 * words), running_since_,
+                                    watch_ != nullptr ? watching : Watching::kNothing, watch_);
     if (!totals_) totals_ = TileStats{tile_.column, tile_.row};
     resume();
   }
@@ -69,8 +73,7 @@ Status Processor::set_control(bool enable, bool reset) {
 }
 
 std::optional<std::string> Processor::describe_wait() const {
-  if (state_ != State::kRequesting || core_->cycle() >= context_.scheduler.now())
-    return std::nullopt;
+  if (!is_waiting()) return std::nullopt;
   const CoreRequest& request = *runnable_.pool().outcome(tile_);
   if (request.kind == Kind::kAcquire) {
     return context_.locks.describe_wait(*find_lock(request.index), request.value);
@@ -81,6 +84,33 @@ std::optional<std::string> Processor::describe_wait() const {
 
 std::string Processor::position() const {
   return fmt::format("the core of tile {}, at {},", tile_.text(), core_->position());
+}
+
+std::optional<Wreck::Core> Processor::inspect() const {
+  using enum Wreck::Core::State;
+  if (done()) return Wreck::Core{tile_, kDone, last_address_, {}, released_locks_};
+  if (!running()) return std::nullopt;
+  Wreck::Core core{tile_, kRunning, core_->address(), {}, released_locks_};
+  if (!is_waiting()) return core;
+  const CoreRequest& request = *runnable_.pool().outcome(tile_);
+  core.state = request.kind == Kind::kAcquire ? kWaitsForLock : kWaitsForStream;
+  if (request.kind == Kind::kAcquire) core.awaited = *find_lock(request.index);
+  return core;
+}
+
+void Processor::account_for_time() {
+  if (core_ == nullptr) return;
+  const uint64_t now = context_.scheduler.now();
+  context_.add_span({Span::Kind::kCoreRuns, {tile_}, running_since_, std::min(core_->cycle(), now)});
+  running_since_ = now;
+  const std::optional<Wreck::Core> core = inspect();
+  if (core->state == Wreck::Core::State::kRunning) return;
+  const bool is_lock = core->state == Wreck::Core::State::kWaitsForLock;
+  context_.add_span({is_lock ? Span::Kind::kCoreWaitsForLock : Span::Kind::kCoreWaitsForStream,
+                     {tile_}, core_->cycle(), now, core->awaited, core->address});
+  if (BundleCycles* cycles = watch_ != nullptr ? watch_->cycles_at(core->address) : nullptr) {
+    cycles->waited += cycles_waited();
+  }
 }
 
 std::optional<TileStats> Processor::stats() const {
@@ -101,14 +131,18 @@ void Processor::step() {
   if (state_ != State::kRequesting) return;
   const Result<CoreRequest>& outcome = runnable_.pool().outcome(tile_);
   if (!outcome.ok()) {
-    context_.scheduler.fail(Error("tile {}: {}", tile_.text(), outcome.error().message()));
+    fail(Error("tile {}: {}", tile_.text(), outcome.error().message()), core_->fault());
     return;
   }
   const Status status = answer(*outcome);
-  if (!status.ok()) context_.scheduler.fail(Error("{} {}", position(), status.error().message()));
+  if (status.ok()) return;
+  const std::string& cause = status.error().message();
+  fail(Error("{} {}", position(), cause), {{core_->address()}, "the core " + cause});
 }
 
 void Processor::stop(State state) {
+  account_for_time();
+  if (core_ != nullptr) last_address_ = core_->address();
   totals_ = stats();
   runnable_.remove(*this);
   context_.scheduler.interrupt(*this);
@@ -143,8 +177,12 @@ Status Processor::answer_lock(const CoreRequest& request) {
   const Lock lock = HEDDLE_TRY(find_lock(request.index));
   if (request.kind == Kind::kRelease) {
     HEDDLE_TRY(context_.locks.release(lock, request.value));
+    released_locks_ |= uint64_t{1} << request.index;
   } else if (!HEDDLE_TRY(context_.locks.acquire(lock, request.value, this))) {
     return {};
+  } else if (watch_ != nullptr) {
+    watch_->forget_ranges();
+    watch_->acquired(request.index, request.value);
   }
   grant();
   return {};
@@ -198,6 +236,7 @@ size_t Processor::consume(Burst burst) {
 }
 
 void Processor::grant(uint32_t word, bool last) {
+  if ((context_.wants_spans || watch_ != nullptr) && is_waiting()) account_for_time();
   totals_->wait_cycles += cycles_waited();
   core_->grant(context_.scheduler.now(), word, last);
   resume();
@@ -217,6 +256,17 @@ Result<Lock> Processor::find_lock(uint32_t number) const {
                                                  : std::nullopt;
   if (!owner) return Error("uses lock {}, which is out of its reach", number);
   return Lock{*owner, static_cast<int>(number % kLocks)};
+}
+
+bool Processor::is_waiting() const {
+  return state_ == State::kRequesting && core_->cycle() < context_.scheduler.now() &&
+         runnable_.pool().outcome(tile_).ok();
+}
+
+void Processor::fail(const Error& error, Core::Fault fault) {
+  context_.wreck.core_fault = {tile_, fault.instruction, core_->position(), std::move(fault.cause),
+                               fault.unset_address};
+  context_.scheduler.fail(error);
 }
 
 uint64_t Processor::cycles_waited() const {

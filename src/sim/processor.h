@@ -59,6 +59,10 @@ class Processor final : public Actor, public StreamSink {
   std::optional<std::string> describe_wait() const;
   /// For a running core: where it is.
   std::string position() const;
+  /// Its state for a debugger, if it has been started.
+  std::optional<Wreck::Core> inspect() const;
+  /// Reports the time since its last wait, and that of the open request.
+  void account_for_time();
   /// The counts up to now, if the core was ever started.
   std::optional<TileStats> stats() const;
 
@@ -79,6 +83,8 @@ class Processor final : public Actor, public StreamSink {
   void grant(uint32_t word = 0, bool last = false);
   void resume();
   Result<Lock> find_lock(uint32_t number) const;
+  bool is_waiting() const;
+  void fail(const Error& error, Core::Fault fault);
   /// How long the open request has waited, not counting the time of configuration.
   uint64_t cycles_waited() const;
 
@@ -98,6 +104,10 @@ class Processor final : public Actor, public StreamSink {
   State state_ = State::kReady;
   /// Null until the core is started, and after it has stopped.
   Core* core_ = nullptr;
+  CoreWatch* watch_ = nullptr;
+  uint64_t running_since_ = 0;
+  uint64_t released_locks_ = 0;
+  uint32_t last_address_ = 0;
   /// The counts of earlier starts, and all waiting.
   std::optional<TileStats> totals_;
 };

@@ -21,6 +21,8 @@ struct HostBuffer {
   bool writable = true;
 };
 
+class Observer;
+
 constexpr uint64_t kDefaultMaxCycles = 1'000'000'000;
 
 struct Submission {
@@ -35,6 +37,10 @@ struct Submission {
   int columns = machine::kColumns;
   /// If another thread sets this flag, the run ends with an error soon after.
   const std::atomic<bool>* cancel = nullptr;
+  /// The same for a signal handler. The error then says what each part was doing.
+  const volatile int* interrupt = nullptr;
+  /// Changes no result and no cycle count, though it may stop the run.
+  Observer* observer = nullptr;
 };
 
 /// How a core spent its time, from its start to its end or that of the run. All cycles are

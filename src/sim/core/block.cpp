@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/core/hazards.h"
+#include "sim/core/probes.h"
 #include "sim/core/vector_operations.h"
 
 namespace heddle::sim {
@@ -50,8 +51,8 @@ void drop_unread_results(std::vector<Step>& steps) {
 
 class Translator {
  public:
-  Translator(const BlockKey& key, Sharing sharing, Block& block)
-      : key_(key), sharing_(sharing), block_(block) {
+  Translator(const BlockKey& key, Sharing sharing, Watching watching, Block& block)
+      : key_(key), sharing_(sharing), watching_(watching), block_(block) {
     block_.issues = key.in_flight;
     block_.exit.address = key.address;
   }
@@ -66,7 +67,11 @@ class Translator {
     append({operations::end_block});
     fold_landings(steps_);
     drop_unread_results(steps_);
-    for (const Step& step : steps_) block_.operations.push_back(step.operation);
+    if (watching_ != Watching::kNothing) add_probes(block_, watching_, steps_);
+    for (const Step& step : steps_) {
+      block_.operations.push_back(step.operation);
+      block_.slots.push_back(step.slot);
+    }
     block_.cycles = cycle_;
     leave_pipeline();
   }
@@ -81,6 +86,7 @@ class Translator {
       append({operations::fail});
       return false;
     }
+    if (watching_ == Watching::kCycles) append({.run = count_bundle, .immediate = bundle.address});
     emit_cycle(cycle_);
     if (ends_loop) {
       append({operations::repeat_loop, cell_of(Register::kLc), cell_of(Register::kLc),
@@ -180,6 +186,7 @@ class Translator {
 
   const BlockKey& key_;
   Sharing sharing_;
+  Watching watching_;
   Block& block_;
   std::vector<Step> steps_;
   int cycle_ = 0;
@@ -189,9 +196,9 @@ class Translator {
 
 }  // namespace
 
-void translate(const BlockKey& key, Sharing sharing,
+void translate(const BlockKey& key, Sharing sharing, Watching watching,
                const std::function<const LoweredBundle&(uint32_t)>& bundle_at, Block& block) {
-  Translator(key, sharing, block).run(bundle_at);
+  Translator(key, sharing, watching, block).run(bundle_at);
 }
 
 }  // namespace heddle::sim

@@ -52,6 +52,8 @@ struct Block {
 
   /// Those in flight at the start, then the block's own.
   std::vector<Issue> issues;
+  /// For each operation, the slot of its instruction.
+  std::vector<machine::Slot> slots;
   /// Why its `fail` operation fails, if it has one.
   std::string fault;
   /// Where it falls through to, and what it leaves in flight.
@@ -59,7 +61,7 @@ struct Block {
 };
 
 /// Ends after a branch's delay slots, at a loop's end, at a fault, or when it has grown long.
-void translate(const BlockKey& key, Sharing sharing,
+void translate(const BlockKey& key, Sharing sharing, Watching watching,
                const std::function<const LoweredBundle&(uint32_t)>& bundle_at, Block& block);
 
 }  // namespace heddle::sim

@@ -42,7 +42,7 @@ class Core::Pipeline {
     is_open_ = false;
     failure_.reset();
     start_cycle = state.clock = cycle;
-    waiting_cycles = state.conflict_cycles = 0;
+    waiting_cycles = state.conflict_cycles = state.counted_conflict_cycles = 0;
     state.target = state.loop_end = state.loop_setup = kNowhere;
     state.garbage = kNoCell;
     state.fault.clear();
@@ -111,6 +111,7 @@ class Core::Pipeline {
   CoreState state;
   uint64_t start_cycle = 0;
   uint64_t waiting_cycles = 0;
+  Fault fault;
 
  private:
   void reset_cells() {
@@ -169,6 +170,13 @@ class Core::Pipeline {
   }
 
   Error fail(const std::string& cause) {
+    const machine::Slot slot = stopped_ == &exit_
+                                   ? machine::Slot::kNop
+                                   : block_->slots[stopped_ - block_->operations.data()];
+    fault = {{address(), static_cast<uint8_t>(slot)}, cause};
+    if (state.garbage != kNoCell && state.origins[state.garbage].kind == Origin::Kind::kMemory) {
+      fault.unset_address = uint32_t{state.origins[state.garbage].place};
+    }
     return failure_.emplace(Error("at {}: {}", position(), cause));
   }
 
@@ -214,7 +222,8 @@ Core::Core(Core&& other) noexcept = default;
 Core& Core::operator=(Core&& other) noexcept = default;
 Core::~Core() = default;
 
-void Core::start(std::shared_ptr<const CoreProgram> program, uint64_t cycle) {
+void Core::start(std::shared_ptr<const CoreProgram> program, uint64_t cycle, CoreWatch* watch) {
+  pipeline_->state.watch = watch;
   pipeline_->start(std::move(program), cycle);
 }
 
@@ -245,6 +254,7 @@ uint64_t Core::conflict_cycles() const { return pipeline_->state.conflict_cycles
 uint64_t Core::waiting_cycles() const { return pipeline_->waiting_cycles; }
 std::string Core::position() const { return pipeline_->position(); }
 uint32_t Core::address() const { return pipeline_->address(); }
+const Core::Fault& Core::fault() const { return pipeline_->fault; }
 
 Status Core::set_register(Register reg, ByteSpan bytes) {
   const std::vector<Cell> cells = HEDDLE_TRY(cells_with_bytes(reg));

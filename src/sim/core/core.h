@@ -10,6 +10,7 @@
 #include <string>
 
 #include "sim/core/data_memory.h"
+#include "sim/core/watch.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -30,7 +31,8 @@ enum class Sharing : uint8_t { kShared, kAlone };
 /// `bytes` are the part of program memory that has been written, from address 0. Bytes that are no
 /// bundle are an error only when a core reaches them.
 std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes,
-                                                  Sharing sharing = Sharing::kShared);
+                                                  Sharing sharing = Sharing::kShared,
+ Watching watching = Watching::kNothing);
 
 /// The memories that a core sees at 0x40000 (south), 0x50000 (west), 0x60000 (north) and 0x70000
 /// (its own). Null where there is none.
@@ -73,7 +75,8 @@ class Core {
   ~Core();
 
   /// Leaves reset at `cycle`, at address 0, with garbage in the registers. Counts start anew.
-  void start(std::shared_ptr<const CoreProgram> program, uint64_t cycle = 0);
+  /// A watched program needs a `watch`.
+  void start(std::shared_ptr<const CoreProgram> program, uint64_t cycle = 0, CoreWatch* watch = nullptr);
 
   /// Runs until the core needs the outside world, or until `cycle()` is at least `until_cycle`.
   /// It stops only between straight runs of bundles, so it may pass the limit by some tens of
@@ -102,6 +105,15 @@ class Core {
   std::string position() const;
   /// The program address of that bundle.
   uint32_t address() const;
+
+  /// What a debugger can use of the error that `run` gave.
+  struct Fault {
+    InstructionPlace instruction;
+    std::string cause;
+    /// The unset byte whose garbage it used, if that is the cause.
+    std::optional<uint32_t> unset_address;
+  };
+  const Fault& fault() const;
 
   /// Registers as bytes in memory order. Setting fails for a wrong size, getting for garbage.
   Status set_register(machine::Register reg, ByteSpan bytes);

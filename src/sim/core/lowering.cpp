@@ -262,12 +262,14 @@ LoweredBundle lower_bundle(ByteSpan program, uint32_t address) {
   bool has_only_scalar_load = false;
   for (const TimedInstruction& timed : lowered.instructions) {
     steps.begin(timed);
+    const size_t first_step = lowered.steps.size();
     const bool is_vector = is_vector_instruction(steps);
     if (!is_vector) {
       lower_instruction(steps, timed.instruction.form, return_address, has_only_scalar_load);
     } else if (!lower_vector(steps)) {
       return not_simulated(timed.instruction.form);
     }
+    for (Step& step : std::span(lowered.steps).subspan(first_step)) step.slot = timed.form().slot;
     if (timed.form().has(kLoads) && !timed.form().has(kTileAccess))
       has_only_scalar_load = !is_vector;
     lowered.branches |= timed.form().has(kBranches);

@@ -35,6 +35,8 @@ struct Step {
   Access access = Access::kNone;
   /// It checks nothing that another step does not, so it can go if nothing reads its result.
   bool is_optional = false;
+  /// That of its instruction; kNop if it has none.
+  machine::Slot slot = machine::Slot::kNop;
 };
 
 struct TimedInstruction {

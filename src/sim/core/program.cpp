@@ -8,8 +8,8 @@ constexpr size_t kMaxLinks = 100'000;
 
 }  // namespace
 
-CoreProgram::CoreProgram(ByteSpan bytes, Sharing sharing)
-    : bytes_(bytes.begin(), bytes.end()), sharing_(sharing), starts_bundle_(bytes.size()) {
+CoreProgram::CoreProgram(ByteSpan bytes, Sharing sharing, Watching watching)
+    : bytes_(bytes.begin(), bytes.end()), sharing_(sharing), watching_(watching), starts_bundle_(bytes.size()) {
   for (size_t address = 0; address < bytes.size();
        address += machine::bundle_length(bytes[address])) {
     starts_bundle_[address] = true;
@@ -55,7 +55,7 @@ const Block& CoreProgram::block_for(const BlockKey& key) const {
     return bundles_.emplace(address, lower_bundle(bytes_, address)).first->second;
   };
   const auto [entry, is_new] = blocks_.try_emplace(key);
-  if (is_new) translate(key, sharing_, bundle_at, entry->second);
+  if (is_new) translate(key, sharing_, watching_, bundle_at, entry->second);
   return entry->second;
 }
 
@@ -66,8 +66,8 @@ std::string CoreProgram::describe(uint32_t address) const {
   return fmt::format("{:#06x} `{}`", address, machine::to_text(*bundle));
 }
 
-std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes, Sharing sharing) {
-  return std::make_shared<const CoreProgram>(bytes, sharing);
+std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes, Sharing sharing, Watching watching) {
+  return std::make_shared<const CoreProgram>(bytes, sharing, watching);
 }
 
 }  // namespace heddle::sim

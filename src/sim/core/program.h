@@ -14,7 +14,7 @@ namespace heddle::sim {
 
 class CoreProgram {
  public:
-  CoreProgram(ByteSpan bytes, Sharing sharing);
+  CoreProgram(ByteSpan bytes, Sharing sharing, Watching watching);
 
   const Block& entry() const { return *entry_; }
 
@@ -39,6 +39,7 @@ class CoreProgram {
 
   Bytes bytes_;
   Sharing sharing_;
+  Watching watching_;
   std::vector<bool> starts_bundle_;
 
   mutable std::mutex mutex_;

@@ -51,6 +51,10 @@ struct CoreState {
   Cell garbage = kNoCell;
   std::string fault;
   CoreRequest request;
+
+  /// Null unless the program is a watched one.
+  CoreWatch* watch = nullptr;
+  uint64_t counted_conflict_cycles = 0;
 };
 
 struct Operation;
