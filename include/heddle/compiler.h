@@ -49,11 +49,14 @@ HEDDLE_API void heddle_options_free(heddle_options* options);
  * "optimize"   "2" (the default) or "0"
  * "entry"      the pipeline or function to compile; by default the only pipeline, or else the only
  *              public function
+ * "locations"  "1" to end each operation of emitted IR with its source location
  * "stack-bytes"  the stack of a program that recurses on an NPU tile; by default all the memory
- * that is left. That of any other program is computed "locations"  "1" to end each operation of
- * emitted IR with its source location "time-passes"  "1" to time each phase, for
- * heddle_output_get_phase "print-after"  the passes or phases, with commas between, after which
- * each function goes to the log; "all" stands for every one that changes it */
+ *              that is left. That of any other program is computed
+ * "log-bytes"  the room that each NPU tile keeps for the arguments of printf; by default 32 KB
+ *              for a function and 16 KB for a worker, or less where memory is short
+ * "time-passes"  "1" to time each phase, for heddle_output_get_phase
+ * "print-after"  the passes or phases, with commas between, after which each function goes to the
+ *              log; "all" stands for every one that changes it */
 HEDDLE_API heddle_error* heddle_options_set(heddle_options* options, const char* name,
                                             const char* value);
 /* Sets a `config.decl` or `config.def` of the program. */
@@ -109,6 +112,25 @@ HEDDLE_API heddle_error* heddle_interpret(const heddle_program* program,
                                           const heddle_options* options,
                                           const heddle_host_argument* arguments, size_t count,
                                           heddle_output** output);
+
+/* It starts with its own size and grows only at the end; zero is each field's default. */
+typedef struct heddle_interpreter_options {
+  size_t size;
+  /* The run fails after so many operations. */
+  uint64_t max_steps;
+  /* The run fails once the flag is not zero. A signal handler may set it. */
+  const volatile int* interrupt;
+  /* Takes the text of each printf, at once. Without it, the text is dropped. */
+  void (*print)(void* context, const char* text, size_t size);
+  void* context;
+} heddle_interpreter_options;
+
+/* heddle_interpret, with options for the run. */
+HEDDLE_API heddle_error* heddle_interpret_with(const heddle_program* program,
+                                               const heddle_options* options,
+                                               const heddle_interpreter_options* interpreter,
+                                               const heddle_host_argument* arguments, size_t count,
+                                               heddle_output** output);
 
 typedef struct heddle_host_result {
   /* As the IR writes it, such as "i32". */

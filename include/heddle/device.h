@@ -68,6 +68,9 @@ typedef struct heddle_device_options {
   uint64_t sim_max_cycles;
   /* Host threads that simulate one submission. 0: its own choice. Results do not depend on it. */
   uint32_t sim_threads;
+  /* Once the flag is not zero, the simulator ends its submissions with an error that says where
+   * each core was. A signal handler may set it. It must outlive the device's contexts. */
+  const volatile int* sim_interrupt;
 } heddle_device_options;
 
 /* `name` is a listed name, or "auto" or NULL: an NPU if one is usable, else the simulator.

@@ -72,6 +72,7 @@ Command compile_command() {
           compile->sources.entry_option(),
           compile->sources.level_option(),
           compile->sources.stack_option(),
+          compile->sources.log_option(),
           {"--report", &compile->report, "FILE.json", "Write placement, routes, sizes and loops"},
           locations_option(compile->locations),
       })),

@@ -88,6 +88,18 @@ std::string route_lines(const Node& plan) {
   return out;
 }
 
+std::string loop_lines(const Node& program) {
+  std::string out;
+  for (const Node& loop : program.at("loops")) {
+    out += fmt::format(
+        "  {} loop at {}: {}, initiation interval {} (lower bound {}), {}; limited by {}\n",
+        loop.at("hardware_loop").get<bool>() ? "hardware" : "software", text(loop, "location"),
+        counted(number(loop, "instructions"), "instruction"), number(loop, "initiation_interval"),
+        number(loop, "lower_bound"), counted(number(loop, "stages"), "stage"), text(loop, "limit"));
+  }
+  return out;
+}
+
 std::string program_lines(const Node& program) {
   std::string out = fmt::format(
       "\nProgram {}: {} of {} bytes in {}, {} of static data, {} of stack, {}\n  instructions:",
@@ -99,25 +111,23 @@ std::string program_lines(const Node& program) {
     out += fmt::format("{} {} {}", std::exchange(separator, ","), entry.value().get<uint64_t>(),
                        entry.key());
   }
-  out += '\n';
-  for (const Node& loop : program.at("loops")) {
-    out += fmt::format(
-        "  {} loop at {}: {}, initiation interval {} (lower bound {}), {}; limited by {}\n",
-        loop.at("hardware_loop").get<bool>() ? "hardware" : "software", text(loop, "location"),
-        counted(number(loop, "instructions"), "instruction"), number(loop, "initiation_interval"),
-        number(loop, "lower_bound"), counted(number(loop, "stages"), "stage"), text(loop, "limit"));
+  return out + '\n' + loop_lines(program);
+}
+
+Result<std::string> describe(const std::string& plan_json, std::string (*write)(const Node& plan)) {
+  constexpr int kMaxDepth = 16;
+  try {
+    return write(Node::parse(
+        plan_json, [](int depth, Node::parse_event_t, Node&) { return depth <= kMaxDepth; }));
+  } catch (const Node::exception&) {
+    return Error("the image is damaged: its plan is malformed");
   }
-  return out;
 }
 
 }  // namespace
 
 Result<std::string> plan_text(const std::string& plan_json) {
-  constexpr int kMaxDepth = 16;
-  const Error malformed("the image is damaged: its plan is malformed");
-  try {
-    const Node plan = Node::parse(
-        plan_json, [](int depth, Node::parse_event_t, Node&) { return depth <= kMaxDepth; });
+  return describe(plan_json, [](const Node& plan) {
     std::string out =
         fmt::format("{}: {} in {}; a transaction of {} bytes\n", text(plan, "entry"),
                     counted(plan.at("workers").size(), "worker"),
@@ -125,9 +135,15 @@ Result<std::string> plan_text(const std::string& plan_json) {
     out += parameter_lines(plan) + worker_lines(plan) + memory_map_lines(plan) + route_lines(plan);
     for (const Node& program : plan.at("programs")) out += program_lines(program);
     return out;
-  } catch (const Node::exception&) {
-    return malformed;
-  }
+  });
+}
+
+Result<std::string> loops_text(const std::string& plan_json) {
+  return describe(plan_json, [](const Node& plan) {
+    std::string out;
+    for (const Node& program : plan.at("programs")) out += loop_lines(program);
+    return out.empty() ? out : "Innermost loops:\n" + out;
+  });
 }
 
 }  // namespace heddle::cli

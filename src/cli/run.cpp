@@ -2,6 +2,8 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/insight.h"
+#include "cli/interrupt.h"
 #include "cli/sources.h"
 #include "device/handles.h"
 #include "loader/handles.h"
@@ -13,7 +15,7 @@ namespace {
 
 /// What a run leaves besides its buffers.
 struct Outcome {
-  /// A line for each value that the entry returned.
+  /// A line for each value that the entry returned, and then any profile.
   std::string results;
   Json stats = Json::object();
 };
@@ -74,19 +76,27 @@ Result<std::string> default_device(const heddle_image* image) {
 class Run {
  public:
   Sources sources;
+  Insight insight;
   std::string device = "auto";
   std::vector<OptionUse> argument_uses;
   std::string stats;
   uint64_t max_cycles = 0;
   uint64_t threads = 0;
 
-  Status run() const {
+  Status run() {
+    catch_interrupts();
+    if (insight.needs_simulator() && device == "auto") device = "sim";
+    if (insight.needs_simulator() && device != "sim") {
+      return Error("only the simulator can profile and trace").hint("use --device sim");
+    }
     std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(argument_uses));
-    HEDDLE_TRY(check_writable(stats));
     for (const Argument& argument : arguments) {
       if (argument.is_written()) HEDDLE_TRY(sources.check_not_replaced_by(argument.path));
     }
-    HEDDLE_TRY(sources.check_not_replaced_by(stats));
+    for (const std::string& path : {stats, insight.trace}) {
+      HEDDLE_TRY(check_writable(path));
+      HEDDLE_TRY(sources.check_not_replaced_by(path));
+    }
     const Outcome outcome =
         HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
     HEDDLE_TRY(write_arguments(arguments));
@@ -117,8 +127,14 @@ class Run {
       bound.push_back({argument.is_buffer() ? argument.bytes.data() : nullptr,
                        argument.bytes.size(), argument.value});
     }
+    const Stoppable stoppable;
+    const heddle_interpreter_options hooks{
+        .size = sizeof hooks,
+        .max_steps = max_cycles,
+        .interrupt = Stoppable::flag(),
+        .print = [](void*, const char* text, size_t size) { std::fwrite(text, 1, size, stdout); }};
     const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(
-        heddle_interpret, program.get(), options.get(), bound.data(), bound.size()));
+        heddle_interpret_with, program.get(), options.get(), &hooks, bound.data(), bound.size()));
     Outcome outcome;
     for (size_t i = 0; const auto* result = heddle_output_get_result(output.get(), i); ++i) {
       outcome.results += result_line(result->type, result->bits);
@@ -150,7 +166,8 @@ class Run {
   }
 
   Result<OwnedDevice> open_device(const std::string& name) const {
-    const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads)};
+    const heddle_device_options options{sizeof options, max_cycles, static_cast<uint32_t>(threads),
+                                        Stoppable::flag()};
     auto opened = HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, name.c_str(), &options));
     const heddle_device_info& info = *heddle_device_get_info(opened.get());
     if (device == "auto") {
@@ -158,6 +175,23 @@ class Run {
                  name == "auto" ? info.reason : "the image is for its target");
     }
     return opened;
+  }
+
+  /// Returns the profile. That of a run that fails is printed at once: it shows where an endless
+  /// program spends its time.
+  Result<std::string> execute(const heddle_device* opened, const heddle_image* image,
+                              heddle_invocation* invocation) const {
+    std::optional<Stoppable> stoppable;
+    if (std::string_view(heddle_device_get_info(opened)->kind) == "sim") stoppable.emplace();
+    HEDDLE_TRY(insight.apply_to(invocation));
+    HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation)));
+    Status status = from_c_error(heddle_invocation_wait(invocation, HEDDLE_WAIT_FOREVER));
+    stoppable.reset();
+    HEDDLE_TRY(insight.report(invocation));
+    Result<std::string> profile = insight.profile_text(image, invocation);
+    if (status.ok()) return profile;
+    if (profile.ok()) std::fputs(profile->c_str(), stdout);
+    return status.take_error();
   }
 
   Result<Outcome> submit(std::span<Argument> arguments) const {
@@ -184,8 +218,7 @@ class Run {
     }
     const auto invocation = HEDDLE_TRY(create_owned<OwnedInvocation>(
         heddle_invocation_create, kernel.get(), bound.data(), bound.size()));
-    HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation.get())));
-    HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), HEDDLE_WAIT_FOREVER)));
+    const std::string profile = HEDDLE_TRY(execute(opened.get(), image.get(), invocation.get()));
 
     for (size_t i = 0; i < arguments.size(); ++i) {
       if (!arguments[i].is_written()) continue;
@@ -197,6 +230,7 @@ class Run {
     for (size_t i = 0; const auto* result = heddle_image_get_result(image.get(), i); ++i) {
       outcome.results += result_line(result->type, heddle_invocation_result(invocation.get(), i));
     }
+    outcome.results += profile;
     return outcome;
   }
 };
@@ -213,10 +247,13 @@ Command run_command() {
        run->sources.entry_option(),
        run->sources.level_option(),
        run->sources.stack_option(),
+       run->sources.log_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
-       {"--max-cycles", &run->max_cycles, "N", "Stop the simulator after so many cycles"},
+       {"--max-cycles", &run->max_cycles, "N",
+        "Stop the simulator after so many cycles, or the interpreter after so many steps"},
        {"--sim-threads", &run->threads, "N",
         "Host threads for the simulator; results are the same"}});
+  for (const Option& option : run->insight.options()) options.push_back(option);
   return {
       .name = "run",
       .summary = "Runs sources or an image, with one argument for each parameter, in order.",

@@ -3,6 +3,7 @@
 
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "sim/simulator.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -56,8 +57,13 @@ Status simulate(const SimArrayOptions& options) {
     buffers.push_back({addresses.back(), argument.bytes, argument.is_written()});
   }
 
-  Result<sim::RunStats> stats =
-      sim::Simulator().run({stream, buffers, addresses, options.max_cycles});
+  catch_interrupts();
+  const Stoppable stoppable;
+  Result<sim::RunStats> stats = sim::Simulator().run({.transaction = stream,
+                                                      .buffers = buffers,
+                                                      .arguments = addresses,
+                                                      .max_cycles = options.max_cycles,
+                                                      .interrupt = Stoppable::flag()});
   if (!stats.ok()) return stats.take_error().at({options.stream});
   HEDDLE_TRY(write_arguments(arguments));
   if (!options.stats.empty()) return write_file(options.stats, bytes_of(stats_json(*stats)));

@@ -32,6 +32,10 @@ std::vector<Option> Sources::options(const std::vector<Option>& more) {
   return all;
 }
 
+Option Sources::log_option() {
+  return {"--log-bytes", &log_bytes, "N", "The room that each tile keeps for printf's arguments"};
+}
+
 Option Sources::entry_option() {
   return {"--entry", &entry, "NAME", "The pipeline or function, where there are several"};
 }
@@ -73,6 +77,7 @@ Result<OwnedOptions> Sources::compiler_options(
   const auto set = [&](const char* name, const std::string& value) {
     return from_c_error(heddle_options_set(chosen.get(), name, value.c_str()));
   };
+  HEDDLE_TRY(set("log-bytes", log_bytes));
   HEDDLE_TRY(set("entry", entry));
   HEDDLE_TRY(set("optimize", level));
   HEDDLE_TRY(set("stack-bytes", stack_bytes));

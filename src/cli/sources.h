@@ -11,12 +11,14 @@ struct Sources {
   std::vector<std::string> include_paths;
   std::vector<std::string> defines;
   std::vector<std::string> configs;
+  std::string log_bytes;
   std::string entry;
   std::string level = "2";
   std::string stack_bytes;
 
   /// The positional sources, -I, -D and --config, and then `more`.
   std::vector<Option> options(const std::vector<Option>& more);
+  Option log_option();
   Option entry_option();
   Option level_option();
   Option stack_option();

@@ -6,6 +6,7 @@
 #include "ir/text/syntax.h"
 #include "runtime/runtime.h"
 #include "support/c_error.h"
+#include "support/c_options.h"
 #include "support/parameter_info.h"
 
 using namespace heddle;
@@ -72,6 +73,17 @@ Result<std::vector<interp::Argument>> bind(const ir::Function& entry,
                  entry.module().text(parameter.name), data ? "value" : "buffer");
   }
   return arguments;
+}
+
+interp::Limits limits_of(const heddle_interpreter_options& options) {
+  interp::Limits limits{.interrupt = options.interrupt};
+  if (options.max_steps != 0) limits.max_steps = options.max_steps;
+  if (options.print) {
+    limits.print = [=](std::string_view text) {
+      options.print(options.context, text.data(), text.size());
+    };
+  }
+  return limits;
 }
 
 }  // namespace
@@ -170,14 +182,23 @@ const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* ou
 heddle_error* heddle_interpret(const heddle_program* program, const heddle_options* options,
                                const heddle_host_argument* arguments, size_t count,
                                heddle_output** output) {
+  return heddle_interpret_with(program, options, nullptr, arguments, count, output);
+}
+
+heddle_error* heddle_interpret_with(const heddle_program* program, const heddle_options* options,
+                                    const heddle_interpreter_options* interpreter,
+                                    const heddle_host_argument* arguments, size_t count,
+                                    heddle_output** output) {
   return c_api_call([&]() -> Status {
+    const interp::Limits limits =
+        limits_of(HEDDLE_TRY(read_c_options(interpreter, "heddle_interpreter_options")));
     const compiler::Options chosen = or_default(options);
     const auto module = HEDDLE_TRY(program->program.link(chosen));
     const ir::Function& entry = *HEDDLE_TRY(compiler::find_entry(*module, chosen.entry));
     const auto bound = HEDDLE_TRY(bind(entry, {arguments, count}));
     HEDDLE_TRY(runtime::link_library(*module));
     runtime::replace_by_calls(*module);
-    const auto values = HEDDLE_TRY(interp::run(entry, bound));
+    const auto values = HEDDLE_TRY(interp::run(entry, bound, limits));
     std::vector<heddle_host_result> results;
     for (size_t i = 0; i < values.size(); ++i) {
       results.push_back({ir::type_keyword(entry.result_types[i].kind()).data(), values[i]});

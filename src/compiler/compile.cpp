@@ -5,6 +5,7 @@
 #include "image/dispatch_image.h"
 #include "ir/text.h"
 #include "runtime/runtime.h"
+#include "transform/messages.h"
 
 namespace heddle::compiler {
 namespace {
@@ -22,6 +23,7 @@ transform::PassOptions pass_options(const Target& target) {
 }
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
+  HEDDLE_TRY(transform::refuse_messages(module, target.name));
   const std::string_view passes = options.shrinks    ? transform::kShrink
                                   : options.optimize ? transform::kOptimize
                                                      : transform::kLower;

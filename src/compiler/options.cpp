@@ -33,6 +33,10 @@ Status Options::set(std::string_view name, std::string_view value) {
     stack_bytes = static_cast<uint32_t>(bytes);
   } else if (name == "locations") {
     locations = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
+  } else if (name == "log-bytes") {
+    const int64_t bytes = value.empty() ? 0 : parse_integer(value).value_or(-1);
+    if (bytes < 0 || bytes > UINT16_MAX) return Error("'{}' is not a size for a tile's log", value);
+    log_bytes = static_cast<uint32_t>(bytes);
   } else if (name == "time-passes") {
     time_passes = HEDDLE_TRY(choose(name, value, {"0", "1"})) != 0;
   } else if (name == "print-after") {

@@ -19,6 +19,8 @@ struct Options {
 
   std::string target = "npu2";
   Emit emit = Emit::kImage;
+  /// For printf's arguments on an NPU tile; 0 lets the compiler choose.
+  uint32_t log_bytes = 0;
   bool optimize = true;
   /// Set by a target for a program that would not fit otherwise.
   bool shrinks = false;

@@ -4,11 +4,18 @@
 #include "ir/clone.h"
 #include "target/xdna/array/planner.h"
 #include "target/xdna/core/backend.h"
+#include "transform/messages.h"
 
 namespace heddle::compiler {
 namespace {
 
+/// The room for printf's arguments, unless the user chooses: the first of these that fits. Only a
+/// plain function, which has a tile to itself, tries the largest.
+constexpr uint32_t kLogSizes[] = {32 << 10, 16 << 10, 4 << 10, 512};
+
 Status select(ir::Module& module, const Options& options) {
+  HEDDLE_TRY(
+      transform::lower_messages(module, options.log_bytes != 0 ? options.log_bytes : kLogSizes[2]));
   HEDDLE_TRY(lower(module, kXdnaTarget, options));
   return xdna::select_instructions(module, options.optimize);
 }
@@ -54,7 +61,7 @@ Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, Options optio
   return compile_with(frugal, root, options, core);
 }
 
-Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
+Result<std::string> plan_and_emit(ir::Module& module, ir::Function& entry, const Options& options) {
   const bool wants_assembly = options.emit == Emit::kAssembly;
   std::vector<xdna::CoreProgram> compiled;
   const auto compile_core = [&](const ir::Function& root, uint32_t data_address,
@@ -81,6 +88,20 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
         fmt::format("{}// {}\n{}", assembly.empty() ? "" : "\n", kept.name, found->assembly);
   }
   return assembly;
+}
+
+Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
+  if (!transform::has_messages(module)) return plan_and_emit(module, entry, options);
+  std::span<const uint32_t> sizes = kLogSizes;
+  if (entry.kind == ir::FunctionKind::kPipeline) sizes = sizes.subspan(1);
+  if (options.log_bytes != 0) sizes = {&options.log_bytes, 1};
+  for (;; sizes = sizes.subspan(1)) {
+    const auto copy = ir::clone_module(module);
+    HEDDLE_TRY(transform::lower_messages(*copy, sizes.front()));
+    Result<std::string> output =
+        plan_and_emit(*copy, *copy->find_function(entry.name_text()), options);
+    if (output.ok() || sizes.size() == 1) return output;
+  }
 }
 
 }  // namespace

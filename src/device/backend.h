@@ -12,6 +12,10 @@
 #include "support/bits.h"
 #include "support/error.h"
 
+namespace heddle::sim {
+class Observer;
+}
+
 namespace heddle::device {
 
 using Clock = std::chrono::steady_clock;
@@ -61,6 +65,8 @@ class Stream {
 struct Job {
   std::shared_ptr<Stream> stream;
   std::vector<std::shared_ptr<Buffer>> buffers;
+  /// May be null. Only the simulator has anything to tell it.
+  std::shared_ptr<sim::Observer> observer;
 };
 
 /// How a job ended.

@@ -2,9 +2,11 @@
 #include <algorithm>
 
 #include "device/catalogue.h"
+#include "device/observed.h"
 #include "device/queue.h"
 #include "heddle/device.h"
 #include "support/c_error.h"
+#include "support/c_options.h"
 
 using namespace heddle;
 using namespace heddle::device;
@@ -62,22 +64,6 @@ heddle_device_info info_of(const Description& description) {
           .columns = description.columns,
           .memory_rows = description.memory_rows,
           .compute_rows = description.compute_rows};
-}
-
-/// Accepts the struct of an older header, and that of a newer one if it uses no newer option.
-Result<heddle_device_options> read_options(const heddle_device_options* given) {
-  heddle_device_options options{};
-  if (given == nullptr) return options;
-  if (given->size < sizeof given->size || given->size > kPageBytes) {
-    return Error("heddle_device_options.size must hold the size of the struct");
-  }
-  const ByteSpan bytes(reinterpret_cast<const uint8_t*>(given), given->size);
-  const size_t known = std::min(bytes.size(), sizeof options);
-  if (std::any_of(bytes.begin() + known, bytes.end(), [](uint8_t byte) { return byte != 0; })) {
-    return Error("heddle_device_options sets an option that this version of heddle does not have");
-  }
-  std::memcpy(&options, given, known);
-  return options;
 }
 
 template <typename... Pointers>
@@ -148,7 +134,8 @@ heddle_error* heddle_device_open(const char* name, const heddle_device_options* 
                                  heddle_device** device) {
   return c_api_call([&]() -> Status {
     HEDDLE_TRY(require_pointers("heddle_device_open", device));
-    const heddle_device_options settings = HEDDLE_TRY(read_options(options));
+    const heddle_device_options settings =
+        HEDDLE_TRY(read_c_options(options, "heddle_device_options"));
     OpenDevice open = HEDDLE_TRY(open_device(name != nullptr ? name : "auto", settings));
     *device = new heddle_device{.open = std::move(open)};
     (*device)->info = info_of((*device)->open.description);
@@ -239,6 +226,13 @@ void heddle_stream_free(heddle_stream* stream) { delete stream; }
 
 heddle_error* heddle_stream_submit(heddle_stream* stream, heddle_buffer* const* buffers,
                                    size_t buffer_count, heddle_submission** submission) {
+  return submit_observed(stream, buffers, buffer_count, nullptr, submission);
+}
+
+heddle_error* heddle::device::submit_observed(heddle_stream* stream, heddle_buffer* const* buffers,
+                                              size_t buffer_count,
+                                              const std::shared_ptr<sim::Observer>& observer,
+                                              heddle_submission** submission) {
   return c_api_call([&]() -> Status {
     HEDDLE_TRY(require_pointers("heddle_stream_submit", stream, submission));
     if (buffer_count > 0) HEDDLE_TRY(require_pointers("heddle_stream_submit", buffers));
@@ -247,6 +241,7 @@ heddle_error* heddle_stream_submit(heddle_stream* stream, heddle_buffer* const* 
                    buffer_count);
     }
     Job job = HEDDLE_TRY(job_of(*stream, {buffers, buffer_count}));
+    job.observer = observer;
     auto result = std::make_unique<heddle_submission>();
     result->queue = stream->context.queue;
     result->submission = HEDDLE_TRY(result->queue->submit(std::move(job)));

@@ -1,8 +1,9 @@
 #include "image/image.h"
 
 #include <elf.h>
-#include <zlib.h>
 
+#include "image/checksum.h"
+#include "image/dwarf.h"
 #include "image/records.h"
 #include "support/elf.h"
 #include "support/file.h"
@@ -17,6 +18,8 @@ constexpr char kNoteSection[] = ".note.heddle";
 constexpr char kBindingsSection[] = ".heddle.bindings";
 constexpr char kInvocationSection[] = ".heddle.invocation";
 constexpr char kTransactionSection[] = ".heddle.transaction";
+constexpr char kLogsSection[] = ".heddle.logs";
+constexpr char kSymbolsSection[] = ".heddle.symbols";
 constexpr char kPlanSection[] = ".heddle.plan";
 constexpr std::string_view kProgramPrefix = ".text.";
 
@@ -34,14 +37,9 @@ size_t checksum_position(ByteSpan file, const ElfSection& note) {
   return static_cast<size_t>(note.bytes.data() - file.data()) + offsetof(Note, checksum);
 }
 
-/// The CRC-32 of the file without the four bytes at `position`.
 uint32_t checksum(ByteSpan file, size_t position) {
-  const ByteSpan rest = file.subspan(position + sizeof(uint32_t));
-  return static_cast<uint32_t>(
-      crc32_z(crc32_z(0, file.data(), position), rest.data(), rest.size()));
+  return checksum_without(file, position, sizeof(Note::checksum));
 }
-
-Error damaged(const Error& cause) { return Error("the image is damaged: {}", cause.message()); }
 
 /// Returns the version.
 Result<uint32_t> check_note(ByteSpan bytes, const ElfFile& file) {
@@ -51,16 +49,8 @@ Result<uint32_t> check_note(ByteSpan bytes, const ElfFile& file) {
                  kNoteSection);
   }
   const auto note = load_bytes<Note>(section->bytes.data());
-  if (note.version == 0 || note.version > kFormatVersion) {
-    return Error("the image has format version {}, but this heddle reads versions 1 to {}",
-                 note.version, kFormatVersion)
-        .hint("compile it again with this heddle, or use the heddle that made it");
-  }
-  const uint32_t actual = checksum(bytes, checksum_position(bytes, *section));
-  if (actual != note.checksum) {
-    return damaged(
-        Error("its checksum is {:#010x}, but should be {:#010x}", actual, note.checksum));
-  }
+  HEDDLE_TRY(check_version(note.version, kFormatVersion));
+  HEDDLE_TRY(check_checksum(checksum(bytes, checksum_position(bytes, *section)), note.checksum));
   return note.version;
 }
 
@@ -87,6 +77,11 @@ Result<Executable> read_sections(const ElfFile& file, uint32_t version, size_t f
     if (program_bytes > file_bytes) return Error("its programs overlap");
     executable.programs.push_back({section.name.substr(kProgramPrefix.size()),
                                    Bytes(section.bytes.begin(), section.bytes.end())});
+  }
+  if (const ElfSection* logs = file.find(kLogsSection))
+    HEDDLE_TRY(read_logs(logs->bytes, executable));
+  if (const ElfSection* symbols = file.find(kSymbolsSection)) {
+    HEDDLE_TRY(read_symbols(symbols->bytes, executable));
   }
   HEDDLE_TRY(validate(executable));
   return executable;
@@ -118,6 +113,17 @@ Bytes write_image(const Executable& executable) {
                              .alignment = 16,
                              .bytes = program.code});
   }
+  const Bytes logs = write_logs(executable);
+  const Bytes symbols = write_symbols(executable);
+  const Dwarf dwarf = write_dwarf(executable.programs);
+  for (const auto& [name, content] : {std::pair<const char*, ByteSpan>(kLogsSection, logs),
+                                      {kSymbolsSection, symbols},
+                                      {".debug_abbrev", dwarf.abbreviations},
+                                      {".debug_info", dwarf.units},
+                                      {".debug_line", dwarf.lines}}) {
+    if (!content.empty())
+      file.sections.push_back({.name = name, .type = SHT_PROGBITS, .bytes = content});
+  }
 
   Bytes bytes = write_elf(file);
   const size_t position = checksum_position(bytes, read_elf(bytes)->sections.front());
@@ -129,9 +135,7 @@ Result<Executable> read_image(ByteSpan bytes) {
   if (!has_elf_magic(bytes)) {
     return Error("this is not a heddle image: it does not start as an ELF file does");
   }
-  if (bytes.size() > kMaxImageBytes) {
-    return Error("the image has {} bytes; the limit is {}", bytes.size(), kMaxImageBytes);
-  }
+  HEDDLE_TRY(check_image_size(bytes));
   const Result<ElfFile> file = read_elf(bytes);
   if (!file.ok()) return damaged(file.error());
   const uint32_t version = HEDDLE_TRY(check_note(bytes, *file));

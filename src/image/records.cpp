@@ -1,37 +1,68 @@
 #include "image/records.h"
 
-#include <concepts>
+#include "support/record_coder.h"
 
-#include "image/image.h"
+// The coders look for `fields` in the namespace of each record.
+namespace heddle {
 
-namespace heddle::image {
-namespace {
-
-// Each record lists its fields once, for a `coder` that either writes or reads them.
-
-template <typename T, typename Record>
-concept Is = std::same_as<std::remove_const_t<T>, Record>;
-
-void fields(auto& coder, Is<uint64_t> auto& number) { coder(number); }
-
-void fields(auto& coder, Is<Executable::Parameter> auto& parameter) {
+static void fields(auto& coder, Is<Executable::Parameter> auto& parameter) {
   coder(parameter.name, parameter.type, parameter.is_buffer, parameter.is_read,
-        parameter.is_written, parameter.bytes);
-  if (coder.version >= 2) coder(parameter.shape);
+        parameter.is_written, parameter.bytes, parameter.shape);
 }
 
-void fields(auto& coder, Is<Executable::Transfer> auto& transfer) {
+static void fields(auto& coder, Is<Executable::Transfer> auto& transfer) {
   coder(transfer.buffer, transfer.is_output, transfer.length, transfer.offset, transfer.span,
         transfer.record_bytes, transfer.count);
 }
 
-void fields(auto& coder, Is<Executable::Patch> auto& patch) {
+static void fields(auto& coder, Is<Executable::Patch> auto& patch) {
   coder(patch.kind, patch.position, patch.source, patch.offset);
 }
 
-void binding_fields(auto& coder, auto& executable) {
-  coder(executable.entry, executable.columns, executable.worker_count, executable.parameters,
-        executable.results);
+static void fields(auto& coder, Is<ArraySymbols::Tile> auto& tile) { coder(tile.column, tile.row); }
+
+static void fields(auto& coder, Is<Executable::Log> auto& log) {
+  coder(log.tile, log.offset, log.bytes);
+}
+
+static void fields(auto& coder, Is<ArraySymbols::Worker> auto& worker) {
+  coder(worker.tile, worker.name, worker.lane, worker.program);
+}
+
+static void fields(auto& coder, Is<ArraySymbols::Buffer> auto& buffer) {
+  coder(buffer.tile, buffer.name, buffer.offset, buffer.slot_bytes, buffer.stride, buffer.slots,
+        buffer.first_lock, buffer.locks);
+}
+
+static void fields(auto& coder, Is<ArraySymbols::Channel> auto& channel) {
+  coder(channel.tile, channel.is_sender, channel.number, channel.name);
+}
+
+static void fields(auto& coder, Is<LineTable::Row> auto& row) {
+  coder(row.address, row.slot, row.file, row.line, row.column);
+}
+
+static void fields(auto& coder, Is<ProgramSymbols::Function> auto& function) {
+  coder(function.name, function.address, function.bytes);
+}
+
+static void fields(auto& coder, Is<ProgramSymbols::Object> auto& object) {
+  coder(object.kind, object.name, object.function, object.address, object.bytes);
+}
+
+static void fields(auto& coder, Is<ProgramSymbols::Access> auto& access) {
+  coder(access.address, access.slot, access.object);
+}
+
+namespace image {
+namespace {
+
+/// A parameter as version 1 has it, without a shape.
+struct ShapelessParameter : Executable::Parameter {};
+
+void fields(RecordReader& coder, ShapelessParameter& parameter) {
+  coder(parameter.name, parameter.type, parameter.is_buffer, parameter.is_read,
+        parameter.is_written, parameter.bytes);
 }
 
 void invocation_fields(auto& coder, auto& executable) {
@@ -39,99 +70,71 @@ void invocation_fields(auto& coder, auto& executable) {
         executable.patches);
 }
 
-class Writer {
- public:
-  const uint32_t version = kFormatVersion;
-
-  void operator()(const auto&... values) { (put(values), ...); }
-  Bytes take() { return std::move(bytes_); }
-
- private:
-  void put(const auto& number) { append_bytes(bytes_, number); }
-  void put(const std::string& text) {
-    put(static_cast<uint32_t>(text.size()));
-    bytes_.insert(bytes_.end(), text.begin(), text.end());
+void symbol_fields(auto& coder, auto& executable) {
+  coder(executable.symbols.workers, executable.symbols.buffers, executable.symbols.channels);
+  for (auto& program : executable.programs) {
+    auto& symbols = program.symbols;
+    coder(symbols.lines.files, symbols.lines.rows, symbols.functions, symbols.objects,
+          symbols.accesses, symbols.memory_begin, symbols.memory_end, symbols.stack_begin,
+          symbols.stack_end);
   }
-  template <typename Record>
-  void put(const std::vector<Record>& records) {
-    put(static_cast<uint32_t>(records.size()));
-    for (const Record& record : records) fields(*this, record);
-  }
-
-  Bytes bytes_;
-};
-
-/// Once the bytes have run out, it reads zeros.
-class Reader {
- public:
-  const uint32_t version;
-
-  explicit Reader(ByteSpan bytes, uint32_t format = kFormatVersion)
-      : version(format), rest_(bytes) {}
-
-  void operator()(auto&... values) { (get(values), ...); }
-
-  Status finish(std::string_view table) const {
-    if (overran_) return Error("its {} are cut short", table);
-    if (!rest_.empty()) return Error("{} stray bytes follow its {}", rest_.size(), table);
-    return {};
-  }
-
- private:
-  ByteSpan take(size_t size) {
-    overran_ |= size > rest_.size();
-    if (overran_) return {};
-    const ByteSpan taken = rest_.first(size);
-    rest_ = rest_.subspan(size);
-    return taken;
-  }
-  template <typename Number>
-  Number number() {
-    const ByteSpan bytes = take(sizeof(Number));
-    return overran_ ? Number{} : load_bytes<Number>(bytes.data());
-  }
-
-  template <typename Number>
-  void get(Number& value) {
-    value = number<Number>();
-  }
-  void get(bool& flag) { flag = number<uint8_t>() != 0; }
-  void get(std::string& text) { text = text_of(take(number<uint32_t>())); }
-  template <typename Record>
-  void get(std::vector<Record>& records) {
-    for (auto count = number<uint32_t>(); count > 0 && !overran_; --count) {
-      fields(*this, records.emplace_back());
-    }
-  }
-
-  ByteSpan rest_;
-  bool overran_ = false;
-};
+}
 
 }  // namespace
 
 Bytes write_bindings(const Executable& executable) {
-  Writer writer;
-  binding_fields(writer, executable);
+  RecordWriter writer;
+  writer(executable.entry, executable.columns, executable.worker_count, executable.parameters,
+         executable.results);
   return writer.take();
 }
 
 Status read_bindings(ByteSpan bytes, uint32_t version, Executable& executable) {
-  Reader reader(bytes, version);
-  binding_fields(reader, executable);
+  RecordReader reader(bytes);
+  reader(executable.entry, executable.columns, executable.worker_count);
+  for (auto* list : {&executable.parameters, &executable.results}) {
+    std::vector<ShapelessParameter> shapeless;
+    version == 1 ? reader(shapeless) : reader(*list);
+    list->insert(list->end(), shapeless.begin(), shapeless.end());
+  }
   return reader.finish("bindings");
 }
 
 Bytes write_invocation(const Executable& executable) {
-  Writer writer;
+  RecordWriter writer;
   invocation_fields(writer, executable);
   return writer.take();
 }
 
 Status read_invocation(ByteSpan bytes, Executable& executable) {
-  Reader reader(bytes);
+  RecordReader reader(bytes);
   invocation_fields(reader, executable);
   return reader.finish("invocation records");
 }
 
-}  // namespace heddle::image
+Bytes write_logs(const Executable& executable) {
+  RecordWriter writer;
+  if (!executable.logs.empty()) writer(executable.logs);
+  return writer.take();
+}
+
+Status read_logs(ByteSpan bytes, Executable& executable) {
+  RecordReader reader(bytes);
+  reader(executable.logs);
+  return reader.finish("logs");
+}
+
+Bytes write_symbols(const Executable& executable) {
+  RecordWriter writer;
+  if (!executable.symbols.workers.empty()) symbol_fields(writer, executable);
+  return writer.take();
+}
+
+Status read_symbols(ByteSpan bytes, Executable& executable) {
+  RecordReader reader(bytes);
+  symbol_fields(reader, executable);
+  return reader.finish("symbols");
+}
+
+}  // namespace image
+}  // namespace heddle

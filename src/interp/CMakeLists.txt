@@ -1,4 +1,4 @@
 heddle_library(interp
-  SOURCES interpreter.cpp memory.cpp pipeline.cpp vector.cpp worker.cpp
+  SOURCES interpreter.cpp memory.cpp message.cpp pipeline.cpp vector.cpp worker.cpp
   USES heddle_ir
   ALWAYS_OPTIMIZE)

@@ -2,6 +2,7 @@
 // tested against it.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,10 @@ struct Limits {
   uint64_t max_steps = uint64_t{1} << 33;
   /// Calls and regions inside each other.
   unsigned max_depth = 2000;
+  /// If set, the run stops once the flag is not zero.
+  const volatile int* interrupt = nullptr;
+  /// If set, takes the text of each `debug.print`.
+  std::function<void(std::string_view)> print;
 };
 
 /// Runs a verified function or pipeline, and returns the bits of its results. An access outside a

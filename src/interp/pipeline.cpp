@@ -52,7 +52,12 @@ class PipelineRun {
       case Node::Kind::kFold: fold(node); break;
       case Node::Kind::kStage:
       case Node::Kind::kReduce:
-        for (int64_t lane = 0; lane < node.lanes; ++lane) HEDDLE_TRY(run_lane(node, lane));
+        for (int64_t lane = 0; lane < node.lanes; ++lane) {
+          Status status = run_lane(node, lane);
+          if (status.ok()) continue;
+          return status.take_error().note(
+              {}, fmt::format("in lane {} of '{}'", lane, node.worker->name_text()));
+        }
     }
     return {};
   }

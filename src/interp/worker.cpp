@@ -1,7 +1,9 @@
 #include "interp/worker.h"
 
+#include "interp/message.h"
 #include "interp/vector.h"
 #include "ir/evaluate.h"
+#include "support/source_files.h"
 
 namespace heddle::interp {
 
@@ -137,6 +139,9 @@ class Worker::Frame {
     if (++worker_.steps_ > worker_.limits_.max_steps) {
       return Error("the program did not end within {} steps", worker_.limits_.max_steps);
     }
+    if (const volatile int* interrupt = worker_.limits_.interrupt; interrupt && *interrupt != 0) {
+      return Error("the run was interrupted");
+    }
     if (is_arithmetic(op.opcode)) {
       const auto result = evaluate(arithmetic_of(function_, handle), get(op.operands.front()),
                                    get(op.operands.back()));
@@ -152,6 +157,8 @@ class Worker::Frame {
         return {};
       case Opcode::kConfig: return get_config(op);
       case Opcode::kCall: return call(op);
+      case Opcode::kPrint:
+      case Opcode::kFail: return say(op);
       case Opcode::kUnreachable: return Error("the program reached a point marked unreachable");
       case Opcode::kFor:
         if (get_signed(op.operands[2]) <= 0) return Error("the loop's step is not above zero");
@@ -180,9 +187,22 @@ class Worker::Frame {
     return {};
   }
 
+  [[gnu::noinline]] Status say(const OpData& op) {
+    pass(op.operands);
+    const std::string text =
+        HEDDLE_TRY(format_message(function_.module().text(op.mnemonic), passed_, memory_));
+    if (op.opcode == Opcode::kFail) return Error("{}", text);
+    if (worker_.limits_.print) worker_.limits_.print(text);
+    return {};
+  }
+
   Status call(const OpData& op) {
     pass(op.operands);
-    passed_ = HEDDLE_TRY(worker_.call(*function_.module().find_function(op.symbol), passed_));
+    Result<Words> results = worker_.call(*function_.module().find_function(op.symbol), passed_);
+    if (!results.ok() && is_library_file(results.error().location().file)) {
+      return Error("{}", results.error().message());  // It gets the place of this call.
+    }
+    passed_ = HEDDLE_TRY(std::move(results));
     receive(op.results);
     return {};
   }

@@ -1,9 +1,9 @@
 #include "ir/verify_operation.h"
 
+#include "ir/message.h"
 #include "ir/text.h"
 #include "ir/text/syntax.h"
 #include "ir/verify_vector.h"
-#include "support/format.h"
 
 namespace heddle::ir {
 namespace {
@@ -49,11 +49,11 @@ class OperationVerifier {
   Status check_message() const {
     const Result<Format> format = Format::parse(module_.text(op_.mnemonic));
     if (!format.ok()) return Error(function_.location(handle_), "{}", format.error().message());
-    Types wanted;
-    for (const Format::Argument argument : format->arguments()) {
-      constexpr Type kTypes[] = {kI32, kI64, kF64, kBuffer};
-      wanted.push_back(kTypes[static_cast<size_t>(argument)]);
+    if (op_.opcode == Opcode::kFail && !format->arguments().empty()) {
+      return fail("cannot have conversions in its text");
     }
+    Types wanted;
+    for (const Format::Argument each : format->arguments()) wanted.push_back(type_of(each));
     return signature(wanted, {});
   }
 

@@ -20,6 +20,10 @@ Status ArrayInvocation::allocate() {
     frame_ = HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, kernel_->device,
                                                   executable().frame.capacity));
   }
+  if (executable().log_bytes() != 0) {
+    logs_ = HEDDLE_TRY(
+        create_owned<OwnedBuffer>(heddle_buffer_create, kernel_->device, executable().log_bytes()));
+  }
   return {};
 }
 
@@ -39,6 +43,8 @@ Result<std::vector<heddle_buffer*>> ArrayInvocation::prepare() {
     if (!stream_is_bound_ || patch.kind == PatchKind::kLength) HEDDLE_TRY(apply(patch));
   }
   stream_is_bound_ = true;
+  session_ = std::make_shared<debug::Session>(
+      debug::Atlas({kernel_->image, &executable()}, layout_.arguments()), debugging_);
 
   std::vector<heddle_buffer*> buffers;
   for (const Range& range : touched_ranges(/*only_outputs=*/false)) {
@@ -60,6 +66,8 @@ uint64_t ArrayInvocation::bytes_moved(bool is_output) const {
 
 heddle_argument ArrayInvocation::buffer(uint32_t number) const {
   if (number < arguments_.size()) return arguments_[number];
+  if (number == Executable::kLogBuffer)
+    return {.buffer = logs_.get(), .bytes = executable().log_bytes()};
   return {.buffer = frame_.get(), .bytes = executable().frame.capacity};
 }
 
@@ -126,6 +134,7 @@ Status ArrayInvocation::collect() {
     HEDDLE_TRY(
         from_c_error(heddle_buffer_invalidate(range.buffer, range.begin, range.end - range.begin)));
   }
+  if (logs_) HEDDLE_TRY(session_->read_logs(bound_bytes(buffer(Executable::kLogBuffer))));
   if (!frame_) return {};
   const uint8_t* frame = bound_bytes(buffer(executable().frame_buffer())).data();
   layout_.unpack(frame);

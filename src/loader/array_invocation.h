@@ -26,13 +26,14 @@ class ArrayInvocation final : public Invocation {
   Result<std::vector<heddle_buffer*>> prepare() override;
   Status collect() override;
 
-  /// The arguments, then the frame: what the invocation records call buffers.
+  /// The arguments, the frame and the logs: what the invocation records call buffers.
   heddle_argument buffer(uint32_t number) const;
   Result<uint32_t> measure(const Executable::Transfer& transfer) const;
   Status apply(const Executable::Patch& patch);
   std::vector<Range> touched_ranges(bool only_outputs) const;
 
   OwnedBuffer frame_;
+  OwnedBuffer logs_;
   FrameLayout layout_;
   /// For each transfer, the bytes of each record that the last submission moved.
   std::vector<uint32_t> moved_;

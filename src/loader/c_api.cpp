@@ -36,10 +36,6 @@ struct heddle_kernel {
   std::shared_ptr<Kernel> kernel;
 };
 
-struct heddle_invocation {
-  std::unique_ptr<Invocation> invocation;
-};
-
 heddle_error* heddle_image_open(const void* bytes, size_t size, heddle_image** image) {
   return c_api_call([&]() -> Status {
     const heddle::ByteSpan content(static_cast<const uint8_t*>(bytes), size);

@@ -39,6 +39,7 @@ Result<FrameLayout> FrameLayout::create(const Executable& executable,
   for (const heddle_argument& argument : arguments) {
     if (argument.buffer == nullptr) {
       layout.slots_.push_back(argument.value);
+      layout.arguments_.emplace_back();
       continue;
     }
     const uint64_t gap = align_up(offset, Frame::kBankBytes) - offset;
@@ -46,7 +47,9 @@ Result<FrameLayout> FrameLayout::create(const Executable& executable,
       spare -= gap;
       offset += gap;
     }
-    layout.slots_.push_back(executable.frame.address + offset);
+    const auto address = static_cast<uint32_t>(executable.frame.address + offset);
+    layout.slots_.push_back(address);
+    layout.arguments_.push_back({address, address + static_cast<uint32_t>(argument.bytes)});
     layout.pieces_.push_back({bound_bytes(argument), offset});
     offset += align_up(argument.bytes, Frame::kAlignment);
   }

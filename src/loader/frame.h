@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "heddle/loader.h"
+#include "sim/core/watch.h"
 #include "support/error.h"
 #include "support/executable.h"
 
@@ -23,6 +24,9 @@ class FrameLayout {
   /// How much of the frame's part that `transfer` covers must move: at least one word.
   uint32_t bytes_in_use(const Executable::Transfer& transfer) const;
 
+  /// For each parameter, where the core finds its buffer.
+  const std::vector<sim::AddressRange>& arguments() const { return arguments_; }
+
   void pack(uint8_t* frame) const;
   void unpack(const uint8_t* frame) const;
 
@@ -35,6 +39,7 @@ class FrameLayout {
   };
 
   std::vector<uint64_t> slots_;
+  std::vector<sim::AddressRange> arguments_;
   /// By rising offset.
   std::vector<Piece> pieces_;
 };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "device/observed.h"
 #include "loader/array_invocation.h"
 #include "loader/dispatch_invocation.h"
 
@@ -51,7 +52,8 @@ Result<std::shared_ptr<Kernel>> Kernel::load(heddle_device* device,
   const uint32_t columns = image->dispatch ? 1 : image->executable.columns;
   OwnedContext context =
       HEDDLE_TRY(create_owned<OwnedContext>(heddle_context_create, device, columns));
-  return std::make_shared<Kernel>(Kernel{std::move(image), device, std::move(context)});
+  return std::make_shared<Kernel>(
+      Kernel{std::move(image), device, std::move(context), std::string_view(info.kind) == "sim"});
 }
 
 Result<std::unique_ptr<Invocation>> Invocation::create(std::shared_ptr<Kernel> kernel,
@@ -86,26 +88,36 @@ Status Invocation::bind(std::span<const heddle_argument> arguments) {
   return {};
 }
 
+Status Invocation::choose(debug::Choices choices) {
+  if (!kernel_->is_simulated && (choices.profile || choices.trace)) {
+    return Error("only the simulator can profile and trace").hint("use the device 'sim'");
+  }
+  debugging_ = choices;
+  return {};
+}
+
 Status Invocation::submit() {
   if (in_flight_) return Error("this invocation is still in flight; wait for it first");
   const std::vector<heddle_buffer*> buffers = HEDDLE_TRY(prepare());
-  submission_ = HEDDLE_TRY(create_owned<OwnedSubmission>(heddle_stream_submit, stream_.get(),
-                                                         buffers.data(), buffers.size()));
+  submission_ = HEDDLE_TRY(create_owned<OwnedSubmission>(device::submit_observed, stream_.get(),
+                                                         buffers.data(), buffers.size(), session_));
   in_flight_ = true;
   return {};
 }
 
 Status Invocation::wait(uint64_t timeout_milliseconds) {
   if (!submission_) return Error("this invocation has not been submitted");
+  if (!in_flight_) return outcome_;
   Status status = from_c_error(heddle_submission_wait(submission_.get(), timeout_milliseconds));
   if (!status.ok()) {
     if (!heddle_submission_finished(submission_.get())) return status;
     // It may have ended well just after the time ran out.
     status = from_c_error(heddle_submission_wait(submission_.get(), 0));
   }
-  const bool has_news = std::exchange(in_flight_, false);
-  if (!status.ok() || !has_news) return status;
-  return collect();
+  in_flight_ = false;
+  if (!status.ok() && session_) status = session_->explain(status.take_error());
+  outcome_ = status.ok() ? collect() : std::move(status);
+  return outcome_;
 }
 
 void Invocation::read_results(const uint8_t* slots) {

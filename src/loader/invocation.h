@@ -3,7 +3,9 @@
 
 #include <memory>
 
+#include "debug/session.h"
 #include "device/handles.h"
+#include "heddle/debug.h"
 #include "heddle/loader.h"
 #include "loader/image.h"
 
@@ -17,6 +19,7 @@ struct Kernel {
   std::shared_ptr<const Image> image;
   heddle_device* device = nullptr;
   OwnedContext context;
+  bool is_simulated = false;
 };
 
 class Invocation {
@@ -35,6 +38,11 @@ class Invocation {
   virtual uint64_t bytes_moved(bool is_output) const = 0;
   const heddle_submission* submission() const { return submission_.get(); }
 
+  /// For later submissions.
+  Status choose(debug::Choices choices);
+  /// That of the last submission, once it has ended; null if the device has none.
+  const debug::Session* session() const { return in_flight_ ? nullptr : session_.get(); }
+
  protected:
   const Executable& executable() const { return kernel_->image->executable; }
   /// From eight bytes for each.
@@ -42,6 +50,9 @@ class Invocation {
 
   std::shared_ptr<Kernel> kernel_;
   OwnedStream stream_;
+  debug::Choices debugging_;
+  /// `prepare` may set it.
+  std::shared_ptr<debug::Session> session_;
   std::vector<heddle_argument> arguments_;
 
  private:
@@ -56,7 +67,18 @@ class Invocation {
 
   OwnedSubmission submission_;
   std::vector<uint64_t> results_;
+  /// How the last submission ended.
+  Status outcome_;
   bool in_flight_ = false;
 };
 
 }  // namespace heddle::loader
+
+struct heddle_invocation {
+  std::unique_ptr<heddle::loader::Invocation> invocation;
+
+  // What debug.h last handed out.
+  std::string trace;
+  std::vector<heddle::debug::ProfileLine> profile;
+  std::vector<heddle_profile_line> profile_lines;
+};

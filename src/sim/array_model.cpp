@@ -91,13 +91,13 @@ Result<TilePort> ArrayModel::find_source(TilePort master) {
     const std::string tile = master.tile.text();
     if (!config.enabled) {
       return Error("but no route leads to it: master port {} of tile {} is not enabled",
-                         master.port.text(), tile);
+                   master.port.text(), tile);
     }
     if (config.packet) return Error("from arbiter {} of tile {}", config.arbiter, tile);
     const TilePort slave{master.tile, ports(master.tile.kind(), PortSide::kSlave)[config.slave]};
     if (!here.slave_config(slave.port).enabled) {
       return Error("but no route leads to it: slave port {} of tile {} is not enabled",
-                         slave.port.text(), tile);
+                   slave.port.text(), tile);
     }
     const std::optional<TilePort> before = upstream_port(slave);
     if (!before || static_cast<size_t>(before->tile.index()) >= tiles_.size()) return slave;

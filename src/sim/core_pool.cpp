@@ -47,7 +47,8 @@ CorePool::~CorePool() {
   for (std::thread& helper : helpers_) helper.join();
 }
 
-Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle, Watching watching, CoreWatch* watch) {
+Core& CorePool::start(Tile tile, ByteSpan program, uint64_t cycle, Watching watching,
+                      CoreWatch* watch) {
   MemoryWindows windows{};
   for (int window = 0; window < machine::kCoreWindows; ++window) {
     const std::optional<Tile> owner = core_window_tile(tile, window);
@@ -102,7 +103,8 @@ std::shared_ptr<const CoreProgram> CorePool::decode(ByteSpan program, Watching w
   });
   if (found == programs_.end()) {
     if (programs_.size() == kCachedPrograms) programs_.pop_back();
-    programs_.push_back({Bytes(program.begin(), program.end()), watching, decode_program(program, Sharing::kShared, watching)});
+    programs_.push_back({Bytes(program.begin(), program.end()), watching,
+                         decode_program(program, Sharing::kShared, watching)});
     found = programs_.end() - 1;
   }
   std::rotate(programs_.begin(), found, found + 1);

@@ -36,7 +36,7 @@ class CorePool {
 
   /// Takes the core of `tile` out of reset, with `program` in its program memory.
   Core& start(machine::Tile tile, ByteSpan program, uint64_t cycle, Watching watching,
- CoreWatch* watch);
+              CoreWatch* watch);
 
   /// Runs each of `cores` until it makes a request, fails or reaches `until_cycle`.
   void run(CoreSet cores, uint64_t until_cycle);

@@ -58,8 +58,6 @@ struct Wreck {
     State state = State::kRunning;
     uint32_t address = 0;
     Lock awaited;
-    /// A bit for each lock that it has released, by its own numbers.
-    uint64_t released = 0;
   };
 
   /// One that has a task.

@@ -88,9 +88,9 @@ std::string Processor::position() const {
 
 std::optional<Wreck::Core> Processor::inspect() const {
   using enum Wreck::Core::State;
-  if (done()) return Wreck::Core{tile_, kDone, last_address_, {}, released_locks_};
+  if (done()) return Wreck::Core{tile_, kDone, last_address_};
   if (!running()) return std::nullopt;
-  Wreck::Core core{tile_, kRunning, core_->address(), {}, released_locks_};
+  Wreck::Core core{tile_, kRunning, core_->address()};
   if (!is_waiting()) return core;
   const CoreRequest& request = *runnable_.pool().outcome(tile_);
   core.state = request.kind == Kind::kAcquire ? kWaitsForLock : kWaitsForStream;
@@ -101,13 +101,18 @@ std::optional<Wreck::Core> Processor::inspect() const {
 void Processor::account_for_time() {
   if (core_ == nullptr) return;
   const uint64_t now = context_.scheduler.now();
-  context_.add_span({Span::Kind::kCoreRuns, {tile_}, running_since_, std::min(core_->cycle(), now)});
+  context_.add_span(
+      {Span::Kind::kCoreRuns, {tile_}, running_since_, std::min(core_->cycle(), now)});
   running_since_ = now;
   const std::optional<Wreck::Core> core = inspect();
   if (core->state == Wreck::Core::State::kRunning) return;
   const bool is_lock = core->state == Wreck::Core::State::kWaitsForLock;
   context_.add_span({is_lock ? Span::Kind::kCoreWaitsForLock : Span::Kind::kCoreWaitsForStream,
-                     {tile_}, core_->cycle(), now, core->awaited, core->address});
+                     {tile_},
+                     core_->cycle(),
+                     now,
+                     core->awaited,
+                     core->address});
   if (BundleCycles* cycles = watch_ != nullptr ? watch_->cycles_at(core->address) : nullptr) {
     cycles->waited += cycles_waited();
   }
@@ -177,12 +182,12 @@ Status Processor::answer_lock(const CoreRequest& request) {
   const Lock lock = HEDDLE_TRY(find_lock(request.index));
   if (request.kind == Kind::kRelease) {
     HEDDLE_TRY(context_.locks.release(lock, request.value));
-    released_locks_ |= uint64_t{1} << request.index;
   } else if (!HEDDLE_TRY(context_.locks.acquire(lock, request.value, this))) {
     return {};
-  } else if (watch_ != nullptr) {
+  }
+  if (watch_ != nullptr) {
     watch_->forget_ranges();
-    watch_->acquired(request.index, request.value);
+    watch_->used_lock(request.index, request.value, request.kind == Kind::kAcquire);
   }
   grant();
   return {};

@@ -106,7 +106,6 @@ class Processor final : public Actor, public StreamSink {
   Core* core_ = nullptr;
   CoreWatch* watch_ = nullptr;
   uint64_t running_since_ = 0;
-  uint64_t released_locks_ = 0;
   uint32_t last_address_ = 0;
   /// The counts of earlier starts, and all waiting.
   std::optional<TileStats> totals_;

@@ -20,7 +20,8 @@ Status run_to_end(Context& context, Firmware& firmware) {
     if (submission.cancel != nullptr && submission.cancel->load(std::memory_order_relaxed)) {
       return Error("the run was cancelled");
     }
-    if (submission.interrupt != nullptr && __atomic_load_n(submission.interrupt, __ATOMIC_RELAXED)) {
+    if (submission.interrupt != nullptr &&
+        __atomic_load_n(submission.interrupt, __ATOMIC_RELAXED)) {
       context.wreck.cause = Wreck::Cause::kInterrupt;
       return Error("the run was interrupted: {}", firmware.describe_state());
     }

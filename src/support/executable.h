@@ -50,7 +50,7 @@ struct Executable {
 
   /// The records of one lane in host memory.
   struct Transfer {
-    /// A parameter's number; the number after the last one means the frame.
+    /// A parameter's number; the number after the last one means the frame. Or kLogBuffer.
     uint32_t buffer = 0;
     bool is_output = false;
     Length length = Length::kWhole;
@@ -92,6 +92,16 @@ struct Executable {
     ProgramSymbols symbols;
   };
 
+  /// What a worker prints (support/log.h). The transaction ends by copying each log to the host,
+  /// one after another, into a buffer that the loader supplies.
+  static constexpr uint32_t kLogBuffer = UINT32_MAX;
+  struct Log {
+    ArraySymbols::Tile tile;
+    /// From the start of the tile's memory.
+    uint32_t offset = 0;
+    uint32_t bytes = 0;
+  };
+
   std::string entry;
   uint32_t columns = 0;
   uint32_t worker_count = 0;
@@ -101,6 +111,7 @@ struct Executable {
   Bytes transaction;
   std::vector<Transfer> transfers;
   std::vector<Patch> patches;
+  std::vector<Log> logs;
   std::vector<Program> programs;
   /// Placement, memory maps and routes, for people and tools. Running needs none of it.
   std::string plan_json;
@@ -108,6 +119,11 @@ struct Executable {
 
   bool has_frame() const { return frame.capacity != 0; }
   uint32_t frame_buffer() const { return static_cast<uint32_t>(parameters.size()); }
+  uint64_t log_bytes() const {
+    uint64_t bytes = 0;
+    for (const Log& log : logs) bytes += log.bytes;
+    return bytes;
+  }
   uint64_t frame_slot_bytes() const {
     return (parameters.size() + results.size()) * Frame::kSlotBytes;
   }

@@ -19,6 +19,11 @@ std::string text_on_disk(const std::string& path) {
 
 }  // namespace
 
+bool is_library_file(std::string_view name) {
+  return name.starts_with('<') || name.starts_with("/usr/include/") ||
+         name.starts_with("/usr/lib/") || name.ends_with("/heddle/npu.h");
+}
+
 void SourceFiles::add(const std::string& name, std::string text) {
   File& file = files_[name];
   file.text = std::move(text);

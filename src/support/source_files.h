@@ -10,6 +10,10 @@
 
 namespace heddle {
 
+/// Whether the file belongs to the system or to heddle, so that a user would rather be shown the
+/// line that called into it.
+bool is_library_file(std::string_view name);
+
 class SourceFiles {
  public:
   /// For a source that is on no disk.

@@ -3,6 +3,8 @@
 // simulator's tiles, addresses and program counters back into the user's own terms.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,24 +14,27 @@ namespace heddle {
 
 /// Maps program addresses to source.
 struct LineTable {
-  /// The bundles from `address` up to the next row's. Line 0 is code that no line asked for.
+  /// One instruction. Line 0 is code that no line asked for.
   struct Row {
+    /// Of its bundle.
     uint32_t address = 0;
+    /// Its slot there, as the machine numbers them.
+    uint8_t slot = 0;
     uint32_t file = 0;
     uint32_t line = 0;
     uint32_t column = 0;
-
-    bool operator==(const Row&) const = default;
   };
 
   std::vector<std::string> files;
-  /// By rising address.
+  /// By rising address. A bundle's first row stands for the whole of it, and for the nops after it.
   std::vector<Row> rows;
 
   /// The number of `file`, which is added if it is new.
   uint32_t add_file(std::string_view file);
+  /// Those of the last bundle at or before `address` that has any.
+  std::span<const Row> rows_at(uint32_t address) const;
   /// Empty where nothing is known.
-  Location find(uint32_t address) const;
+  Location find(uint32_t address, std::optional<uint8_t> slot = {}) const;
 };
 
 /// One core program. Data addresses are as the core sees them.
@@ -40,42 +45,48 @@ struct ProgramSymbols {
     uint32_t bytes = 0;
   };
 
-  /// A global, or a local buffer at a fixed address.
+  /// Something that a pointer can be derived from.
   struct Object {
+    enum class Kind : uint8_t {
+      kGlobal,
+      /// Locals of functions that are never active together may overlap.
+      kLocal,
+      /// A slot of the array's buffer that holds all of these bytes.
+      kSlot,
+      /// The argument whose address lies at `address`, in a plain function's frame.
+      kArgument,
+    };
+
+    Kind kind = Kind::kGlobal;
     std::string name;
-    /// Empty for a global. Locals of functions that are never active together may overlap.
-    std::string function;
+    /// For a local, its number in `functions`.
+    uint32_t function = 0;
     uint32_t address = 0;
     uint32_t bytes = 0;
   };
 
-  /// Which buffer a load or store is meant for, where the compiler can prove it.
+  /// A load or store whose pointer is derived from one object on every path.
   struct Access {
-    enum class Origin : uint8_t {
-      /// `value` is a number in `objects`.
-      kObject,
-      /// `value` is an address in one of the array's buffers.
-      kBuffer,
-      /// `value` is the number of a plain function's parameter.
-      kParameter,
-    };
-
-    /// Of its bundle.
     uint32_t address = 0;
-    /// Its slot there, as the machine numbers them.
     uint8_t slot = 0;
-    Origin origin = Origin::kObject;
-    uint32_t value = 0;
+    uint32_t object = 0;
   };
 
   LineTable lines;
+  /// By rising address.
   std::vector<Function> functions;
   std::vector<Object> objects;
   /// By rising address.
   std::vector<Access> accesses;
+  /// Static data, the stack and local buffers.
+  uint32_t memory_begin = 0;
+  uint32_t memory_end = 0;
   /// The stack pointer starts at `stack_begin`, and must never pass `stack_end`.
   uint32_t stack_begin = 0;
   uint32_t stack_end = 0;
+
+  /// Null if none has the program address.
+  const Function* function_at(uint32_t address) const;
 };
 
 /// What the planner put where.

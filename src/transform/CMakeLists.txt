@@ -3,7 +3,7 @@ heddle_library(transform
     apply_ranges.cpp canonicalize.cpp code_motion.cpp control_flow.cpp counted_loops.cpp
     cse.cpp dce.cpp expand.cpp if_convert.cpp inline.cpp lane_loops.cpp
     loop_copier.cpp lower_structure.cpp
-    lower_types.cpp merge_stores.cpp narrow.cpp operations.cpp pass_manager.cpp promote.cpp
+    lower_types.cpp merge_stores.cpp messages.cpp narrow.cpp operations.cpp pass_manager.cpp promote.cpp
     promote_memory.cpp reduce_strength.cpp remove_unused.cpp rewrite_arithmetic.cpp
     rewrite_conditions.cpp rewrite_memory.cpp rewrite_vectors.cpp
     rotate.cpp scalarize.cpp simplify_cfg.cpp ssa.cpp

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/clone.h"
+#include "support/source_files.h"
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
@@ -76,6 +77,17 @@ void for_each_call(const Function& function, Visit&& visit) {
   function.walk([&](Op op) {
     if (function[op].opcode == Opcode::kCall) visit(op);
   });
+}
+
+/// A fault or a hot spot in `std::copy` is best shown at the line that called it.
+void adopt_library_code(Function& caller, const Function& callee, uint32_t first_copy, Place call) {
+  const auto is_library = [&](Place place) {
+    return is_library_file(caller.module().text(place.file));
+  };
+  if (!is_library(callee.place)) return;
+  for (uint32_t index = first_copy; index < caller.op_count(); ++index) {
+    if (Place& place = caller[Op{index}].place; is_library(place)) place = call;
+  }
 }
 
 /// Copies a callee's body over one call.
@@ -279,6 +291,8 @@ class Inliner {
       count_calls(callee, 1);
     }
 
+    const uint32_t first_copy = caller.op_count();
+    const Place call_place = caller[call].place;
     Splice splice(caller, call, callee);
     const bool returns_early = summaries_[callee.name].returns_early;
     const bool ends_in_return = callee[callee.terminator(callee.entry())].opcode == Opcode::kReturn;
@@ -289,6 +303,7 @@ class Inliner {
     } else {
       splice_blocks(caller, call, callee);
     }
+    adopt_library_code(caller, callee, first_copy, call_place);
   }
 
   Module& module_;

@@ -59,7 +59,7 @@ TEST(Image, ALaterVersionIsRefusedWithBothNumbers) {
   Bytes bytes = write_image(sample());
   bytes[kVersionPosition] = 7;
   EXPECT_TRUE(
-      fails_with(read_image(bytes), "format version 7, but this heddle reads versions 1 to 2"));
+      fails_with(read_image(bytes), "format version 7, but this heddle reads up to version 2"));
 }
 
 TEST(Image, EveryFlippedBitAndEveryCutIsRefused) {

@@ -80,6 +80,7 @@ class SimulatedDevice final : public Device {
         static_cast<int>(std::min<uint32_t>(options_.sim_threads, machine::kTileCount)));
     const uint64_t max_cycles =
         options_.sim_max_cycles != 0 ? options_.sim_max_cycles : sim::kDefaultMaxCycles;
+    const volatile int* interrupt = options_.sim_interrupt;
     return create_threaded_context([=](const Job& job, const std::atomic<bool>& closing) {
       std::vector<sim::HostBuffer> buffers;
       for (const auto& buffer : job.buffers)
@@ -89,7 +90,9 @@ class SimulatedDevice final : public Device {
                           .buffers = buffers,
                           .max_cycles = max_cycles,
                           .columns = static_cast<int>(columns),
-                          .cancel = &closing}));
+                          .cancel = &closing,
+                          .interrupt = interrupt,
+                          .observer = job.observer.get()}));
     });
   }
 

@@ -21,7 +21,7 @@ heddle_library(cxx_draft SOURCES draft/finish.cpp draft/flatten.cpp draft/jumps.
 
 add_library(heddle_cxx SHARED
   builtins.cpp calls.cpp convention.cpp frontend.cpp indirect_calls.cpp lvalues.cpp members.cpp
-  misalignment.cpp objects.cpp scalars.cpp statements.cpp
+  messages.cpp misalignment.cpp objects.cpp scalars.cpp statements.cpp
   static_data.cpp unit.cpp vectors.cpp wide_integers.cpp)
 set_target_properties(heddle_cxx PROPERTIES OUTPUT_NAME heddle-cxx)
 target_include_directories(heddle_cxx SYSTEM PRIVATE "${llvm_include}")

@@ -271,6 +271,12 @@ class BodyImporter {
   /// argument.
   uint64_t note_convention(const clang::FunctionDecl* decl, ir::Values& arguments);
 
+  // messages.cpp
+
+  std::optional<Value> message_builtin(const clang::CallExpr* expr, llvm::StringRef name);
+  void print_formatted(llvm::ArrayRef<const Expr*> arguments);
+  Value message_argument(const Expr* expr, ir::Type wanted);
+
   // builtins.cpp
 
   /// Gives nothing if the callee is an ordinary function.

@@ -118,7 +118,7 @@ bool is_failure_report(const FunctionDecl* callee) {
   const StringRef name = callee->getName();
   return callee->isNoReturn() && name != "__throw_bad_alloc" &&
          (name.starts_with("__throw_") ||
-          is_contained<StringRef>({"__assert_fail", "__glibcxx_assert_fail", "terminate"}, name));
+          is_contained<StringRef>({"__glibcxx_assert_fail", "terminate"}, name));
 }
 
 }  // namespace
@@ -132,6 +132,8 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
   if (definition && !unit_.is_in_system_header(definition->getLocation())) return {};
   StringRef name = callee->getName();
   name.consume_front("__builtin_");
+  if (const auto value = callee->isExternC() ? message_builtin(expr, name) : std::nullopt)
+    return value;
 
   const bool is_library = unit_.is_in_system_header(callee->getLocation());
   if (is_library && !definition && is_failure_report(callee)) {

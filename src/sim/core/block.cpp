@@ -64,6 +64,7 @@ class Translator {
       while (issue(bundle_at(block_.exit.address))) {
       }
     }
+    if (branch_probe_ && block_.fault.empty()) append(*branch_probe_);
     append({operations::end_block});
     fold_landings(steps_);
     drop_unread_results(steps_);
@@ -99,6 +100,7 @@ class Translator {
       return false;
     }
     if (bundle.branches) branch_end_ = cycle_ + machine::kDelaySlots;
+    if (bundle.branches && watching_ != Watching::kNothing) branch_probe_ = branch_probe(bundle);
     if (branch_end_) return cycle_ < *branch_end_;
     return !ends_loop && !bundle.arms_loop && cycle_ < kLongBlockCycles;
   }
@@ -192,6 +194,7 @@ class Translator {
   int cycle_ = 0;
   /// The cycle after the last delay slot.
   std::optional<int> branch_end_;
+  std::optional<Operation> branch_probe_;
 };
 
 }  // namespace

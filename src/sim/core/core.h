@@ -32,7 +32,7 @@ enum class Sharing : uint8_t { kShared, kAlone };
 /// bundle are an error only when a core reaches them.
 std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes,
                                                   Sharing sharing = Sharing::kShared,
- Watching watching = Watching::kNothing);
+                                                  Watching watching = Watching::kNothing);
 
 /// The memories that a core sees at 0x40000 (south), 0x50000 (west), 0x60000 (north) and 0x70000
 /// (its own). Null where there is none.
@@ -76,7 +76,8 @@ class Core {
 
   /// Leaves reset at `cycle`, at address 0, with garbage in the registers. Counts start anew.
   /// A watched program needs a `watch`.
-  void start(std::shared_ptr<const CoreProgram> program, uint64_t cycle = 0, CoreWatch* watch = nullptr);
+  void start(std::shared_ptr<const CoreProgram> program, uint64_t cycle = 0,
+             CoreWatch* watch = nullptr);
 
   /// Runs until the core needs the outside world, or until `cycle()` is at least `until_cycle`.
   /// It stops only between straight runs of bundles, so it may pass the limit by some tens of

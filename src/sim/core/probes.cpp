@@ -70,6 +70,16 @@ Next guard_stack(const Operation* operation, CoreState& state) {
   return next(operation, state);
 }
 
+Next note_call(const Operation* operation, CoreState& state) {
+  state.watch->called(operation->immediate);
+  return next(operation, state);
+}
+
+Next note_return(const Operation* operation, CoreState& state) {
+  state.watch->returned();
+  return next(operation, state);
+}
+
 /// Charges the stalls since the last such operation to the bundle at the immediate.
 Next count_stalls(const Operation* operation, CoreState& state) {
   state.watch->cycles_at(operation->immediate)->stalled +=
@@ -86,9 +96,8 @@ uint32_t bytes_accessed(const Step& step, const machine::FormInfo& form) {
   if (step.access == Step::Access::kVector) {
     return kCellBytes << (form.has(kStores) ? operation.widths.c : operation.widths.result);
   }
-  const bool stores_part =
-      operation.run == Handler{access<Store<uint8_t>>} ||
-      operation.run == Handler{access<Store<uint16_t>>};
+  const bool stores_part = operation.run == Handler{access<Store<uint8_t>>} ||
+                           operation.run == Handler{access<Store<uint16_t>>};
   if (step.access == Step::Access::kNone && !stores_part) return 0;
   return form.has(kByte) ? 1 : form.has(kHalfWord) ? 2 : kCellBytes;
 }
@@ -98,6 +107,18 @@ uint32_t bytes_accessed(const Step& step, const machine::FormInfo& form) {
 Next count_bundle(const Operation* operation, CoreState& state) {
   ++state.watch->cycles_at(operation->immediate)->issued;
   return next(operation, state);
+}
+
+std::optional<Operation> branch_probe(const LoweredBundle& bundle) {
+  using enum machine::Form;
+  for (const TimedInstruction& timed : bundle.instructions) {
+    const machine::Form form = timed.instruction.form;
+    if (form == kRet) return Operation{note_return};
+    if (form == kJl || form == kJlIndirect) {
+      return Operation{.run = note_call, .immediate = bundle.address};
+    }
+  }
+  return std::nullopt;
 }
 
 void add_probes(const Block& block, Watching watching, std::vector<Step>& steps) {
@@ -122,7 +143,8 @@ void add_probes(const Block& block, Watching watching, std::vector<Step>& steps)
     const uint32_t bytes = bytes_accessed(step, form);
     const uint32_t site = CoreWatch::site_of({bundle.address, static_cast<uint8_t>(step.slot)});
 
-    if (bytes != 0) add(form.has(kStores) ? guard<true> : guard<false>, bytes << kBytesShift | site);
+    if (bytes != 0)
+      add(form.has(kStores) ? guard<true> : guard<false>, bytes << kBytesShift | site);
     probed.push_back(step);
     if (bytes != 0 && watching == Watching::kCycles) add(count_stalls, bundle.address);
     if (step.operation.result == cell_of(machine::Register::kSp)) add(guard_stack, 0);

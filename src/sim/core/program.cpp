@@ -9,7 +9,10 @@ constexpr size_t kMaxLinks = 100'000;
 }  // namespace
 
 CoreProgram::CoreProgram(ByteSpan bytes, Sharing sharing, Watching watching)
-    : bytes_(bytes.begin(), bytes.end()), sharing_(sharing), watching_(watching), starts_bundle_(bytes.size()) {
+    : bytes_(bytes.begin(), bytes.end()),
+      sharing_(sharing),
+      watching_(watching),
+      starts_bundle_(bytes.size()) {
   for (size_t address = 0; address < bytes.size();
        address += machine::bundle_length(bytes[address])) {
     starts_bundle_[address] = true;
@@ -66,7 +69,8 @@ std::string CoreProgram::describe(uint32_t address) const {
   return fmt::format("{:#06x} `{}`", address, machine::to_text(*bundle));
 }
 
-std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes, Sharing sharing, Watching watching) {
+std::shared_ptr<const CoreProgram> decode_program(ByteSpan bytes, Sharing sharing,
+                                                  Watching watching) {
   return std::make_shared<const CoreProgram>(bytes, sharing, watching);
 }
 

@@ -48,15 +48,18 @@ struct BundleCycles {
 /// One for each core. It is called from any thread, but from one at a time.
 class CoreWatch {
  public:
-  /// A range around the access that this instruction may use until the core next acquires a lock.
+  /// A range around the access that this instruction may use until the core next uses a lock.
   /// None stops the core.
   virtual std::optional<AddressRange> admit(const CoreAccess& access) = 0;
   /// False stops the core.
   virtual bool admit_stack_pointer(uint32_t value) = 0;
   /// `store` copies garbage to `to` that was loaded from the unset byte at `from`.
   virtual void copied_unset(InstructionPlace store, uint32_t to, uint32_t from) = 0;
-  /// With the core's own numbers.
-  virtual void acquired(uint32_t lock, int value) = 0;
+  /// With the core's own numbers, once it has been granted.
+  virtual void used_lock(uint32_t lock, int value, bool is_acquire) = 0;
+  /// After the delay slots of the call at `address`, and after those of a return.
+  virtual void called(uint32_t address) = 0;
+  virtual void returned() = 0;
 
   /// Bundles are at even addresses. Empty unless cycles are watched.
   const std::vector<BundleCycles>& cycles_by_half_address() const { return cycles_; }

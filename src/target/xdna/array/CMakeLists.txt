@@ -1,6 +1,6 @@
 heddle_library(xdna_array
   SOURCES
-    crews.cpp design.cpp emit.cpp entry.cpp host_access.cpp host_moves.cpp network.cpp
+    crews.cpp debugging.cpp design.cpp emit.cpp entry.cpp host_access.cpp host_moves.cpp network.cpp
     patterns.cpp placement.cpp planner.cpp portable.cpp
     programs.cpp reach.cpp report.cpp router.cpp single_call.cpp traffic.cpp wiring.cpp
   USES heddle_ir heddle_machine_array)

@@ -6,6 +6,7 @@
 
 #include "machine/array/configuration.h"
 #include "machine/array/registers.h"
+#include "target/xdna/array/debugging.h"
 
 namespace heddle::xdna {
 namespace {
@@ -69,10 +70,12 @@ class Emitter {
 
     executable_.columns = static_cast<uint32_t>(design_.columns);
     executable_.worker_count = static_cast<uint32_t>(design_.workers.size());
-    executable_.transaction = HEDDLE_TRY(configuration_.finish());
     executable_.transfers = design_.transfers;
+    executable_.symbols = name_parts(design_);
+    fetch_logs(design_, configuration_, executable_);
+    executable_.transaction = HEDDLE_TRY(configuration_.finish());
     for (const WorkerProgram& program : design_.programs) {
-      executable_.programs.push_back({program.name, program.core.program});
+      executable_.programs.push_back({program.name, program.core.program, program.core.symbols});
     }
     return std::move(executable_);
   }

@@ -245,9 +245,11 @@ class CrewWriter {
     ir::Values arguments;
     size_t next_scalar = 0;
     size_t next_buffer = 0;
-    for (const ir::Type type : node.worker->types(node.worker->parameters())) {
-      arguments.push_back(type.is_number() ? value_of(node.scalars[next_scalar++])
-                                           : buffers[next_buffer++]);
+    for (const Value parameter : node.worker->parameters()) {
+      const ir::ValueData& wanted = (*node.worker)[parameter];
+      arguments.push_back(wanted.type.is_number() ? value_of(node.scalars[next_scalar++])
+                                                  : buffers[next_buffer++]);
+      entry_[arguments.back()].name = wanted.name;
     }
     builder_.call(node.worker->name, arguments);
   }

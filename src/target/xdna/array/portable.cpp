@@ -42,8 +42,11 @@ Result<Bytes> portable_transaction(const Executable& executable) {
     const auto found = patch_by_descriptor.find(operation.data.data());
     if (found == patch_by_descriptor.end()) continue;
     const Executable::Patch& patch = *found->second;
-    writer.patch_address(operation.address + kAddressOffset, argument_of_buffer[patch.source],
-                         patch.offset);
+    // The logs come last, after the frame if there is one.
+    const uint32_t argument = patch.source == Executable::kLogBuffer
+                                  ? argument_of_buffer.back() + (executable.has_frame() ? 1 : 0)
+                                  : argument_of_buffer[patch.source];
+    writer.patch_address(operation.address + kAddressOffset, argument, patch.offset);
   }
   return writer.bytes();
 }

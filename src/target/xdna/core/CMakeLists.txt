@@ -1,7 +1,7 @@
 heddle_library(xdna_core
   SOURCES
     addressing.cpp backend.cpp call_graph.cpp layout.cpp low_builder.cpp machine.cpp memory_plan.cpp
-    refine.cpp reports.cpp selection.cpp
+    origins.cpp refine.cpp reports.cpp selection.cpp symbols.cpp
     legalize.cpp legalize/double_words.cpp legalize/expand.cpp legalize/runtime.cpp
     legalize/words.cpp
     vector/arithmetic.cpp vector/costs.cpp vector/emitter.cpp vector/expand.cpp vector/expand_floats.cpp

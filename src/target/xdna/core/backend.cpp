@@ -9,6 +9,7 @@
 #include "target/xdna/core/refine.h"
 #include "target/xdna/core/reports.h"
 #include "target/xdna/core/selection.h"
+#include "target/xdna/core/symbols.h"
 #include "target/xdna/core/vector/modes.h"
 #include "target/xdna/core/vector/order.h"
 #include "transform/scalarize.h"
@@ -64,8 +65,9 @@ Status generate_all(const codegen::LowIr& low, const CallGraph& graph, Effort ef
 
 }  // namespace
 
-Status select_instructions(ir::Module& module, bool optimize) {
+Status select_instructions(ir::Module& module, bool optimize, Origins* origins) {
   HEDDLE_TRY(legalize(module, optimize));
+  if (origins) *origins = note_origins(module);
   const CoreMachine machine;
   const codegen::LowIr low(module, machine);
   for (const std::unique_ptr<ir::Function>& function : module.functions()) {
@@ -85,7 +87,7 @@ Status select_instructions(ir::Module& module, bool optimize) {
 }
 
 Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
-                                 const CoreOptions& options) {
+                                 const CoreOptions& options, const Origins& origins) {
   const CallGraph graph = HEDDLE_TRY(find_call_graph(module, entry));
   if (const ir::Function& first = *graph.functions.front(); !first.parameters().empty()) {
     return Error(first.location(), "'{}' starts a core, so it cannot take parameters",
@@ -118,14 +120,15 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
   }
 
   MemoryPlan memory = HEDDLE_TRY(plan_memory(module, graph, code.functions, options));
-  CoreProgram program{.program = layout.encode(memory),
-                      .data = std::move(memory.data),
-                      .stack_address = memory.stack_address,
-                      .stack_bytes = memory.stack_bytes,
-                      .spare_bytes = memory.spare_bytes,
-                      .bundles = static_cast<uint32_t>(layout.bundles().size()),
-                      .instruction_mix = count_instructions(layout),
-                      .symbols = {.lines = map_sources(module, layout)}};
+  CoreProgram program{
+      .program = layout.encode(memory),
+      .data = std::move(memory.data),
+      .stack_address = memory.stack_address,
+      .stack_bytes = memory.stack_bytes,
+      .spare_bytes = memory.spare_bytes,
+      .bundles = static_cast<uint32_t>(layout.bundles().size()),
+      .instruction_mix = count_instructions(layout),
+      .symbols = describe_program(module, layout, memory, options.data_address, origins)};
   for (const codegen::Function* function : code.functions) {
     program.spills += function->spills;
     for (LoopReport& loop : report_loops(module, *function, layout)) {
@@ -140,8 +143,9 @@ Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options) {
   HEDDLE_TRY(find_call_graph(module, entry));
   const std::unique_ptr<ir::Module> copy = clone_reachable(module, entry);
-  HEDDLE_TRY(select_instructions(*copy, options.optimize));
-  return emit_program(*copy, carry_over(entry, module, *copy), options);
+  Origins origins;
+  HEDDLE_TRY(select_instructions(*copy, options.optimize, &origins));
+  return emit_program(*copy, carry_over(entry, module, *copy), options, origins);
 }
 
 }  // namespace heddle::xdna

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "target/xdna/core/origins.h"
 #include "target/xdna/core_program.h"
 
 namespace heddle::xdna {
@@ -24,13 +25,14 @@ struct CoreOptions {
 };
 
 /// Turns every High IR function of `module`, which has had its structure lowered, into Low IR, in
-/// place. Functions that are Low IR already, and pipelines, stay as they are.
-Status select_instructions(ir::Module& module, bool optimize);
+/// place. Functions that are Low IR already, and pipelines, stay as they are. If `origins` is
+/// given, accesses refer to what it is filled with.
+Status select_instructions(ir::Module& module, bool optimize, Origins* origins = nullptr);
 
 /// Checks the Low IR that `entry` reaches and makes it a program. The entry takes no parameters.
 /// Fails where the program or its data do not fit.
 Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
-                                 const CoreOptions& options);
+                                 const CoreOptions& options, const Origins& origins = {});
 
 /// Both steps, on a copy of what `entry` reaches. Functions may be High or Low IR, in any mix.
 Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,

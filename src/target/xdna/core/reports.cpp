@@ -90,21 +90,6 @@ std::vector<InstructionCount> count_instructions(const Layout& layout) {
   return mix;
 }
 
-LineTable map_sources(const ir::Module& module, const Layout& layout) {
-  LineTable table;
-  for (const Layout::Bundle& bundle : layout.bundles()) {
-    const codegen::Instruction* source = principal(bundle);
-    if (!source) continue;
-    const auto& [file, line, column] = source->place;
-    const LineTable::Row row{bundle.address, table.add_file(module.text(file)), line, column};
-    const LineTable::Row* last = table.rows.empty() ? nullptr : &table.rows.back();
-    if (!last || last->file != row.file || last->line != line || last->column != column) {
-      table.rows.push_back(row);
-    }
-  }
-  return table;
-}
-
 std::string write_assembly(const ir::Module& module, const Layout& layout, ByteSpan program) {
   std::string text;
   const Layout::Bundle* previous = nullptr;

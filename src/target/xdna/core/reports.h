@@ -1,4 +1,4 @@
-// What a program tells of itself: its loops, its instruction mix, its sources and its text.
+// What a program tells of itself: its loops, its instruction mix and its text.
 #pragma once
 
 #include "target/xdna/core/layout.h"
@@ -9,8 +9,6 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
                                      const Layout& layout);
 
 std::vector<InstructionCount> count_instructions(const Layout& layout);
-
-LineTable map_sources(const ir::Module& module, const Layout& layout);
 
 /// Text that assembles to `program` again.
 std::string write_assembly(const ir::Module& module, const Layout& layout, ByteSpan program);

@@ -6,6 +6,7 @@
 #include "codegen/low_ir.h"
 #include "ir/text/syntax.h"
 #include "target/xdna/core/addressing.h"
+#include "target/xdna/core/origins.h"
 #include "target/xdna/core/vector/selector.h"
 #include "transform/scalarize.h"
 
@@ -330,6 +331,7 @@ class Selector {
                    "'{}' needs {} bytes for its local buffers, far more than a tile has",
                    function_.name_text(), offset + bytes);
     }
+    function_.set_attribute(handle, kLocalOffsetAttribute, static_cast<int64_t>(offset));
     local_bytes_ = offset + bytes;
     local_alignment_ = std::max(local_alignment_, op.immediates[0]);
     low_.define(op.result(), Constant{Constant::Kind::kLocal}.plus(offset));

@@ -1,0 +1,20 @@
+// Ctrl-C must end a command with exit status 1 and an explanation, not with a signal.
+#pragma once
+
+namespace heddle::cli {
+
+/// From now on, SIGINT and SIGTERM end the process with a message, unless a Stoppable exists.
+void catch_interrupts();
+
+/// While one exists, those signals only set its flag, for a run that watches it and stops itself.
+class Stoppable {
+ public:
+  Stoppable();
+  Stoppable(const Stoppable&) = delete;
+  Stoppable& operator=(const Stoppable&) = delete;
+  ~Stoppable();
+
+  static const volatile int* flag();
+};
+
+}  // namespace heddle::cli

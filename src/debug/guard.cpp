@@ -1,0 +1,150 @@
+#include "debug/guard.h"
+
+#include <algorithm>
+
+namespace heddle::debug {
+namespace {
+
+using sim::AddressRange;
+
+/// A vector that is not aligned is moved as the two aligned ones around it.
+constexpr uint32_t kVectorSlack = 64;
+/// More than the frames that fit a tile: only hand-written code that never returns gets there.
+constexpr size_t kMaxCalls = 1 << 16;
+constexpr size_t kMaxCallsOfCopy = 8;
+
+uint32_t distance(AddressRange range, uint32_t address) {
+  if (address < range.begin) return range.begin - address;
+  return address < range.end ? 0 : address - range.end + 1;
+}
+
+}  // namespace
+
+Guard::Guard(const Atlas& atlas, const Atlas::Worker& worker, bool is_strict)
+    : symbols_(atlas.symbols(worker)), is_strict_(is_strict), buffers_(atlas.buffers(worker)) {
+  for (const ProgramSymbols::Object& object : symbols_.objects) {
+    objects_.push_back(atlas.region(worker, object));
+  }
+  buffers_.push_back({"static data and the stack", symbols_.memory_begin,
+                      symbols_.memory_end - symbols_.memory_begin});
+}
+
+const Guard::Copy* Guard::copy_at(uint32_t address) const {
+  const auto found = copies_.find(address / 4);
+  return found != copies_.end() ? &found->second : nullptr;
+}
+
+std::optional<AddressRange> Guard::admit(const sim::CoreAccess& access) {
+  if (!is_strict_) return AddressRange{0, UINT32_MAX};
+  const Region* region = traced_region(access.instruction);
+  if (region == nullptr) return admit_anywhere(access);
+  const AddressRange slot = nearest_slot(*region, access.address);
+  if (slot.holds(access.address, access.bytes)) return slot;
+  return refuse(access, *region, /*is_traced=*/true);
+}
+
+std::optional<AddressRange> Guard::admit_anywhere(const sim::CoreAccess& access) {
+  const uint32_t slack = access.bytes > 4 ? kVectorSlack : 0;
+  const Region* nearest = nullptr;
+  uint32_t least = UINT32_MAX;
+  for (const Region& region : buffers_) {
+    const AddressRange slot = nearest_slot(region, access.address);
+    const AddressRange allowed{slot.begin - std::min(slot.begin, slack), slot.end + slack};
+    if (allowed.holds(access.address, access.bytes)) return allowed;
+    if (distance(slot, access.address) >= least) continue;
+    least = distance(slot, access.address);
+    nearest = &region;
+  }
+  return refuse(access, *nearest, /*is_traced=*/false);
+}
+
+std::nullopt_t Guard::refuse(const sim::CoreAccess& access, const Region& region, bool is_traced) {
+  // Pointers have 20 bits, so a small negative index wraps.
+  constexpr unsigned kPointerBits = 20;
+  constexpr int64_t kNearby = 4096;
+  const int64_t offset = sign_extend(
+      (access.address - nearest_slot(region, access.address).begin) & low_mask(kPointerBits),
+      kPointerBits);
+  std::string detail = fmt::format("{} byte{} at ", access.bytes, access.bytes == 1 ? "" : "s");
+  if (is_traced || (offset > -kNearby && offset < region.slot_bytes + kNearby)) {
+    detail +=
+        fmt::format("offset {} of {}, which has {} bytes", offset, region.name, region.slot_bytes);
+  } else {
+    detail += fmt::format("{:#x}, which is in no buffer", access.address);
+  }
+  violation_ = {fmt::format("out-of-bounds {}", access.is_store ? "store" : "load"), detail,
+                !is_traced && access.address < kNearby ? "the pointer may be null" : ""};
+  return std::nullopt;
+}
+
+const Region* Guard::traced_region(sim::InstructionPlace instruction) const {
+  for (const ProgramSymbols::Access& access : std::ranges::equal_range(
+           symbols_.accesses, instruction.address, {}, &ProgramSymbols::Access::address)) {
+    if (access.slot == instruction.slot && objects_[access.object])
+      return &*objects_[access.object];
+  }
+  return nullptr;
+}
+
+bool Guard::holds_slot(const Region& region, uint32_t slot) const {
+  const auto locks = std::span(locks_).subspan(region.first_lock, region.locks);
+  uint64_t acquires = 0;
+  uint64_t releases = 0;
+  for (const LockUses& lock : locks) {
+    if (lock.is_irregular) return true;
+    acquires += lock.acquires;
+    releases += lock.releases;
+  }
+  if (acquires <= releases) return true;
+  return std::ranges::any_of(locks, [&](const LockUses& lock) {
+    const uint64_t age = (lock.acquires + region.slots - 1 - slot) % region.slots;
+    return lock.acquires != 0 && age < acquires - releases;
+  });
+}
+
+AddressRange Guard::nearest_slot(const Region& region, uint32_t address) const {
+  std::optional<AddressRange> nearest;
+  for (uint32_t slot = 0; slot < region.slots; ++slot) {
+    if (!holds_slot(region, slot)) continue;
+    if (!nearest || distance(region.slot(slot), address) < distance(*nearest, address)) {
+      nearest = region.slot(slot);
+    }
+  }
+  return *nearest;
+}
+
+bool Guard::admit_stack_pointer(uint32_t value) {
+  if (!is_strict_ || value <= symbols_.stack_end) return true;
+  violation_ = {
+      "stack overflow",
+      fmt::format("{} nested calls need {} bytes, but the stack has {}", calls_.size(),
+                  value - symbols_.stack_begin, symbols_.stack_end - symbols_.stack_begin),
+      "recurse less deeply, or raise --stack-bytes"};
+  return false;
+}
+
+void Guard::copied_unset(sim::InstructionPlace store, uint32_t to, uint32_t from) {
+  const Copy* earlier = copy_at(from);
+  const uint32_t source = earlier != nullptr ? earlier->source : from;
+  Copy& copy = copies_[to / 4];
+  copy.store = store;
+  copy.source = source;
+  const auto innermost = calls().last(std::min(calls_.size(), kMaxCallsOfCopy));
+  copy.calls.assign(innermost.begin(), innermost.end());
+}
+
+void Guard::used_lock(uint32_t lock, int value, bool is_acquire) {
+  LockUses& uses = locks_[lock];
+  ++(is_acquire ? uses.acquires : uses.releases);
+  uses.is_irregular |= value != (is_acquire ? -1 : 1);
+}
+
+void Guard::called(uint32_t address) {
+  if (calls_.size() < kMaxCalls) calls_.push_back(address);
+}
+
+void Guard::returned() {
+  if (!calls_.empty()) calls_.pop_back();
+}
+
+}  // namespace heddle::debug

@@ -1,0 +1,63 @@
+#include "debug/profile.h"
+
+#include <algorithm>
+
+namespace heddle::debug {
+namespace {
+
+class Tally {
+ public:
+  void add(const ProgramSymbols& symbols, uint32_t address, const sim::BundleCycles& cycles) {
+    std::span<const LineTable::Row> rows = symbols.lines.rows_at(address);
+    // Nops wait for what came before them.
+    if (!rows.empty() && rows.front().address != address) rows = rows.first(1);
+    const uint64_t share = rows.empty() ? 0 : cycles.issued / rows.size();
+    for (const LineTable::Row& row : rows) line_of(symbols, address, &row).issued += share;
+    sim::BundleCycles& first = line_of(symbols, address, rows.empty() ? nullptr : &rows.front());
+    first.issued += cycles.issued - share * rows.size();
+    first.stalled += cycles.stalled;
+    first.waited += cycles.waited;
+  }
+
+  std::vector<ProfileLine> sorted() const {
+    std::vector<ProfileLine> lines;
+    for (const auto& [key, line] : lines_) {
+      if (line.cycles.issued + line.cycles.stalled + line.cycles.waited != 0) lines.push_back(line);
+    }
+    std::ranges::stable_sort(lines, std::greater(), [](const ProfileLine& line) {
+      return line.cycles.issued + line.cycles.stalled;
+    });
+    return lines;
+  }
+
+ private:
+  sim::BundleCycles& line_of(const ProgramSymbols& symbols, uint32_t address,
+                             const LineTable::Row* row) {
+    const ProgramSymbols::Function* function = symbols.function_at(address);
+    ProfileLine line{.function = function != nullptr ? function->name : ""};
+    if (row != nullptr && row->line != 0)
+      line.location = {symbols.lines.files[row->file], row->line};
+    // A line that was inlined in several functions is still one line.
+    const Key key{line.location.line == 0 ? line.function : line.location.file, line.location.line};
+    return lines_.try_emplace(key, std::move(line)).first->second.cycles;
+  }
+
+  using Key = std::pair<std::string, uint32_t>;
+  std::map<Key, ProfileLine> lines_;
+};
+
+}  // namespace
+
+std::vector<ProfileLine> profile_by_line(const Atlas& atlas, const Guards& guards) {
+  Tally tally;
+  for (const auto& [tile, guard] : guards) {
+    const std::vector<sim::BundleCycles>& bundles = guard.cycles_by_half_address();
+    for (uint32_t half = 0; half < bundles.size(); ++half) {
+      if (bundles[half].issued == 0) continue;
+      tally.add(atlas.symbols(*atlas.worker_at(tile)), 2 * half, bundles[half]);
+    }
+  }
+  return tally.sorted();
+}
+
+}  // namespace heddle::debug
