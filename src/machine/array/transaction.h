@@ -80,6 +80,7 @@ class TransactionWriter {
   void wait_for_token(Channel channel, int columns = 1, int rows = 1);
 
   /// The stream so far, which is always complete.
+  void reserve(size_t bytes) { bytes_.reserve(bytes); }
   const Bytes& bytes() const { return bytes_; }
 
  private:

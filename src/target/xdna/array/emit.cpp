@@ -56,6 +56,7 @@ class Emitter {
 
   Result<Executable> run() {
     HEDDLE_TRY(number_descriptors());
+    configuration_.writer().reserve(estimate_bytes());
     reset();
     set_locks();
     connect_streams();
@@ -91,14 +92,25 @@ class Emitter {
   }
 
  private:
+  size_t estimate_bytes() const {
+    constexpr size_t kBytesForAChannel = 384;
+    size_t bytes = kBytesForAChannel * channels_.size();
+    for (const Worker& worker : design_.workers) {
+      const CoreProgram& core = design_.programs[worker.program].core;
+      bytes += core.program.size() + core.data.size();
+    }
+    return bytes;
+  }
+
   bool add_descriptor_set(ChannelState& state) {
     const Tile tile = state.channel().tile;
     uint64_t& taken = taken_descriptors_[tile.index()];
     const size_t needed = state.work->batches.front().moves.size();
     std::vector<int> numbers;
-    for (int number = 0; number < machine::resources(tile.kind()).descriptors; ++number) {
-      if (numbers.size() < needed && (taken >> number & 1) == 0 &&
-          machine::can_use_descriptor(state.channel(), number)) {
+    for (int number = 0;
+         number < machine::resources(tile.kind()).descriptors && numbers.size() < needed;
+         ++number) {
+      if ((taken >> number & 1) == 0 && machine::can_use_descriptor(state.channel(), number)) {
         numbers.push_back(number);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <numeric>
 
 namespace heddle::xdna {
@@ -40,7 +41,14 @@ size_t count_streams(const Leaders& leaders) {
 class TrafficPlanner {
  public:
   explicit TrafficPlanner(const Partition& partition)
-      : crews_(partition.crews), links_(partition.links) {}
+      : crews_(partition.crews), links_(partition.links), offsets_(links_.size()) {
+    for (size_t index = 0; index < links_.size(); ++index) {
+      const Link& link = links_[index];
+      for (int lane = 0; link.from.is_host() && lane < link.flow->lanes; ++lane) {
+        offsets_[index].push_back(link.from.host->window->lane_offset(lane));
+      }
+    }
+  }
 
   Result<Traffic> run(int least_columns) {
     size_t columns = std::max(least_columns, columns_needed(crews_));
@@ -67,6 +75,7 @@ class TrafficPlanner {
     Bundle bundle;
     /// How many workers it serves.
     int weight = 1;
+    int64_t parcels = 0;
   };
 
   /// For the lanes at the near end of a channel that carries `list`.
@@ -80,11 +89,14 @@ class TrafficPlanner {
     };
     if (side == kOutputs || !std::ranges::all_of(list, is_plain_read)) return leaders;
 
-    std::vector<std::vector<int64_t>> offsets(leaders.size());
     for (int& lane : leaders) {
-      for (const size_t link : list)
-        offsets[lane].push_back(links_[link].from.host->window->lane_offset(lane));
-      lane = static_cast<int>(std::ranges::find(offsets, offsets[lane]) - offsets.begin());
+      const auto reads_the_same = [&](int other) {
+        return std::ranges::all_of(
+            list, [&](size_t i) { return offsets_[i][other] == offsets_[i][lane]; });
+      };
+      int leader = 0;
+      while (!reads_the_same(leader)) ++leader;
+      lane = leader;
     }
     return leaders;
   }
@@ -165,7 +177,8 @@ class TrafficPlanner {
     std::vector<Leaders> leaders(links_.size());
     for (const std::vector<LinkList>& lists : channels_[kInputs]) {
       for (const LinkList& list : lists) {
-        for (const size_t link : list) leaders[link] = find_leaders(list, kInputs);
+        const Leaders found = find_leaders(list, kInputs);
+        for (const size_t link : list) leaders[link] = found;
       }
     }
     for (size_t index = 0; index < links_.size(); ++index) {
@@ -240,21 +253,21 @@ class TrafficPlanner {
   }
 
   /// Joins the two bundles that serve the fewest workers and lie closest.
-  bool join_lightest(std::vector<HostBundle>& bundles) const {
-    std::optional<std::array<size_t, 3>> best;  // Cost, and the two bundles.
+  static bool join_lightest(std::vector<HostBundle>& bundles) {
+    int least = INT_MAX;
+    std::pair<size_t, size_t> best;
     for (size_t a = 0; a < bundles.size(); ++a) {
       for (size_t b = a + 1; b < bundles.size(); ++b) {
-        const auto& [first, first_weight] = bundles[a];
-        const auto& [second, second_weight] = bundles[b];
-        if (traffic_.parcels(first.edges[0]) != traffic_.parcels(second.edges[0])) continue;
         // A memory tile has just the channels for its own column, so distance costs more than size.
-        const int cost = first_weight + second_weight + 3 * std::abs(first.column - second.column);
-        const std::array choice{static_cast<size_t>(cost), a, b};
-        if (!best || choice < *best) best = choice;
+        const int cost = bundles[a].weight + bundles[b].weight +
+                         3 * std::abs(bundles[a].bundle.column - bundles[b].bundle.column);
+        if (cost >= least || bundles[a].parcels != bundles[b].parcels) continue;
+        least = cost;
+        best = {a, b};
       }
     }
-    if (!best) return false;
-    const auto [cost, a, b] = *best;
+    if (least == INT_MAX) return false;
+    const auto [a, b] = best;
     bundles[a].bundle.edges = merged(bundles[a].bundle.edges, bundles[b].bundle.edges);
     bundles[a].weight += bundles[b].weight;
     bundles.erase(bundles.begin() + static_cast<ptrdiff_t>(b));
@@ -265,6 +278,7 @@ class TrafficPlanner {
     // Past this many, the shims' descriptors cannot suffice, and joining would take long.
     constexpr size_t kMostBundles = 256;
     std::vector<HostBundle> bundles = wanted_host_bundles(side);
+    for (HostBundle& host : bundles) host.parcels = traffic_.parcels(host.bundle.edges.front());
     const size_t available = kShimChannels * traffic_.columns;
     while (bundles.size() > available) {
       if (bundles.size() <= kMostBundles && join_lightest(bundles)) continue;
@@ -282,7 +296,7 @@ class TrafficPlanner {
     const Direction direction = side == kInputs ? Direction::kMm2s : Direction::kS2mm;
     std::array<size_t, machine::kColumns> taken{};
     for (int distance = 0; distance < traffic_.columns; ++distance) {
-      for (auto& [bundle, weight] : bundles) {
+      for (auto& [bundle, weight, parcels] : bundles) {
         for (const int column : {bundle.column - distance, bundle.column + distance}) {
           if (!bundle.channels.empty() || column < 0 || column >= traffic_.columns ||
               taken[column] == kShimChannels) {
@@ -301,6 +315,8 @@ class TrafficPlanner {
 
   const std::vector<Crew>& crews_;
   const std::vector<Link>& links_;
+  /// By link from the host, then by lane.
+  std::vector<std::vector<int64_t>> offsets_;
   /// By side, crew and channel.
   std::array<std::vector<std::vector<LinkList>>, 2> channels_;
   /// By link.
