@@ -5,6 +5,9 @@ heddle_library(device
     amdxdna/driver.cpp amdxdna/system.cpp
     sim/device.cpp
   USES heddle_support heddle_sim Threads::Threads)
+if(HEDDLE_TARGET_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_subdirectory(cpu)
+endif()
 if(HEDDLE_TARGET_SPIRV)
   add_subdirectory(vulkan)
 endif()

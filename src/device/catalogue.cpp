@@ -4,6 +4,9 @@
 #include "device/sim/device.h"
 #include "support/text.h"
 
+#ifdef HEDDLE_DEVICE_CPU
+#include "device/cpu/device.h"
+#endif
 #ifdef HEDDLE_TARGET_SPIRV
 #include "device/vulkan/device.h"
 #endif
@@ -25,6 +28,9 @@ struct OtherDevice {
 };
 
 constexpr std::initializer_list<OtherDevice> kOtherDevices = {
+#ifdef HEDDLE_DEVICE_CPU
+    {"cpu", "x86-64", open_cpu},
+#endif
 #ifdef HEDDLE_TARGET_SPIRV
     {"vulkan", "spirv", open_vulkan},
 #endif

@@ -48,12 +48,12 @@ Bytes write_elf(const ElfFile& file) {
     return offset;
   };
   const auto add_section = [&](uint32_t name, const ElfSection& section) {
-    out.resize(align_up(out.size(), section.alignment));
+    if (!section.bytes.empty()) out.resize(align_up(out.size(), section.alignment));
     headers.push_back({.sh_name = name,
                        .sh_type = section.type,
                        .sh_flags = section.flags,
                        .sh_offset = out.size(),
-                       .sh_size = section.bytes.size(),
+                       .sh_size = section.bytes.size() + section.zero_bytes,
                        .sh_link = section.link,
                        .sh_info = section.info,
                        .sh_addralign = section.alignment,
@@ -112,7 +112,8 @@ Result<ElfFile> read_elf(ByteSpan bytes) {
                              .entry_bytes = section.sh_entsize,
                              .link = section.sh_link,
                              .info = section.sh_info,
-                             .bytes = content});
+                             .bytes = content,
+ .zero_bytes = section.sh_size - content.size()});
   }
   return file;
 }

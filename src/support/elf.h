@@ -21,6 +21,8 @@ struct ElfSection {
   uint32_t info = 0;
   /// Not owned. After read_elf(), it points into the file.
   ByteSpan bytes;
+  /// The size of a section that takes no room in the file.
+  uint64_t zero_bytes = 0;
 };
 
 struct ElfFile {

@@ -1,0 +1,76 @@
+#include "compiler/targets.h"
+#include "ir/observer.h"
+#include "target/dispatch/dispatch.h"
+#include "target/x86/backend.h"
+
+namespace heddle::compiler {
+namespace {
+
+using x86::Level;
+
+constexpr transform::Preferences kPreferences{.native_bits = 64,
+                                              .branch_cost = 6,
+                                              .narrow_store_cost = 1,
+                                              .pointer_registers = 5,
+                                              .unroll_budget = 160,
+                                              .inline_budget = 60,
+                                              .program_budget = 20000};
+
+const Target& target_of(const Options& options) {
+  return options.target == kX86Target.name ? kX86Target : kX86BaselineTarget;
+}
+
+Level level_of(const Options& options) {
+  return options.target == kX86Target.name ? Level::kV3 : Level::kV1;
+}
+
+Status select_lowered(ir::Module& module, const Options& options) {
+  return x86::select_instructions(module, level_of(options), options.optimize,
+                                  pass_options(target_of(options)));
+}
+
+Status select(ir::Module& module, const Options& options) {
+  HEDDLE_TRY(lower(module, target_of(options), options));
+  return select_lowered(module, options);
+}
+
+Result<std::string> write(ir::Module& module, const Options& options, ByteSpan plan) {
+  HEDDLE_TRY(select_lowered(module, options));
+  std::string listing;
+  const bool wants_text = options.emit == Emit::kAssembly;
+  const x86::Object object =
+      HEDDLE_TRY(x86::emit_object(module, level_of(options), wants_text ? &listing : nullptr));
+  if (wants_text) return listing;
+  const ir::Phase phase(module, "image");
+  return std::string(text_of(x86::write_object_file(object, plan)));
+}
+
+Result<std::string> emit_library(ir::Module& module, const Options& options) {
+  HEDDLE_TRY(dispatch::refuse_pipelines(module));
+  HEDDLE_TRY(lower(module, target_of(options), options));
+  return write(module, options, {});
+}
+
+Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
+  const ir::Phase phase(module, "dispatch");
+  const bool is_pipeline = entry.kind == ir::FunctionKind::kPipeline;
+  if (!is_pipeline) {
+    entry.is_public = true;
+    // It is in the object anyway, so its kernel only calls it.
+    entry.inlining = ir::Inlining::kNever;
+  }
+  Result<DispatchPlan> plan = dispatch::add_kernels(module, entry, options.target);
+  // A function that no loader could call can still be linked.
+  if (!plan.ok()) return is_pipeline ? plan.take_error() : emit_library(module, options);
+  HEDDLE_TRY(lower(module, target_of(options), options));
+  HEDDLE_TRY(dispatch::privatize_globals(module, *plan));
+  if (is_pipeline) HEDDLE_TRY(dispatch::add_serial_entry(module, *plan));
+  return write(module, options, encode_plan(*plan));
+}
+
+}  // namespace
+
+const Target kX86Target{"x86-64", kPreferences, select, emit, emit_library};
+const Target kX86BaselineTarget{"x86-64-v1", kPreferences, select, emit, emit_library};
+
+}  // namespace heddle::compiler
