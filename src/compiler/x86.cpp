@@ -2,19 +2,23 @@
 #include "ir/observer.h"
 #include "target/dispatch/dispatch.h"
 #include "target/x86/backend.h"
+#include "target/x86/vectors/support.h"
 
 namespace heddle::compiler {
 namespace {
 
 using x86::Level;
 
-constexpr transform::Preferences kPreferences{.native_bits = 64,
-                                              .branch_cost = 6,
-                                              .narrow_store_cost = 1,
-                                              .pointer_registers = 5,
-                                              .unroll_budget = 160,
-                                              .inline_budget = 60,
-                                              .program_budget = 20000};
+constexpr transform::Preferences preferences(const transform::VectorUnit* vector_unit) {
+  return {.native_bits = 64,
+          .branch_cost = 6,
+          .narrow_store_cost = 1,
+          .pointer_registers = 5,
+          .unroll_budget = 160,
+          .inline_budget = 60,
+          .program_budget = 20000,
+          .vector_unit = vector_unit};
+}
 
 const Target& target_of(const Options& options) {
   return options.target == kX86Target.name ? kX86Target : kX86BaselineTarget;
@@ -70,7 +74,7 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 
 }  // namespace
 
-const Target kX86Target{"x86-64", kPreferences, select, emit, emit_library};
-const Target kX86BaselineTarget{"x86-64-v1", kPreferences, select, emit, emit_library};
+const Target kX86Target{"x86-64", preferences(&x86::kAvx2), select, emit, emit_library};
+const Target kX86BaselineTarget{"x86-64-v1", preferences(nullptr), select, emit, emit_library};
 
 }  // namespace heddle::compiler

@@ -4,7 +4,7 @@
 
 #include "runtime/runtime.h"
 #include "target/x86/selection.h"
-#include "target/x86/vectors/selection.h"
+#include "target/x86/vectors/support.h"
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 

@@ -57,8 +57,11 @@ bool writes_memory(Layout layout) {
 }
 
 /// The widths of the operands that come before `r/m`.
-SmallVector<char> inputs_of(const Mnemonic& mnemonic) {
+SmallVector<char> inputs_of(const Row& row) {
+  const Mnemonic& mnemonic = row.mnemonic;
   const FormInfo& form = info(mnemonic.opcode.form);
+  // Its one operand stands last, as if it were `r/m`.
+  if (form.layout == Layout::kOutward && !row.has_address) return {};
   SmallVector<char> widths;
   if (mnemonic.use >= FlagsUse::kMove32) widths = {'q', 'q'};
   switch (form.layout) {
@@ -196,13 +199,14 @@ void X86Machine::add_row(Row row) {
     operation.results[0] = classes_of(width);
   }
   size_t count = 0;
-  for (const char width : inputs_of(mnemonic)) operation.operands[count++] = classes_of(width);
+  for (const char width : inputs_of(row)) operation.operands[count++] = classes_of(width);
   row.inputs = count;
   row.has_immediate = form.immediate != Immediate::kNone && form.layout != Layout::kBlend;
   operation.immediates = int{row.has_immediate} + int{row.has_index} + int{row.has_address};
 
   if (mnemonic.base == Base::kRegister) {
-    operation.operands[count++] = row.has_address ? kAnyGeneral : classes_of(form.rm_width);
+    const char width = form.layout == Layout::kOutward ? form.reg_width : form.rm_width;
+    operation.operands[count++] = row.has_address ? kAnyGeneral : classes_of(width);
   }
   if (row.has_index) operation.operands[count] = kAnyGeneral;
   if (mnemonic.base == Base::kGlobal) operation.traits |= codegen::kHasSymbol;

@@ -18,32 +18,7 @@ int64_t sign_bit(const Vector& vector) {
   return static_cast<int64_t>(uint64_t{1} << (8 * vector.lane_bytes - 1));
 }
 
-bool is_within(High opcode, High first, High last) { return opcode >= first && opcode <= last; }
-
 }  // namespace
-
-bool has_lane_form(const ir::Arithmetic& operation) {
-  const High opcode = operation.opcode;
-  const unsigned from = operation.operand_type.bits();
-  const unsigned to = operation.result_type.bits();
-  if (is_within(opcode, High::kAndI, High::kXorI) ||
-      is_within(opcode, High::kExtSI, High::kTruncI)) {
-    return true;
-  }
-  if (from == 1) return false;
-  switch (opcode) {
-    case High::kShrSI: return from < 64;
-    case High::kSIToFP: return from <= std::min(to, 32U);
-    case High::kUIToFP: return from <= 16 || (from == 32 && to == 32);
-    case High::kFPToSI: return to > 1 && to <= 32;
-    case High::kFPToUI: return to > 1 && to <= 16;
-    case High::kFPTrunc: return from == 2 * to;
-    default:
-      return !is_within(opcode, High::kDivSI, High::kRemUI) &&
-             !is_within(opcode, High::kCtlzI, High::kCtpopI) &&
-             !is_within(opcode, High::kExpF, High::kSiluF);
-  }
-}
 
 Vector Lanes::constant(unsigned lanes, unsigned lane_bytes, std::span<const int64_t> bits) {
   Vector result{{}, lanes, lane_bytes};
@@ -258,6 +233,25 @@ Vector Lanes::floats(const ir::Arithmetic& operation, const Vector& left, const 
       return select(each(packed(kCmpss), left, left, float_predicate_code(Predicate::kUno)), right,
                     each(packed(opcode == High::kMinNumF ? kMinss : kMaxss), right, left));
   }
+}
+
+Vector Lanes::flush(const Vector& floats, bool keeps_sign) {
+  constexpr int64_t kExponent = 0x7f800000;
+  const Vector flushed = each(kPsignd, floats, each(kAndps, floats, like(floats, kExponent)));
+  if (!keeps_sign) return flushed;
+  return each(kOrps, flushed, each(kAndps, floats, like(floats, sign_bit(floats))));
+}
+
+Vector Lanes::apply_flushed(High opcode, const Vector& left, const Vector& right) {
+  const Vector zero = like(left, 0);
+  const Vector result = floats({opcode, {}, ir::kF32, ir::kF32}, left, right);
+  // Adding +0 changes only -0. A product that is too small keeps its sign.
+  const Vector positive = each(kAddps, result, zero);
+  if (opcode != High::kMulF) return flush(positive, true);
+  const auto is_zero = [&](const Vector& factor) {
+    return each(kCmpps, factor, zero, float_predicate_code(Predicate::kOeq));
+  };
+  return flush(select(each(kOrps, is_zero(left), is_zero(right)), positive, result), true);
 }
 
 Vector Lanes::to_single(ir::Type type, const Vector& operand) {

@@ -7,9 +7,6 @@
 
 namespace heddle::x86 {
 
-/// Whether `Lanes` can do it. The types are those of one lane.
-bool has_lane_form(const ir::Arithmetic& operation);
-
 class Lanes {
  public:
   explicit Lanes(Graph& graph) : graph_(graph) {}
@@ -24,6 +21,10 @@ class Lanes {
 
   /// A unary operation ignores `right`.
   Vector apply(const ir::Arithmetic& operation, const Vector& left, const Vector& right);
+  /// Makes each subnormal `f32` zero. Where the sign of a zero cannot matter, this is quicker.
+  Vector flush(const Vector& floats, bool keeps_sign);
+  /// `vector.ftz`, of operands that are flushed already.
+  Vector apply_flushed(ir::Opcode opcode, const Vector& left, const Vector& right);
   /// One instruction for each register.
   Vector each(Form form, const Vector& left, const Vector& right,
               std::optional<uint8_t> immediate = {});

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "target/x86/vectors/lanes.h"
+#include "target/x86/vectors/matrices.h"
+#include "target/x86/vectors/support.h"
+#include "transform/scalarize.h"
 
 namespace heddle::x86 {
 namespace {
@@ -10,44 +13,6 @@ namespace {
 using enum Form;
 using ir::Value;
 using High = ir::Opcode;
-
-/// A wider vector is left to a loop over its lanes, which keeps the code small.
-constexpr unsigned kMostLanes = 512;
-constexpr unsigned kMostProducts = 1 << 13;
-
-bool has_type(ir::Type type) {
-  return std::has_single_bit(type.lanes()) && type.lanes() <= kMostLanes;
-}
-
-ir::Arithmetic lane_operation(const ir::Function& function, const ir::OpData& op) {
-  return {op.scalar_opcode(), op.predicate, function.type(op.operands[0]).element(),
-          function.type(op.result()).element()};
-}
-
-ir::MatrixShape shape_of(const ir::Function& function, const ir::OpData& product) {
-  const ir::Types types = function.types(product.operands);
-  return *ir::matrix_shape(types[0], types[1], types[2]);
-}
-
-bool has_operation(const ir::Function& function, ir::Op handle) {
-  const ir::OpData& op = function[handle];
-  switch (op.opcode) {
-    case High::kLanes:
-    case High::kDivideLanes: return has_lane_form(lane_operation(function, op));
-    case High::kExtract:
-    case High::kInsert: return op.immediates[0] != ir::kDynamic;
-    // Floats must be taken in order.
-    case High::kReduceLanes:
-      return function.type(op.result()).is_integer() && has_lane_form(lane_operation(function, op));
-    case High::kMatrixProduct: {
-      const ir::Type sums = function.type(op.result());
-      return function.type(op.operands[0]).element() != ir::kI1 && sums.element().bits() >= 16 &&
-             (sums.element().is_integer() || sums.element().bits() >= 32) &&
-             shape_of(function, op).depth * sums.lanes() <= kMostProducts;
-    }
-    default: return !op.has_flag(ir::kVolatile);
-  }
-}
 
 /// The shape in which a value passes between blocks, and in which constants are made.
 Vector usual_shape(ir::Type type) {
@@ -167,7 +132,14 @@ class VectorSelector {
           return (byte / into.lane_bytes == op.immediates[0] ? lanes : into).pick(byte);
         });
       }
-      case High::kMatrixProduct: return multiply_matrices(op);
+      case High::kFlushed: {
+        const Vector left = lanes_.flush(vector(op.operands[0]), false);
+        return lanes_.apply_flushed(op.scalar_opcode(), left,
+                                    lanes_.flush(vector(op.operands[1]), false));
+      }
+      case High::kMatrixProduct:
+        return multiply_matrices(graph_, function_.types(op.operands), vector(op.operands[0]),
+                                 vector(op.operands[1]), vector(op.operands[2]));
       default: return vector(op.operands[0]);
     }
   }
@@ -196,51 +168,6 @@ class VectorSelector {
       const size_t lane = lanes[byte / size];
       return (lane < first.lanes ? first : second).pick(lane % first.lanes * size + byte % size);
     });
-  }
-
-  /// Each register of sums takes its products in order. `pmaddwd` does two at a time.
-  Vector multiply_matrices(const ir::OpData& op) {
-    const ir::MatrixShape shape = shape_of(function_, op);
-    const ir::Type factor = function_.type(op.operands[0]).element();
-    const ir::Type sum = function_.type(op.result()).element();
-    const bool in_pairs = sum == ir::kI32 && factor.bits() <= 16 && shape.depth % 2 == 0;
-    const unsigned step = in_pairs ? 2 : 1;
-    const auto widen = [&](const Vector& factors) {
-      if (sum.is_integer()) return lanes_.resize(factors, sum.bytes() / step);
-      return factor == sum ? factors : lanes_.apply({High::kExtF, {}, factor, sum}, factors, factors);
-    };
-    const auto apply = [&](High on_integers, High on_floats, const Vector& a, const Vector& b) {
-      return lanes_.apply({sum.is_float() ? on_floats : on_integers, {}, sum, sum}, a, b);
-    };
-
-    const Vector left = widen(vector(op.operands[0]));
-    const Vector right = vector(op.operands[1]);
-    Vector result = vector(op.operands[2]);
-    const unsigned lanes = result.piece_bytes() / result.lane_bytes;
-    // Where a register holds no more than a row, the rows of `right` serve every row of the result.
-    std::vector<Vector> rows;
-    const size_t distinct = std::max(shape.columns / lanes, 1U) * shape.depth / step;
-    size_t taken = 0;
-    for (unsigned piece = 0; piece < result.nodes.size(); ++piece) {
-      Vector sums{{result.nodes[piece]}, lanes, result.lane_bytes};
-      const auto position = [&](unsigned lane) { return piece * lanes + lane / step; };
-      for (unsigned k = 0; k < shape.depth; k += step) {
-        if (rows.size() < distinct) {
-          rows.push_back(widen(permute(graph_, right, lanes * step, [&](unsigned lane) {
-            return (k + lane % step) * shape.columns + position(lane) % shape.columns;
-          })));
-        }
-        const Vector& row = rows[taken++ % distinct];
-        const Vector column = permute(graph_, left, lanes * step, [&](unsigned lane) {
-          return position(lane) / shape.columns * shape.depth + k + lane % step;
-        });
-        const Vector products = in_pairs ? lanes_.each(kPmaddwd, column, row)
-                                         : apply(High::kMulI, High::kMulF, column, row);
-        sums = apply(High::kAddI, High::kAddF, sums, {products.nodes, lanes, sums.lane_bytes});
-      }
-      result.nodes[piece] = sums.nodes[0];
-    }
-    return result;
   }
 
   /// A lane, or a reduction.
@@ -316,15 +243,8 @@ class VectorSelector {
 
 }  // namespace
 
-transform::VectorSupport vector_support(Level level) {
-  if (level != Level::kV3) return {};
-  return {.has_type = has_type, .has_operation = has_operation};
-}
-
 void select_vectors(LowBuilder& low, Operands& operands) {
-  for (uint32_t index = 0; index < low.function.value_count(); ++index) {
-    if (low.function.type(Value{index}).is_vector()) return VectorSelector(low, operands).run();
-  }
+  if (transform::mentions_vectors(low.function)) VectorSelector(low, operands).run();
 }
 
 }  // namespace heddle::x86

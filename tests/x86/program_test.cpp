@@ -1,0 +1,218 @@
+// Objects as users meet them: linked with C by the host's compiler, and run on the device "cpu".
+#include <unistd.h>
+
+#include "common/process.h"
+#include "common/testing.h"
+#include "device/cpu/program.h"
+#include "support/file.h"
+#include "support/text.h"
+
+namespace heddle::testing {
+namespace {
+
+class X86 : public ::testing::Test {
+ protected:
+  std::string compile(std::vector<std::string> arguments, const std::string& name) {
+    std::string output = scratch_.path(name);
+    arguments.insert(arguments.begin(), {"compile", "--target", "x86-64-v1", "-o", output});
+    const ProcessResult result = run_heddle(arguments);
+    EXPECT_EQ(result.status, 0) << result.err;
+    return output;
+  }
+
+  /// Links, with no word from the linker, and returns what the program prints.
+  std::string link_and_run(std::vector<std::string> inputs) {
+    link(std::move(inputs), "program");
+    const ProcessResult result = run_process({scratch_.path("program")});
+    EXPECT_EQ(result.status, 0) << result.err;
+    return result.out;
+  }
+
+  std::string link(std::vector<std::string> inputs, const std::string& name) {
+    inputs.insert(inputs.begin(), {"gcc", "-O1", "-Wl,--fatal-warnings", "-o", scratch_.path(name)});
+    const ProcessResult result = run_process(inputs);
+    EXPECT_EQ(result.status, 0);
+    EXPECT_EQ(result.err, "");
+    return scratch_.path(name);
+  }
+
+  ProcessResult run_on_cpu(std::string_view source, std::vector<std::string> more = {}) {
+    more.insert(more.begin(), {"run", scratch_.write("f.cpp", source), "--device", "cpu", "--out",
+                               scratch_.path("out") + ":4096"});
+    return run_heddle(more);
+  }
+
+  ScratchFolder scratch_;
+};
+
+constexpr std::string_view kLibrary = R"(
+  #include <stdint.h>
+  extern "C" {
+  int counter = 5;
+  int zeros[1000];
+  extern const int kTable[] = {10, 20, 30};
+  const int* chosen = &kTable[1];
+  double host_sum(signed char, unsigned short, int, long, int, int, int, float, double, float, float,
+                  float, float, float, float, double, bool);
+  void host_inspect(void*, unsigned long alignment);
+  int host_depth();
+
+  long many(bool a, signed char b, unsigned char c, short d, int e, long f, unsigned short g, int h) {
+    return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h;
+  }
+  double floats(float a, double b, float c, double d, float e, double f, float g, double h, float i,
+                double j, int k) {
+    return a - b + c - d + e - f + g - h + i * j + k;
+  }
+  _Float16 halves(_Float16 a, int b, _Float16 c) { return a * c + b; }
+  double call_back(int x) {
+    return x + host_sum(-x, -x, 3, 4, 5, 6, 7, 1, 2, 3, 4, 5, 6, 7, 8, 0.5, x > 0) + x;
+  }
+  int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+  int step() { return zeros[999] += ++counter + *chosen++; }
+  int frames(int n) {
+    alignas(4096) char page[100000];
+    alignas(32) char small[3];
+    page[n] = small[1] = n;
+    host_inspect(page, 4096);
+    host_inspect(small, 32);
+    return (n == 0 ? host_depth() : frames(n - 1)) + page[n] - small[1];
+  }
+  void slide(char* text, long by, unsigned long count) { __builtin_memmove(text + by, text, count); }
+  })";
+
+constexpr std::string_view kCaller = R"(
+  #include <execinfo.h>
+  #include <stdbool.h>
+  #include <stdio.h>
+  #include <stdlib.h>
+  extern int counter, zeros[1000];
+  extern const int kTable[];
+  long many(bool, signed char, unsigned char, short, int, long, unsigned short, int);
+  double floats(float, double, float, double, float, double, float, double, float, double, int);
+  _Float16 halves(_Float16, int, _Float16);
+  double call_back(int);
+  int fibonacci(int), step(void), frames(int);
+  void slide(char*, long, unsigned long);
+
+  double host_sum(signed char a, unsigned short b, int c, long d, int e, int f, int g, float h,
+                  double i, float j, float k, float l, float m, float n, float o, double p, bool q) {
+    return a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p + q;
+  }
+  void host_inspect(void* pointer, unsigned long alignment) {
+    if ((unsigned long)pointer % alignment || (unsigned long)__builtin_frame_address(0) % 16) abort();
+  }
+  int host_depth(void) {
+    void* callers[100];
+    return backtrace(callers, 100);
+  }
+  int main(void) {
+    printf("%ld ", many(true, -2, 200, -4, -5, 1L << 40, 60000, -8));
+    printf("%g %g ", floats(1, 2, 3, 5, 8, 13, 21, 34, 0.5f, 7, 100), (double)halves(1.5, 2, 3));
+    printf("%.1f %d ", call_back(1), fibonacci(20));
+    counter += 100;
+    step();
+    printf("%d ", step());
+    printf("%d %d %d ", counter, zeros[999], kTable[2]);
+    printf("%d ", frames(7) - frames(0));
+    char text[] = "abcdefghijklmnopqrstuvwxyz";
+    slide(text, 3, 19);
+    slide(text + 2, -2, 5);
+    puts(text);
+  })";
+
+constexpr std::string_view kPrinted =
+    "6597070187148 82.5 6.5 65598.5 6765 263 107 263 30 7 cabcdcdefghijklmnopqrswxyz\n";
+
+TEST_F(X86, KeepsTheCallingConventionInEveryFormOfOutput) {
+  const std::string source = scratch_.write("library.cpp", kLibrary);
+  const std::string caller = link({"-c", scratch_.write("main.c", kCaller)}, "main.o");
+  const std::string witness = link({"-c", "-O0", source}, "host.o");
+  ASSERT_EQ(link_and_run({caller, witness}), kPrinted);
+
+  EXPECT_EQ(link_and_run({caller, compile({source, "-O0"}, "o0.o")}), kPrinted);
+  const std::string object = compile({source}, "o2.o");
+  EXPECT_EQ(link_and_run({caller, object, "-no-pie"}), kPrinted);
+  EXPECT_EQ(link_and_run({caller, link({"-shared", "-Wl,-z,text", object}, "shared.so")}), kPrinted);
+  EXPECT_EQ(link_and_run({caller, compile({source, "--emit", "asm"}, "text.s")}), kPrinted);
+  const std::string low = compile({source, "--emit", "low"}, "low.loom");
+  EXPECT_EQ(link_and_run({caller, compile({low}, "low.o")}), kPrinted);
+}
+
+TEST_F(X86, ExportsAPipelineAsAFunction) {
+  const std::string object = compile(
+      {source_path("examples/mix/mix.cpp"), source_path("examples/mix/mix.loom")}, "mix.o");
+  const std::string caller = scratch_.write("main.c", R"(
+    #include <stdio.h>
+    enum { kCount = 8192 };
+    _Alignas(64) int a[kCount], b[kCount], c[kCount];
+    int mix_all(const int*, const int*, int*);
+    int main(void) {
+      for (int i = 0; i < kCount; ++i) a[i] = i * i, b[i] = 7 - i;
+      int wrong = mix_all(a, b, c);
+      for (int i = 0; i < kCount; ++i) wrong += c[i] != 3 * a[i] - b[i];
+      printf("%d %d", wrong, c[kCount - 1]);
+    })");
+  EXPECT_EQ(link_and_run({caller, object}), "0 201285627");
+}
+
+TEST_F(X86, ReportsWhatAKernelDidWrong) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"p[0] = *(volatile int*)long(p[1]);", "'f' read through a null pointer"},
+      {"p[1024 + p[0]] = 1;", "'f' wrote at offset 4096 of a buffer of 4096 bytes"},
+      {"p[0] = p[p[1] - 1];", "'f' read at offset -4 of a buffer"},
+      {"p[0] = *(int*)(0x1234567812345678 + p[0]);", "a pointer that holds no address"},
+      {"static const int k[2] = {1, 2}; ((volatile int*)k)[p[0]] = 1;", "wrote to a constant"},
+      {"p[0] = 7 / p[1];", "'f' divided by zero"},
+      {"volatile int x[30000]; x[p[0]] = 1; f(p); p[1] = x[p[0]];", "overflowed its stack"},
+      {"void elsewhere(); elsewhere();", "'elsewhere' is called, but not defined"},
+      {"if (p[0] == 0) __builtin_trap();", "unreachable"},
+      {"for (volatile int* q = p; *q == 0;) {}", "did not finish within 300 ms"},
+  };
+  for (const auto& [body, message] : cases) {
+    const bool is_endless = body.starts_with("for");
+    const ProcessResult result = run_on_cpu(fmt::format("extern \"C\" void f(int* p) {{ {} }}", body),
+                                            {"--timeout", is_endless ? "300" : "60000"});
+    EXPECT_EQ(result.status, 1) << body;
+    EXPECT_TRUE(contains(result.err, message));
+  }
+}
+
+TEST_F(X86, NeverHasAPageThatIsBothWritableAndExecutable) {
+  const Bytes object = must(read_file(compile({scratch_.write("l.cpp", kLibrary)}, "l.o")));
+  const auto program = must(device::cpu::Program::load(object, false));
+  const auto address = std::bit_cast<uintptr_t>(must(program->find_kernel("step")));
+  const std::string maps = run_process({"cat", fmt::format("/proc/{}/maps", getpid())}).out;
+  int found = 0;
+  for (const std::string_view line : split(trim(maps), '\n')) {
+    const std::vector<std::string_view> words = split(line, ' ');
+    const auto end = [&](int which) {
+      return std::stoull(std::string(split(words[0], '-')[which]), nullptr, 16);
+    };
+    if (address < end(0) || address >= end(1)) continue;
+    EXPECT_EQ(words[1], "r-xp");
+    ++found;
+  }
+  EXPECT_EQ(found, 1);
+}
+
+TEST_F(X86, RefusesAvx2CodeOnAProcessorWithoutIt) {
+  const std::string source = scratch_.write("f.cpp", "extern \"C\" int f() { return 1; }");
+  const std::string path = scratch_.path("f.o");
+  ASSERT_EQ(run_heddle({"compile", source, "--target", "x86-64", "-o", path}).status, 0);
+  EXPECT_TRUE(fails_with(device::cpu::Program::load(must(read_file(path)), false), "needs AVX2"));
+}
+
+TEST_F(X86, LoadsOrRefusesAnyDamagedObject) {
+  const Bytes object = must(read_file(compile({scratch_.write("l.cpp", kLibrary)}, "l.o")));
+  size_t refused = 0;
+  for (size_t at = 0; at < object.size(); ++at) {
+    Bytes damaged = object;
+    damaged[at] ^= 0x81;
+    refused += device::cpu::Program::load(damaged, true).ok() ? 0 : 1;
+  }
+  EXPECT_GT(refused, 100U);
+}
+
+}  // namespace
+}  // namespace heddle::testing
