@@ -82,6 +82,9 @@ class Run {
   std::string stats;
   uint64_t max_cycles = 0;
   uint64_t threads = 0;
+  /// In milliseconds.
+  static constexpr uint64_t kUsualTimeout = 10000;
+  uint64_t timeout = 0;
 
   Status run() {
     catch_interrupts();
@@ -185,7 +188,9 @@ class Run {
     if (std::string_view(heddle_device_get_info(opened)->kind) == "sim") stoppable.emplace();
     HEDDLE_TRY(insight.apply_to(invocation));
     HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation)));
-    Status status = from_c_error(heddle_invocation_wait(invocation, HEDDLE_WAIT_FOREVER));
+    // The simulator has a limit of its own, which does not depend on the host's speed.
+    const uint64_t usual = heddle_device_get_info(opened)->modelled ? HEDDLE_WAIT_FOREVER : kUsualTimeout;
+    Status status = from_c_error(heddle_invocation_wait(invocation, timeout ? timeout : usual));
     stoppable.reset();
     HEDDLE_TRY(insight.report(invocation));
     Result<std::string> profile = insight.profile_text(image, invocation);
@@ -249,6 +254,7 @@ Command run_command() {
        run->sources.stack_option(),
        run->sources.log_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
+       {"--timeout", &run->timeout, "MS", "Give up after so many milliseconds (default 10000)"},
        {"--max-cycles", &run->max_cycles, "N",
         "Stop the simulator after so many cycles, or the interpreter after so many steps"},
        {"--sim-threads", &run->threads, "N",

@@ -28,13 +28,18 @@ Level level_of(const Options& options) {
   return options.target == kX86Target.name ? Level::kV3 : Level::kV1;
 }
 
+Status lower_for_system_v(ir::Module& module, const Options& options) {
+  HEDDLE_TRY(transform::run_passes(module, "system-v", pass_options(target_of(options))));
+  return lower(module, target_of(options), options);
+}
+
 Status select_lowered(ir::Module& module, const Options& options) {
   return x86::select_instructions(module, level_of(options), options.optimize,
                                   pass_options(target_of(options)));
 }
 
 Status select(ir::Module& module, const Options& options) {
-  HEDDLE_TRY(lower(module, target_of(options), options));
+  HEDDLE_TRY(lower_for_system_v(module, options));
   return select_lowered(module, options);
 }
 
@@ -51,7 +56,7 @@ Result<std::string> write(ir::Module& module, const Options& options, ByteSpan p
 
 Result<std::string> emit_library(ir::Module& module, const Options& options) {
   HEDDLE_TRY(dispatch::refuse_pipelines(module));
-  HEDDLE_TRY(lower(module, target_of(options), options));
+  HEDDLE_TRY(lower_for_system_v(module, options));
   return write(module, options, {});
 }
 
@@ -66,7 +71,7 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   Result<DispatchPlan> plan = dispatch::add_kernels(module, entry, options.target);
   // A function that no loader could call can still be linked.
   if (!plan.ok()) return is_pipeline ? plan.take_error() : emit_library(module, options);
-  HEDDLE_TRY(lower(module, target_of(options), options));
+  HEDDLE_TRY(lower_for_system_v(module, options));
   HEDDLE_TRY(dispatch::privatize_globals(module, *plan));
   if (is_pipeline) HEDDLE_TRY(dispatch::add_serial_entry(module, *plan));
   return write(module, options, encode_plan(*plan));

@@ -42,13 +42,15 @@ Result<OwnedDevice> open_vulkan_with_validation() {
   return device;
 }
 
-Result<std::vector<Bytes>> submit(const std::string& name, const OwnedProgram& program, Call call,
+Result<std::vector<Bytes>> submit(const std::string& machine, const OwnedProgram& program, Call call,
                                   bool optimize) {
+  const bool is_baseline = machine == "baseline";
+  const std::string name = is_baseline ? "cpu" : machine;
   const OwnedDevice device = HEDDLE_TRY(
       name == "vulkan" ? open_vulkan_with_validation()
                        : create_owned<OwnedDevice>(heddle_device_open, name.c_str(), nullptr));
-  const std::string bytes =
-      HEDDLE_TRY(compile_for(program, heddle_device_get_info(device.get())->target, optimize));
+  const char* target = is_baseline ? "x86-64-v1" : heddle_device_get_info(device.get())->target;
+  const std::string bytes = HEDDLE_TRY(compile_for(program, target, optimize));
   if (name == "vulkan") {
     const ScratchFolder scratch;
     HEDDLE_TRY(run_tool({"spirv-val", "--target-env", "vulkan1.2", scratch.write("k.spv", bytes)}));
@@ -123,7 +125,7 @@ Result<std::vector<Bytes>> emulate(const OwnedProgram& program, Call call, bool 
 std::vector<std::string> machine_names() {
   return {
 #ifdef HEDDLE_TARGET_X86
-      "cpu",
+      "cpu", "baseline",
 #endif
 #ifdef HEDDLE_TARGET_AMDGPU
       "amdgpu",

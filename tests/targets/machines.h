@@ -6,7 +6,7 @@
 
 namespace heddle::testing {
 
-/// "cpu", "amdgpu" (its emulator), "vulkan" and "llvm", as far as this build has their targets.
+/// "cpu", "baseline" (the same without AVX2), "amdgpu" (its emulator), "vulkan" and "llvm", as far as this build has their targets.
 std::vector<std::string> machine_names();
 
 struct Call {

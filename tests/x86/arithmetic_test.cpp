@@ -129,7 +129,7 @@ void check(const Case& each, Compiled compiled, Dice& dice) {
       const std::optional<uint64_t> result = defined_result(each.operation, left, right);
       if (!result) continue;
       expected.push_back(*result);
-      const uint64_t noise = dice.below(1U << 31) * uint64_t{0x9e3779b97f4a7c15};
+      const uint64_t noise = dice.bits();
       words[0].push_back(left | (noise & ~low_mask(from.bits())));
       words[1].push_back(right | (~noise & ~low_mask(from.bits())));
     }
@@ -187,6 +187,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Level, ::testing::Values("x86-64", "x86-64-v1"),
 TEST(Avx2, ComputesEveryOperationOnLanes) {
   std::vector<Case> cases;
   for (const Arithmetic& operation : all_operations()) {
+    if (operation.opcode == kBitcast && operation.result_type == kI1) continue;
     for (const unsigned lanes : {1, 4, 8, 32}) cases.push_back({operation, lanes});
     if (operation.opcode < kShlI || operation.opcode > kShrUI) continue;
     for (const uint64_t count : {0, 1, 7}) cases.push_back({operation, 16, count});

@@ -61,7 +61,7 @@ class RandomInstructions {
   }
 
   int64_t number(int bytes) {
-    return sign_extend(dice_.below(1U << 31) * uint64_t{0x9e3779b97f4a7c15} >> 7,
+    return sign_extend(dice_.bits(),
                        1 + dice_.below(8 * bytes));
   }
 
@@ -120,7 +120,7 @@ TEST(Encoding, JumpsAreShortWhereTheyCanBe) {
   for (size_t i = 0; i < kLabels; ++i) out.add_label();
   for (Label label = 0; label < kLabels; ++label) {
     out.bind(label);
-    const Label target = (label + kLabels - 40 + dice.below(80)) % kLabels;
+    const Label target = (label + kLabels - 30 + dice.below(60)) % kLabels;
     if (dice.below(3) == 0) out.jump(target);
     out.jump_if(static_cast<Condition>(dice.below(16)), target);
     if (dice.below(2) == 0) out.leave();

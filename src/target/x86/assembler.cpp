@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kShortJumpBytes = 2;
 /// After so many rounds of lengthening, every jump is made long, which bounds the time.
-constexpr int kMostRounds = 16;
+constexpr int kMostRounds = 32;
 
 /// Row n is the instruction of n + 1 bytes that the Intel manual recommends for doing nothing.
 constexpr size_t kLongestNop = 9;
