@@ -189,7 +189,8 @@ class Run {
     HEDDLE_TRY(insight.apply_to(invocation));
     HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation)));
     // The simulator has a limit of its own, which does not depend on the host's speed.
-    const uint64_t usual = heddle_device_get_info(opened)->modelled ? HEDDLE_WAIT_FOREVER : kUsualTimeout;
+    const uint64_t usual =
+        heddle_device_get_info(opened)->modelled ? HEDDLE_WAIT_FOREVER : kUsualTimeout;
     Status status = from_c_error(heddle_invocation_wait(invocation, timeout ? timeout : usual));
     stoppable.reset();
     HEDDLE_TRY(insight.report(invocation));

@@ -113,7 +113,7 @@ Result<ElfFile> read_elf(ByteSpan bytes) {
                              .link = section.sh_link,
                              .info = section.sh_info,
                              .bytes = content,
- .zero_bytes = section.sh_size - content.size()});
+                             .zero_bytes = section.sh_size - content.size()});
   }
   return file;
 }

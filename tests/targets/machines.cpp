@@ -42,8 +42,8 @@ Result<OwnedDevice> open_vulkan_with_validation() {
   return device;
 }
 
-Result<std::vector<Bytes>> submit(const std::string& machine, const OwnedProgram& program, Call call,
-                                  bool optimize) {
+Result<std::vector<Bytes>> submit(const std::string& machine, const OwnedProgram& program,
+                                  Call call, bool optimize) {
   const bool is_baseline = machine == "baseline";
   const std::string name = is_baseline ? "cpu" : machine;
   const OwnedDevice device = HEDDLE_TRY(
@@ -125,7 +125,7 @@ Result<std::vector<Bytes>> emulate(const OwnedProgram& program, Call call, bool 
 std::vector<std::string> machine_names() {
   return {
 #ifdef HEDDLE_TARGET_X86
-      "cpu", "baseline",
+      "cpu",    "baseline",
 #endif
 #ifdef HEDDLE_TARGET_AMDGPU
       "amdgpu",

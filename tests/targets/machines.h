@@ -6,7 +6,8 @@
 
 namespace heddle::testing {
 
-/// "cpu", "baseline" (the same without AVX2), "amdgpu" (its emulator), "vulkan" and "llvm", as far as this build has their targets.
+/// "cpu", "baseline" (the same without AVX2), "amdgpu" (its emulator), "vulkan" and "llvm", as far
+/// as this build has their targets.
 std::vector<std::string> machine_names();
 
 struct Call {

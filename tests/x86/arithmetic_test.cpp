@@ -25,13 +25,15 @@ std::vector<uint64_t> awkward_numbers(Type type) {
   const uint64_t sign = uint64_t{1} << (type.bits() - 1);
   std::vector<uint64_t> numbers = {0, 1, sign, sign - 1, sign + 1, low_mask(type.bits())};
   if (type.is_float()) {
-    for (const double value : {1.0, -1.0, 0.3, 2.5, -127.9, 255.5, 4e4, 3e9, -3e9, 1e19, HUGE_VAL}) {
+    for (const double value :
+         {1.0, -1.0, 0.3, 2.5, -127.9, 255.5, 4e4, 3e9, -3e9, 1e19, HUGE_VAL}) {
       numbers.push_back(from_double(type, value));
     }
     return numbers;
   }
-  for (const uint64_t value : std::initializer_list<uint64_t>{
-           2, 3, 7, 9, 31, 0xff, 0xffff, 0xffffffff, 1000000007, 0x8000008000000401, ~uint64_t{6}}) {
+  for (const uint64_t value :
+       std::initializer_list<uint64_t>{2, 3, 7, 9, 31, 0xff, 0xffff, 0xffffffff, 1000000007,
+                                       0x8000008000000401, ~uint64_t{6}}) {
     numbers.push_back(value & low_mask(type.bits()));
   }
   return numbers;
@@ -53,9 +55,11 @@ std::vector<Arithmetic> all_operations() {
       } else if (opcode != kCmpI && opcode != kCmpF) {
         all.push_back({opcode, {}, type, type});
       }
-      for (int code = 0; (opcode == kCmpI || opcode == kCmpF) && code <= int(Predicate::kOrd); ++code) {
+      for (int code = 0; (opcode == kCmpI || opcode == kCmpF) && code <= int(Predicate::kOrd);
+           ++code) {
         const auto predicate = static_cast<Predicate>(code);
-        if (is_valid_predicate(predicate, type.is_float())) all.push_back({opcode, predicate, type, kI1});
+        if (is_valid_predicate(predicate, type.is_float()))
+          all.push_back({opcode, predicate, type, kI1});
       }
     }
   }
@@ -105,10 +109,10 @@ void add_function(Module& module, const Case& each, const std::string& name) {
   };
   const Value left = read(0);
   const Value right = each.constant ? build.constant(shaped(from), *each.constant) : read(1);
-  const Value result = predicate != Predicate::kNone       ? build.compare(predicate, left, right)
+  const Value result = predicate != Predicate::kNone      ? build.compare(predicate, left, right)
                        : info(opcode).form == Form::kCast ? build.cast(opcode, left, shaped(to))
-                       : is_binary(opcode)                 ? build.binary(opcode, left, right)
-                                                           : build.unary(opcode, left);
+                       : is_binary(opcode)                ? build.binary(opcode, left, right)
+                                                          : build.unary(opcode, left);
   build.store(convert(kExtUI, convert(kBitcast, result, integer_type(to.bits())), kI64),
               function.parameters()[2]);
   build.return_values();
@@ -144,9 +148,9 @@ void check(const Case& each, Compiled compiled, Dice& dice) {
     const bool are_nans = to.is_float() && std::isnan(to_double(to, expected[i])) &&
                           std::isnan(to_double(to, actual[i]));
     ASSERT_TRUE(actual[i] == expected[i] || are_nans) << fmt::format(
-        "{} {} of {} bits to {}, {} lanes, on {:#x} and {:#x}{}: {:#x}, not {:#x}", info(opcode).name,
-        predicate_name(predicate), from.bits(), to.bits(), each.lanes, words[0][i], words[1][i],
-        each.constant ? " (constant)" : "", actual[i], expected[i]);
+        "{} {} of {} bits to {}, {} lanes, on {:#x} and {:#x}{}: {:#x}, not {:#x}",
+        info(opcode).name, predicate_name(predicate), from.bits(), to.bits(), each.lanes,
+        words[0][i], words[1][i], each.constant ? " (constant)" : "", actual[i], expected[i]);
   }
 }
 

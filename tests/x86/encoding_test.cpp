@@ -60,10 +60,7 @@ class RandomInstructions {
     return made;
   }
 
-  int64_t number(int bytes) {
-    return sign_extend(dice_.bits(),
-                       1 + dice_.below(8 * bytes));
-  }
+  int64_t number(int bytes) { return sign_extend(dice_.bits(), 1 + dice_.below(8 * bytes)); }
 
  private:
   Operand address() {

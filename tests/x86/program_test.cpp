@@ -29,7 +29,8 @@ class X86 : public ::testing::Test {
   }
 
   std::string link(std::vector<std::string> inputs, const std::string& name) {
-    inputs.insert(inputs.begin(), {"gcc", "-O1", "-Wl,--fatal-warnings", "-o", scratch_.path(name)});
+    inputs.insert(inputs.begin(),
+                  {"gcc", "-O1", "-Wl,--fatal-warnings", "-o", scratch_.path(name)});
     const ProcessResult result = run_process(inputs);
     EXPECT_EQ(result.status, 0);
     EXPECT_EQ(result.err, "");
@@ -133,15 +134,16 @@ TEST_F(X86, KeepsTheCallingConventionInEveryFormOfOutput) {
   EXPECT_EQ(link_and_run({caller, compile({source, "-O0"}, "o0.o")}), kPrinted);
   const std::string object = compile({source}, "o2.o");
   EXPECT_EQ(link_and_run({caller, object, "-no-pie"}), kPrinted);
-  EXPECT_EQ(link_and_run({caller, link({"-shared", "-Wl,-z,text", object}, "shared.so")}), kPrinted);
+  EXPECT_EQ(link_and_run({caller, link({"-shared", "-Wl,-z,text", object}, "shared.so")}),
+            kPrinted);
   EXPECT_EQ(link_and_run({caller, compile({source, "--emit", "asm"}, "text.s")}), kPrinted);
   const std::string low = compile({source, "--emit", "low"}, "low.loom");
   EXPECT_EQ(link_and_run({caller, compile({low}, "low.o")}), kPrinted);
 }
 
 TEST_F(X86, ExportsAPipelineAsAFunction) {
-  const std::string object = compile(
-      {source_path("examples/mix/mix.cpp"), source_path("examples/mix/mix.loom")}, "mix.o");
+  const std::string object =
+      compile({source_path("examples/mix/mix.cpp"), source_path("examples/mix/mix.loom")}, "mix.o");
   const std::string caller = scratch_.write("main.c", R"(
     #include <stdio.h>
     enum { kCount = 8192 };
@@ -171,8 +173,9 @@ TEST_F(X86, ReportsWhatAKernelDidWrong) {
   };
   for (const auto& [body, message] : cases) {
     const bool is_endless = body.starts_with("for");
-    const ProcessResult result = run_on_cpu(fmt::format("extern \"C\" void f(int* p) {{ {} }}", body),
-                                            {"--timeout", is_endless ? "300" : "60000"});
+    const ProcessResult result =
+        run_on_cpu(fmt::format("extern \"C\" void f(int* p) {{ {} }}", body),
+                   {"--timeout", is_endless ? "300" : "60000"});
     EXPECT_EQ(result.status, 1) << body;
     EXPECT_TRUE(contains(result.err, message));
   }

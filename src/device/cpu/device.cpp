@@ -74,7 +74,8 @@ class Runner {
     Launch launch = HEDDLE_TRY(decode_launch(static_cast<const HostStream&>(*job.stream).bytes()));
     const uint8_t* slots = find_bytes(job, launch.slots_address, DispatchPlan::kSlotBytes);
     const uint8_t* scratch = find_bytes(job, launch.scratch_address, DispatchPlan::kResultsOffset);
-    if (!slots || !scratch) return Error("the stream names memory outside the submission's buffers");
+    if (!slots || !scratch)
+      return Error("the stream names memory outside the submission's buffers");
     if (program_ && launch.image == image_) {
       program_->restore_data();
     } else {

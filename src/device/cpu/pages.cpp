@@ -16,7 +16,8 @@ std::string last_problem() { return std::generic_category().message(errno); }
 
 Result<std::unique_ptr<Pages>> Pages::create(uint64_t bytes) {
   const uint64_t whole = align_up(bytes, kPageBytes);
-  void* start = mmap(nullptr, whole + 2 * kMarginBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* start =
+      mmap(nullptr, whole + 2 * kMarginBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) return Error("cannot reserve {} bytes: {}", bytes, last_problem());
   std::unique_ptr<Pages> pages(new Pages({static_cast<uint8_t*>(start) + kMarginBytes, bytes}));
   HEDDLE_TRY(pages->protect(0, whole, PROT_READ | PROT_WRITE));

@@ -50,7 +50,8 @@ Status Pool::add_worker() {
   pthread_attr_destroy(&attributes);
   if (problem == 0) return {};
   workers_.pop_back();
-  return Error("cannot start a thread for the device: {}", std::generic_category().message(problem));
+  return Error("cannot start a thread for the device: {}",
+               std::generic_category().message(problem));
 }
 
 std::optional<Pool::Failure> Pool::take_lanes(const Worker& worker) {

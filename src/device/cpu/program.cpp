@@ -126,7 +126,8 @@ Status Program::relocate(const ElfFile& file, const ElfSection& relocations) con
   if (index >= offsets_.size() || !offsets_[index]) return malformed("relocations are");
   const std::span<uint8_t> target =
       pages_->bytes().subspan(*offsets_[index], file.sections[index].bytes.size());
-  for (size_t at = 0; at + sizeof(Elf64_Rela) <= relocations.bytes.size(); at += sizeof(Elf64_Rela)) {
+  for (size_t at = 0; at + sizeof(Elf64_Rela) <= relocations.bytes.size();
+       at += sizeof(Elf64_Rela)) {
     const auto entry = load_bytes<Elf64_Rela>(&relocations.bytes[at]);
     const uint32_t type = ELF64_R_TYPE(entry.r_info);
     const size_t size = type == R_X86_64_64 ? sizeof(uint64_t) : sizeof(uint32_t);

@@ -190,12 +190,14 @@ Value Arithmetic::division(const ir::OpData& op, unsigned bytes) {
 /// Multiplication", 1994. The reciprocal has 65 bits, and its highest adds the dividend once more.
 Value Arithmetic::quotient_by_constant(Value dividend, uint64_t divisor, bool is_signed) {
   const int bits = std::bit_width(divisor);
-  const auto reciprocal = static_cast<int64_t>((Wide{1} << (bits + (is_signed ? 63 : 64))) / divisor + 1);
+  const auto reciprocal =
+      static_cast<int64_t>((Wide{1} << (bits + (is_signed ? 63 : 64))) / divisor + 1);
   const Value high =
       low_.emit({{is_signed ? kImulWide : kMulWide, 8}}, {low_.constant(reciprocal)}, dividend)
           .results[1];
   if (is_signed) {
-    const Value floor = low_.unary({kSarImmediate, 8}, low_.binary({kAdd, 8}, high, dividend), bits - 1);
+    const Value floor =
+        low_.unary({kSarImmediate, 8}, low_.binary({kAdd, 8}, high, dividend), bits - 1);
     return low_.binary({kAdd, 8}, floor, low_.unary({kShrImmediate, 8}, dividend, 63));
   }
   const Value half = low_.unary({kShrImmediate, 8}, low_.binary({kSub, 8}, dividend, high), 1);

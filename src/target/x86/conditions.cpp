@@ -72,7 +72,8 @@ Conditions::Test Conditions::compare_with_zero(Value value, Condition condition,
   if (const auto mask = masked ? operands_.immediate(masked->operands[1]) : std::nullopt) {
     return {{kTestImmediate, bytes}, {}, left, mask, condition};
   }
-  return {{kTest, bytes}, {left}, masked ? operands_.use(masked->operands[1]) : left, {}, condition};
+  return {
+      {kTest, bytes}, {left}, masked ? operands_.use(masked->operands[1]) : left, {}, condition};
 }
 
 Conditions::Test Conditions::compare_integers(const ir::OpData& comparison, bool may_load) {
@@ -82,7 +83,8 @@ Conditions::Test Conditions::compare_integers(const ir::OpData& comparison, bool
   const ir::Type type = function_.type(left);
   if (type == ir::kI1 && is_signed(predicate)) {
     // True is -1, so the order is that of unsigned numbers, reversed.
-    constexpr int kToUnsigned = static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
+    constexpr int kToUnsigned =
+        static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
     predicate = swapped(static_cast<Predicate>(static_cast<int>(predicate) + kToUnsigned));
   }
   const auto is_load = [&](Value value) { return may_load && operands_.foldable_load(value); };
@@ -165,7 +167,8 @@ Value Conditions::choose_float(const ir::OpData& choice) {
   if (comparison && function_.type(comparison->operands[0]).bits() >= type.bits()) {
     // `minss` is `a < b ? a : b` exactly, whatever NaNs and zeros it meets.
     const bool is_in_order = comparison->operands == ir::Values{if_true, if_false};
-    const Predicate predicate = is_in_order ? comparison->predicate : mirrored(comparison->predicate);
+    const Predicate predicate =
+        is_in_order ? comparison->predicate : mirrored(comparison->predicate);
     if ((is_in_order || comparison->operands == ir::Values{if_false, if_true}) &&
         (predicate == Predicate::kOlt || predicate == Predicate::kOgt)) {
       const Form form = predicate == Predicate::kOlt ? kMinss : kMaxss;

@@ -25,7 +25,9 @@ Opcode load_opcode(Reg reg, int64_t bytes) {
 }
 
 Opcode store_opcode(Reg reg, int64_t bytes) {
-  return !is_xmm(reg) ? Opcode(kStore, 8) : bytes <= 8 ? Opcode(kStoresd) : Opcode(kStoreups, bytes);
+  return !is_xmm(reg) ? Opcode(kStore, 8)
+         : bytes <= 8 ? Opcode(kStoresd)
+                      : Opcode(kStoreups, bytes);
 }
 
 class Emitter {
@@ -86,9 +88,7 @@ class Emitter {
       case codegen::kReload:
         return out_.emit({load_opcode(result, step.immediates[1]), result, on_stack(offset)});
       case codegen::kMoveStack: return move_stack(offset);
-      case codegen::kCall:
-        leave_vector_state(step);
-        return out_.call(output_.symbols[step.symbol]);
+      case codegen::kCall: leave_vector_state(step); return out_.call(output_.symbols[step.symbol]);
       case codegen::kReturn:
         leave_vector_state(step);
         out_.leave();
@@ -245,9 +245,7 @@ class Emitter {
         instruction.immediate = physical(step.operands[0]);
         instruction.other = input;
         break;
-      case Layout::kShift:
-        instruction.other = std::exchange(instruction.rm, input).base;
-        break;
+      case Layout::kShift: instruction.other = std::exchange(instruction.rm, input).base; break;
       case Layout::kInPlace: instruction.other = std::exchange(instruction.reg, kNoReg); break;
       case Layout::kByCl: instruction = {.opcode = opcode, .rm = result}; break;
       case Layout::kOutward:
@@ -277,9 +275,8 @@ class Emitter {
     const Reg result = has_immediate ? instruction.other : instruction.reg;
     const Reg right = instruction.rm.base;
     if (result != right && result != instruction.other && !has_immediate) {
-      return out_.emit({{kLea, instruction.opcode.bytes},
-                        result,
-                        Operand::memory(instruction.other, 0, right)});
+      return out_.emit(
+          {{kLea, instruction.opcode.bytes}, result, Operand::memory(instruction.other, 0, right)});
     }
     if (result != right && has_immediate) {
       return out_.emit({{kLea, std::max<unsigned>(instruction.opcode.bytes, 4)},

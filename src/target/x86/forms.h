@@ -109,7 +109,8 @@ struct FormInfo {
 std::span<const FormInfo> all_forms();
 inline const FormInfo& info(Form form) { return all_forms()[static_cast<size_t>(form)]; }
 
-/// A form at one of its sizes. One that has no choice counts as 16 bytes, or 32 with a ymm register.
+/// A form at one of its sizes. One that has no choice counts as 16 bytes, or 32 with a ymm
+/// register.
 struct Opcode {
   Form form{};
   uint8_t bytes = kXmmBytes;

@@ -97,7 +97,8 @@ class Expander {
     return build_.binary(kShrUI, sums, function_.type(value).bits() - 8);
   }
 
-  /// A large number is halved first. The bit that falls out is kept, since it bears on the rounding.
+  /// A large number is halved first. The bit that falls out is kept, since it bears on the
+  /// rounding.
   Value from_unsigned(Value number, ir::Type type) {
     const Value is_large = build_.compare(Predicate::kSlt, number, build_.constant(ir::kI64, 0));
     const Value upper = build_.binary(kShrUI, number, 1);
@@ -128,8 +129,10 @@ class Expander {
     const uint64_t slack = alignment - kStackAlignment;
     const Value room =
         build_.local_buffer(std::min<uint64_t>(*size, kMaxLocalBytes) + slack, kStackAlignment);
-    const Value end = build_.cast(kAddress, build_.advance(room, static_cast<int64_t>(slack)), ir::kI64);
-    const Value aligned = build_.cast(kFromAddress, build_.binary(kAndI, end, -alignment), ir::kBuffer);
+    const Value end =
+        build_.cast(kAddress, build_.advance(room, static_cast<int64_t>(slack)), ir::kI64);
+    const Value aligned =
+        build_.cast(kFromAddress, build_.binary(kAndI, end, -alignment), ir::kBuffer);
     function_.replace_uses(local.result(), aligned);
     function_.erase(handle);
     return {};

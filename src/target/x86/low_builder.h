@@ -24,7 +24,9 @@ struct Address {
 
   bool operator==(const Address&) const = default;
 
-  Address plus(int64_t bytes) const { return {base, pointer, symbol, index, scale, offset + bytes}; }
+  Address plus(int64_t bytes) const {
+    return {base, pointer, symbol, index, scale, offset + bytes};
+  }
 };
 
 /// The last operand of an instruction: a register, or else memory.

@@ -60,8 +60,8 @@ SymbolTable make_symbol_table(const Object& object) {
       const Symbol& symbol = object.symbols[index];
       if ((symbol.binding == Binding::kLocal) != wants_local) continue;
       const bool is_defined = symbol.section != Section::kUndefined;
-      const int type = !is_defined ? STT_NOTYPE
- : index == kTextSymbol ? STT_SECTION
+      const int type = !is_defined                        ? STT_NOTYPE
+                       : index == kTextSymbol             ? STT_SECTION
                        : symbol.section == Section::kText ? STT_FUNC
                                                           : STT_OBJECT;
       Elf64_Sym entry{};
@@ -98,8 +98,8 @@ void list_content(const Object& object, const Symbol& symbol, std::string& text)
   for (auto pointer = std::ranges::lower_bound(content.relocations, at, {}, &Relocation::offset);
        pointer != content.relocations.end() && pointer->offset < end; ++pointer) {
     list_bytes(ByteSpan(content.bytes).subspan(at, pointer->offset - at), text);
-    text += fmt::format("\t.quad\t{}{:+}\n", spell(object.symbols[pointer->symbol]),
-                        pointer->addend);
+    text +=
+        fmt::format("\t.quad\t{}{:+}\n", spell(object.symbols[pointer->symbol]), pointer->addend);
     at = pointer->offset + sizeof(uint64_t);
   }
   list_bytes(ByteSpan(content.bytes).subspan(at, end - at), text);

@@ -71,7 +71,8 @@ bool Operands::is_clean(Value value) const {
 
 Value Operands::extend(const Source& source, unsigned bits, bool is_signed, unsigned bytes) {
   if (bits == 1) return low_.unary({Form::kNeg, bytes}, source);
-  if (bits == 32) return low_.unary(is_signed ? Opcode(Form::kMovslq) : Opcode(Form::kMov, 4), source);
+  if (bits == 32)
+    return low_.unary(is_signed ? Opcode(Form::kMovslq) : Opcode(Form::kMov, 4), source);
   const Form form = is_signed ? Form::kMovsb : Form::kMovzb;
   return low_.unary({form + (bits == 16 ? 1 : 0), is_signed ? bytes : 4}, source);
 }
@@ -182,7 +183,9 @@ void Operands::absorb(const ir::OpData& advance, Address& address) {
 }
 
 Address Operands::finish(Value pointer, Address address) {
-  const auto is_passed_on = [&](ir::Use use) { return function_[use.user].opcode == High::kBranch; };
+  const auto is_passed_on = [&](ir::Use use) {
+    return function_[use.user].opcode == High::kBranch;
+  };
   for (int steps = 0; steps < kMostAdvances && function_[pointer].op; ++steps) {
     const ir::OpData& op = function_[function_[pointer].op];
     if (op.opcode == High::kAssumeAlignment || op.opcode == High::kAssumeNoAlias) {

@@ -116,8 +116,8 @@ class Selector {
       case High::kAlloca: result = operands_.use(op.result()); break;
       case High::kAdvance: result = select_advance(op); break;
       case High::kLoad:
-        result = low_.unary(load_opcode(function_.type(op.result())),
-                            operands_.address(op.operands[0]));
+        result =
+            low_.unary(load_opcode(function_.type(op.result())), operands_.address(op.operands[0]));
         function_[function_[result].op].flags = op.flags & ir::kVolatile;
         break;
       case High::kCmpI:

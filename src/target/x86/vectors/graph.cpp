@@ -56,9 +56,10 @@ Node Graph::constant(const VectorBits& bits, unsigned bytes) {
 }
 
 Node Graph::load(const Address& address, unsigned bytes) {
-  return intern({tag_of(Kind::kLoad, bytes), pair_of(address.pointer.index, address.symbol.index),
-                 pair_of(address.index.index, address.scale), static_cast<uint64_t>(address.offset)},
-                {.kind = Kind::kLoad, .bytes = static_cast<uint8_t>(bytes), .address = address});
+  return intern(
+      {tag_of(Kind::kLoad, bytes), pair_of(address.pointer.index, address.symbol.index),
+       pair_of(address.index.index, address.scale), static_cast<uint64_t>(address.offset)},
+      {.kind = Kind::kLoad, .bytes = static_cast<uint8_t>(bytes), .address = address});
 }
 
 Node Graph::make(Opcode opcode, std::array<Node, 3> operands, std::optional<uint8_t> immediate,

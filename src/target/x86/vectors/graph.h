@@ -39,7 +39,9 @@ struct NodeData {
 };
 
 /// The size of the smallest register for so many bytes.
-constexpr unsigned register_bytes(size_t bytes) { return bytes > kXmmBytes ? kYmmBytes : kXmmBytes; }
+constexpr unsigned register_bytes(size_t bytes) {
+  return bytes > kXmmBytes ? kYmmBytes : kXmmBytes;
+}
 
 class Graph {
  public:

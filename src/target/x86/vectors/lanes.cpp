@@ -38,8 +38,9 @@ std::optional<uint64_t> Lanes::uniform_value(const Vector& vector) const {
   const uint64_t mask = low_mask(8 * vector.lane_bytes);
   const uint64_t lane = first.bits[0] & mask;
   const auto word = static_cast<int64_t>(lane * (UINT64_MAX / mask));
-  const bool is_uniform = first.bits == VectorBits{word, word, word, word} &&
-                          std::ranges::count(vector.nodes, vector.nodes[0]) == std::ssize(vector.nodes);
+  const bool is_uniform =
+      first.bits == VectorBits{word, word, word, word} &&
+      std::ranges::count(vector.nodes, vector.nodes[0]) == std::ssize(vector.nodes);
   return is_uniform ? std::optional(lane) : std::nullopt;
 }
 
@@ -174,11 +175,13 @@ Vector Lanes::shift(High opcode, const Vector& value, const Vector& count) {
     return each(sized(choose(kPsllvd, kPsrlvd, kPsravd), value, 4), value, count);
   }
   const uint8_t bits = *amount & (8 * value.lane_bytes - 1);
-  if (value.lane_bytes > 1) return each(sized(choose(kPsllw, kPsrlw, kPsraw), value, 2), value, bits);
+  if (value.lane_bytes > 1)
+    return each(sized(choose(kPsllw, kPsrlw, kPsraw), value, 2), value, bits);
 
   // Bytes move in pairs, and lose what came from their neighbours.
   const Vector moved = each(choose(kPsllw, kPsrlw, kPsrlw), value, bits);
-  const Vector kept = each(kAndps, moved, like(value, opcode == High::kShlI ? 0xff << bits : 0xff >> bits));
+  const Vector kept =
+      each(kAndps, moved, like(value, opcode == High::kShlI ? 0xff << bits : 0xff >> bits));
   if (opcode != High::kShrSI) return kept;
   const Vector sign = like(value, 0x80 >> bits);
   return each(kPsubb, each(kXorps, kept, sign), sign);
@@ -187,7 +190,8 @@ Vector Lanes::shift(High opcode, const Vector& value, const Vector& count) {
 Vector Lanes::extreme(High opcode, const Vector& left, const Vector& right) {
   // Both are in the order of the opcodes.
   constexpr Form kForms[] = {kPminsb, kPmaxsb, kPminub, kPmaxub};
-  constexpr Predicate kWins[] = {Predicate::kSlt, Predicate::kSgt, Predicate::kUlt, Predicate::kUgt};
+  constexpr Predicate kWins[] = {Predicate::kSlt, Predicate::kSgt, Predicate::kUlt,
+                                 Predicate::kUgt};
   const size_t which = static_cast<size_t>(opcode) - static_cast<size_t>(High::kMinSI);
   if (left.lane_bytes < 8) return each(sized(kForms[which], left), left, right);
   return select(compare(kWins[which], left, right), left, right);
@@ -290,7 +294,8 @@ Vector Lanes::cast(const ir::Arithmetic& operation, const Vector& operand) {
         // Each half converts exactly, so only their sum is rounded.
         const Vector upper = each(kCvtdq2ps, each(kPsrld, operand, 16));
         const Vector lower = each(kCvtdq2ps, each(kAndps, operand, like(operand, UINT16_MAX)));
-        return each(kAddps, each(kMulps, upper, like(upper, std::bit_cast<int32_t>(65536.0F))), lower);
+        return each(kAddps, each(kMulps, upper, like(upper, std::bit_cast<int32_t>(65536.0F))),
+                    lower);
       }
       [[fallthrough]];
     case High::kSIToFP: {

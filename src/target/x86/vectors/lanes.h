@@ -1,5 +1,5 @@
-// Arithmetic on each lane of a vector, with AVX2. What it lacks for a narrow lane is done in a wider
-// one, which for floats rounds to the same result.
+// Arithmetic on each lane of a vector, with AVX2. What it lacks for a narrow lane is done in a
+// wider one, which for floats rounds to the same result.
 #pragma once
 
 #include "ir/evaluate.h"

@@ -183,7 +183,8 @@ class VectorSelector {
       const Vector lower = slice(0, from.lanes / 2);
       from = lanes_.apply(combine, lower, slice(from.lanes / 2, from.lanes / 2));
     }
-    if (op.opcode == High::kReduceLanes) from = lanes_.apply(combine, from, splat(op.operands[1], from));
+    if (op.opcode == High::kReduceLanes)
+      from = lanes_.apply(combine, from, splat(op.operands[1], from));
 
     Value scalar;
     if (type == ir::kF32 || type == ir::kF64) {
@@ -205,7 +206,9 @@ class VectorSelector {
       if (bytes < 4) {
         low_.emit({{kStore, bytes}}, {low_.unary(kMovdOut, value)}, address);
       } else {
-        const Opcode opcode = bytes == 4 ? kStoress : bytes == 8 ? kStoresd : Opcode(kStoreups, bytes);
+        const Opcode opcode = bytes == 4   ? kStoress
+                              : bytes == 8 ? kStoresd
+                                           : Opcode(kStoreups, bytes);
         low_.emit({opcode}, {value}, address.plus(i * kYmmBytes));
       }
     }
@@ -219,7 +222,8 @@ class VectorSelector {
         scalars.push_back(value);
         continue;
       }
-      const Vector passed = lanes_.resize(vector(value), usual_shape(function_.type(value)).lane_bytes);
+      const Vector passed =
+          lanes_.resize(vector(value), usual_shape(function_.type(value)).lane_bytes);
       for (const Node node : passed.nodes) {
         pieces.push_back(graph_.write_as(node, class_for(passed.bytes())));
       }

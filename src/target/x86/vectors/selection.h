@@ -1,5 +1,5 @@
-// Selects the vector operations of a function, before its scalar ones. A vector of any width becomes
-// as many registers as it needs.
+// Selects the vector operations of a function, before its scalar ones. A vector of any width
+// becomes as many registers as it needs.
 #pragma once
 
 #include "target/x86/operands.h"

@@ -85,7 +85,8 @@ unsigned instructions_for(const transform::VectorOperation& operation) {
     case High::kMinNumF:
     case High::kMaxNumF: return 3;
     case High::kCmpI: return 2;
-    default: return lane.bits() == 64 && is_within(operation.opcode, High::kMinSI, High::kMaxUI) ? 4 : 1;
+    default:
+      return lane.bits() == 64 && is_within(operation.opcode, High::kMinSI, High::kMaxUI) ? 4 : 1;
   }
 }
 
@@ -95,7 +96,8 @@ std::optional<unsigned> cost(const transform::VectorOperation& operation) {
   const auto registers = static_cast<unsigned>(
       divide_up(std::max(operation.from.bytes(), operation.to.bytes()), kYmmBytes));
   if (ir::has_lane_form(operation.opcode)) {
-    if (!has_instructions({operation.opcode, {}, lane, operation.to.element()})) return std::nullopt;
+    if (!has_instructions({operation.opcode, {}, lane, operation.to.element()}))
+      return std::nullopt;
     return registers * instructions_for(operation);
   }
   switch (operation.opcode) {
