@@ -53,6 +53,23 @@ class LaneWriter {
     return {};
   }
 
+  Value run_in_strips(unsigned lanes) {
+    const auto strip_of = [&](const StoredVector& vector) { return vector_type(vector.type.element(), lanes); };
+    return repeat(result_.type.lanes() / lanes, {}, [&](Value strip, Value) {
+      const auto at = [&](const StoredVector& vector) {
+        return builder_.advance(vector.pointer, strip, strip_of(vector).bytes());
+      };
+      Values operands = op_.operands;
+      for (size_t i = 0; i < operands.size(); ++i) {
+        if (operands_[i].pointer) operands[i] = builder_.load(strip_of(operands_[i]), at(operands_[i]));
+      }
+      OpData& part = function_[builder_.create(op_.opcode, operands, {strip_of(result_)})];
+      part.immediates = op_.immediates;
+      builder_.store(part.result(), at(result_));
+      return Value();
+    });
+  }
+
  private:
   Value number(uint64_t value) { return builder_.constant(kI32, value); }
 
@@ -249,8 +266,9 @@ void copy_vector(Builder& builder, const StoredVector& to, const StoredVector& f
 }
 
 Value expand_lanes(Builder& builder, const OpData& op, std::span<const StoredVector> operands,
-                   const StoredVector& result) {
-  return LaneWriter(builder, op, operands, result).run();
+                   const StoredVector& result, unsigned strip) {
+  LaneWriter writer(builder, op, operands, result);
+  return strip > 1 ? writer.run_in_strips(strip) : writer.run();
 }
 
 }  // namespace heddle::transform

@@ -71,6 +71,17 @@ class Scalarizer {
     return !support_.has_operation || support_.has_operation(function_, op);
   }
 
+  unsigned strip_lanes(Op op) const {
+    const OpData& data = function_[op];
+    const bool is_by_lanes = data.opcode == kSplat || data.opcode == kFlushed ||
+                             (data.opcode == kLanes && data.scalar_opcode() != kBitcast);
+    if (!support_.strip_lanes || !is_by_lanes || !function_.type(data.result()).is_storable() ||
+        !function_.type(data.operands[0]).is_storable()) {
+      return 1;
+    }
+    return support_.strip_lanes(function_, op);
+  }
+
   // Memory.
 
   Type stored_type(Type type) const {
@@ -212,7 +223,7 @@ class Scalarizer {
       SmallVector<StoredVector, 3> operands;
       for (const Value operand : data.operands) operands.push_back(find(operand));
       const StoredVector result = data.results.empty() ? StoredVector() : make_room(data.result());
-      const Value scalar = expand_lanes(builder_, data, operands, result);
+      const Value scalar = expand_lanes(builder_, data, operands, result, strip_lanes(op));
       if (scalar) function_.replace_uses(data.result(), scalar);
       if (result.pointer) define(data.result(), result);
     }

@@ -69,7 +69,7 @@ Text fill(std::string_view pattern, std::initializer_list<Text> parts) {
 class KernelWriter {
  public:
   explicit KernelWriter(uint64_t seed)
-      : dice_(seed), lanes_(dice_.among({4U, 8U, 16U, 16U, 32U, 32U, 64U, 64U, 128U})) {}
+      : dice_(seed), lanes_(dice_.among({4U, 8U, 16U, 16U, 32U, 32U, 64U, 64U, 128U, 512U})) {}
 
   Text write(const Text& name) {
     for (unsigned count = lanes_ > 32 ? 2 : 4; count > 0; --count) {
@@ -90,7 +90,7 @@ class KernelWriter {
 
   // Memory.
 
-  /// `in` or `out`, plus up to about 3,500 bytes.
+  /// `in` or `out`, plus up to about 3,500 bytes, and a vector of up to 2,048.
   std::pair<Text, bool> address(std::string_view buffer, Shape shape) {
     const unsigned size = shape.element.bits / 8;
     const bool is_aligned = dice_.one_in(2);

@@ -6,7 +6,7 @@
 
 namespace heddle::testing {
 
-constexpr size_t kKernelBufferBytes = 4096;
+constexpr size_t kKernelBufferBytes = 6144;
 
 /// What a source needs before its kernels.
 std::string kernel_preamble();

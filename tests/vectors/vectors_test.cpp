@@ -2,9 +2,12 @@
 // simulator at -O0 and -O2.
 
 #include <dlfcn.h>
+#include <heddle/npu.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <numeric>
 
@@ -12,6 +15,7 @@
 #include "common/process.h"
 #include "common/testing.h"
 #include "random_kernel.h"
+#include "support/bits.h"
 #include "support/file.h"
 #include "support/text.h"
 #include "target/xdna/core/vector/shuffle_plan.h"
@@ -92,6 +96,55 @@ TEST_F(RandomKernels, AgreeWithTheHost) {
   }
   ::dlclose(library);
   EXPECT_GT(compared, chosen.size());
+}
+
+/// Floats whose sums and products lie near the edges of the normal range, or near a tie.
+uint32_t awkward_float(Dice& dice) {
+  const uint32_t fraction = dice.one_in(2) ? dice.bits() : dice.number(23) << dice.below(12);
+  const uint32_t exponent = dice.among<uint64_t>({0, 0, dice.below(30), 50 + dice.below(20), 100 + dice.below(30),
+                                                  120 + dice.below(30), 250 + dice.below(6), dice.below(256)});
+  return uint32_t{dice.one_in(2)} << 31 | exponent << 23 | (fraction & 0x7fffff);
+}
+
+TEST(FloatVectors, AreExactAtTheEdges) {
+  constexpr size_t kCount = 2048;
+  const ScratchFolder scratch;
+  const std::string source = scratch.write("floats.cpp", kernel_preamble() + R"(
+extern "C" void floats(const float* a, const float* b, float* out) {
+  for (int i = 0; i < 2048; i += 16, out += 80) {
+    const f32x16 x = load<16>(a + i), y = load<16>(b + i);
+    store(out, x + y);
+    store(out + 16, x - y);
+    store(out + 32, x * y);
+    const auto cut = [](f32x16 v) { return widen<float>(bits_as<bf16>(convert<uint16_t>(bits_as<uint32_t>(v) >> 16))); };
+    store(out + 48, cut(x) * cut(y));
+    store(out + 64, add(x, y));
+  }
+})");
+  const std::string image = scratch.path("floats.xdna");
+  ASSERT_EQ(run_heddle({"compile", source, "-o", image}).err, "");
+  for (const uint32_t seed : seeds(20)) {
+    Dice dice(seed);
+    std::array<Bytes, 2> inputs;
+    for (size_t i = 0; i < 2 * kCount; ++i) append_bytes(inputs[i % 2], awkward_float(dice));
+    const ProcessResult run = run_heddle(
+        {"run", image, "--device", "sim", "--in", scratch.write("a", text_of(inputs[0])), "--in",
+         scratch.write("b", text_of(inputs[1])), "--out", fmt::format("{}:{}", scratch.path("out"), 20 * kCount)});
+    ASSERT_EQ(run.status, 0) << run.err;
+    const Bytes out = must(read_file(scratch.path("out")));
+    for (size_t i = 0; i < kCount; ++i) {
+      const auto x = load_bytes<float>(&inputs[0][4 * i]);
+      const auto y = load_bytes<float>(&inputs[1][4 * i]);
+      const auto cut = [](float value) { return std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000); };
+      const float expected[] = {x + y, x - y, x * y, cut(x) * cut(y), npu::detail::flushed_sum(x, y)};
+      for (size_t kind = 0; kind < std::size(expected); ++kind) {
+        const auto actual = load_bytes<float>(&out[4 * (i / 16 * 80 + kind * 16 + i % 16)]);
+        if (std::isnan(actual) && std::isnan(expected[kind])) continue;
+        ASSERT_EQ(std::bit_cast<uint32_t>(actual), std::bit_cast<uint32_t>(expected[kind]))
+            << fmt::format("operation {} on {:a} and {:a}", kind, x, y);
+      }
+    }
+  }
 }
 
 /// Which byte of the sources a plan leaves at `byte` of `operand`.

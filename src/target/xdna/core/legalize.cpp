@@ -25,7 +25,11 @@ Status legalize_vectors(ir::Module& module, bool optimize) {
     expand_vectors(*function);
     HEDDLE_TRY(transform::run_passes(*function, "dce"));
   }
-  transform::scalarize(module, vector_support());
+  // A long vector becomes a loop over short ones, which may need expanding in turn.
+  const transform::VectorSupport support = vector_support();
+  const std::vector<ir::Function*> changed = transform::scalarize(module, support);
+  for (ir::Function* function : changed) expand_vectors(*function);
+  if (!changed.empty()) transform::scalarize(module, support);
   for (ir::Function* function : functions) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
   }

@@ -30,6 +30,9 @@ Cost float_cost(const VectorOperation& operation, unsigned registers, unsigned w
   }
   if (from == kF16 || to == kF16) return {};
   switch (operation.opcode) {
+    case kAddF:
+    case kSubF: return 36 * words;
+    case kMulF: return (from == kBF16 ? 56 : 90) * words;
     case kExtF:
     case kFPTrunc: return (words + 1) / 2;
     case kFlushed:

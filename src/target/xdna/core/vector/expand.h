@@ -8,9 +8,13 @@ namespace heddle::xdna {
 
 void expand_vectors(ir::Function& function);
 
+/// IEEE arithmetic takes dozens of instructions a register, so longer vectors go through a loop.
+constexpr unsigned kMostIeeeLanes = 32;
+
 // The parts. Each builds what stands for `op`, or builds nothing and returns none.
 
 ir::Value expand_float_lanes(ir::Builder& builder, const ir::OpData& op);
+ir::Value expand_ieee_arithmetic(ir::Builder& builder, const ir::OpData& op);
 ir::Value expand_integer_product(ir::Builder& builder, const ir::OpData& op);
 
 /// Expands the bf16 product `first`, together with the independent ones that follow it, a step of

@@ -1,4 +1,4 @@
-// IEEE arithmetic on vectors of floats, from integer operations and the unit's flushing adder.
+// Compares and converts vectors of floats, with integer operations and the unit's flushing adder.
 
 #include "support/bits.h"
 #include "target/xdna/core/vector/expand.h"
@@ -28,6 +28,9 @@ class FloatExpander {
     const Value right = op_.operands.back();
     const bool has_words = is_native_type(lanes_like(build_, left, kI32));
     switch (op_.scalar_opcode()) {
+      case kAddF:
+      case kSubF:
+      case kMulF: return expand_ieee_arithmetic(build_, op_);
       case kNegF: return as_result(build_.binary(kAddI, bits_of(left), sign_));
       case kAbsF: return as_result(magnitude(bits_of(left)));
       case kCmpF: return compare(op_.predicate, left, right);

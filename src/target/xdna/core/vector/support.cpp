@@ -82,6 +82,20 @@ bool has_operation(const Function& function, Op handle) {
   }
 }
 
+unsigned strip_lanes(const Function& function, Op handle) {
+  const OpData& op = function[handle];
+  const Type result = function.type(op.result());
+  const Type from = op.opcode == kSplat ? result : function.type(op.operands[0]);
+  const bool is_ieee = op.opcode == kLanes && op.scalar_opcode() >= kAddF && op.scalar_opcode() <= kMulF;
+  const unsigned lanes = kChunkBytes / (is_ieee ? 4 : std::min(from.element().bytes(), result.element().bytes()));
+  const transform::VectorOperation strip{
+      .opcode = op.opcode == kLanes ? op.scalar_opcode() : op.opcode,
+      .from = vector_type(from.element(), lanes),
+      .to = vector_type(result.element(), lanes),
+      .combiner = op.opcode == kFlushed ? op.scalar_opcode() : kAddI};
+  return result.lanes() % lanes == 0 && kVectorUnit.cost(strip) ? lanes : 1;
+}
+
 }  // namespace
 
 bool is_native_type(Type type) {
@@ -94,7 +108,7 @@ bool is_native_product(Type left, Type right, Type sums) {
 }
 
 transform::VectorSupport vector_support() {
-  return {.has_type = is_native_type, .has_operation = has_operation, .knows_matrix_unit = true};
+  return {.has_type = is_native_type, .has_operation = has_operation, .strip_lanes = strip_lanes, .knows_matrix_unit = true};
 }
 
 }  // namespace heddle::xdna
