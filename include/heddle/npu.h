@@ -43,6 +43,14 @@ struct Vector {
   using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
 };
 
+template <int... Picks>
+constexpr bool are_below(int limit) {
+  for (const int picks[] = {Picks...}; const int pick : picks) {
+    if (pick < 0 || pick >= limit) return false;
+  }
+  return true;
+}
+
 /// Of a number or, lane by lane, of a vector.
 template <typename T>
 HEDDLE_NPU_INLINE auto is_nan(T value) {
@@ -404,7 +412,7 @@ HEDDLE_NPU_INLINE vector<T, lanes_of<Indexes>> look_up(const table<T, Count>& en
 /// Lane n of the result is lane `Picks[n]` of `a` followed by `b`.
 template <int... Picks, typename V>
 HEDDLE_NPU_INLINE vector<element_of<V>, sizeof...(Picks)> shuffle(V a, V b) {
-  static_assert(((Picks >= 0 && Picks < 2 * lanes_of<V>) && ...), "there is no such lane");
+  static_assert(detail::are_below<Picks...>(2 * lanes_of<V>), "there is no such lane");
 #ifdef __HEDDLE__
   return __builtin_shufflevector(a, b, Picks...);
 #else
@@ -498,7 +506,7 @@ HEDDLE_NPU_INLINE Sums mma(Left left, Right right, Sums sums) {
   using Sum = element_of<Sums>;
   static_assert(lanes_of<Left> == Rows * Depth && lanes_of<Right> == Depth * Columns &&
                     lanes_of<Sums> == Rows * Columns,
-                "the vectors do not have the lanes of this shape");
+                "mma<M, K, N> needs vectors of M*K, K*N and M*N lanes; the default is 8, 8, 8");
   static_assert(std::is_same_v<Factor, element_of<Right>> && !std::is_unsigned_v<Factor> &&
                     std::is_integral_v<Factor> == std::is_integral_v<Sum> &&
                     sizeof(Factor) <= sizeof(Sum),

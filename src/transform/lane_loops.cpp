@@ -54,14 +54,17 @@ class LaneWriter {
   }
 
   Value run_in_strips(unsigned lanes) {
-    const auto strip_of = [&](const StoredVector& vector) { return vector_type(vector.type.element(), lanes); };
+    const auto strip_of = [&](const StoredVector& vector) {
+      return vector_type(vector.type.element(), lanes);
+    };
     return repeat(result_.type.lanes() / lanes, {}, [&](Value strip, Value) {
       const auto at = [&](const StoredVector& vector) {
         return builder_.advance(vector.pointer, strip, strip_of(vector).bytes());
       };
       Values operands = op_.operands;
       for (size_t i = 0; i < operands.size(); ++i) {
-        if (operands_[i].pointer) operands[i] = builder_.load(strip_of(operands_[i]), at(operands_[i]));
+        if (operands_[i].pointer)
+          operands[i] = builder_.load(strip_of(operands_[i]), at(operands_[i]));
       }
       OpData& part = function_[builder_.create(op_.opcode, operands, {strip_of(result_)})];
       part.immediates = op_.immediates;

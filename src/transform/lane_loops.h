@@ -22,8 +22,10 @@ bool flushes(const ir::Function& function, const ir::OpData& op);
 void copy_vector(ir::Builder& builder, const StoredVector& to, const StoredVector& from);
 
 /// `operands` has an entry for each operand of `op`, empty for a scalar. A vector result goes to
-/// `result`, which overlaps no operand; a scalar result is returned. With a `strip` above 1, each trip does so many lanes as a shorter vector.
+/// `result`, which overlaps no operand; a scalar result is returned. With a `strip` above 1, each
+/// trip does so many lanes as a shorter vector.
 ir::Value expand_lanes(ir::Builder& builder, const ir::OpData& op,
-                       std::span<const StoredVector> operands, const StoredVector& result, unsigned strip = 1);
+                       std::span<const StoredVector> operands, const StoredVector& result,
+                       unsigned strip = 1);
 
 }  // namespace heddle::transform

@@ -22,8 +22,8 @@ struct VectorSupport {
   /// Asked, before anything in the function changes, about each operation whose vectors are all of
   /// those types. Unset means every operation.
   std::function<bool(const ir::Function&, ir::Op)> has_operation;
-  /// How many lanes, which must divide them all, each trip of a loop takes. Asked about a splat or an
-  /// operation by lanes, without masks, that is to become such a loop. Unset means 1.
+  /// How many lanes, which must divide them all, each trip of a loop takes. Asked about a splat or
+  /// an operation by lanes, without masks, that is to become such a loop. Unset means 1.
   std::function<unsigned(const ir::Function&, ir::Op)> strip_lanes;
   /// Otherwise, and for the types that it lacks, a vector parameter becomes a pointer, and a vector
   /// result becomes a further pointer after the parameters.

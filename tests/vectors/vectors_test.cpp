@@ -101,8 +101,9 @@ TEST_F(RandomKernels, AgreeWithTheHost) {
 /// Floats whose sums and products lie near the edges of the normal range, or near a tie.
 uint32_t awkward_float(Dice& dice) {
   const uint32_t fraction = dice.one_in(2) ? dice.bits() : dice.number(23) << dice.below(12);
-  const uint32_t exponent = dice.among<uint64_t>({0, 0, dice.below(30), 50 + dice.below(20), 100 + dice.below(30),
-                                                  120 + dice.below(30), 250 + dice.below(6), dice.below(256)});
+  const uint32_t exponent =
+      dice.among<uint64_t>({0, 0, dice.below(30), 50 + dice.below(20), 100 + dice.below(30),
+                            120 + dice.below(30), 250 + dice.below(6), dice.below(256)});
   return uint32_t{dice.one_in(2)} << 31 | exponent << 23 | (fraction & 0x7fffff);
 }
 
@@ -127,16 +128,20 @@ extern "C" void floats(const float* a, const float* b, float* out) {
     Dice dice(seed);
     std::array<Bytes, 2> inputs;
     for (size_t i = 0; i < 2 * kCount; ++i) append_bytes(inputs[i % 2], awkward_float(dice));
-    const ProcessResult run = run_heddle(
-        {"run", image, "--device", "sim", "--in", scratch.write("a", text_of(inputs[0])), "--in",
-         scratch.write("b", text_of(inputs[1])), "--out", fmt::format("{}:{}", scratch.path("out"), 20 * kCount)});
+    const ProcessResult run =
+        run_heddle({"run", image, "--device", "sim", "--in", scratch.write("a", text_of(inputs[0])),
+                    "--in", scratch.write("b", text_of(inputs[1])), "--out",
+                    fmt::format("{}:{}", scratch.path("out"), 20 * kCount)});
     ASSERT_EQ(run.status, 0) << run.err;
     const Bytes out = must(read_file(scratch.path("out")));
     for (size_t i = 0; i < kCount; ++i) {
       const auto x = load_bytes<float>(&inputs[0][4 * i]);
       const auto y = load_bytes<float>(&inputs[1][4 * i]);
-      const auto cut = [](float value) { return std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000); };
-      const float expected[] = {x + y, x - y, x * y, cut(x) * cut(y), npu::detail::flushed_sum(x, y)};
+      const auto cut = [](float value) {
+        return std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000);
+      };
+      const float expected[] = {x + y, x - y, x * y, cut(x) * cut(y),
+                                npu::detail::flushed_sum(x, y)};
       for (size_t kind = 0; kind < std::size(expected); ++kind) {
         const auto actual = load_bytes<float>(&out[4 * (i / 16 * 80 + kind * 16 + i % 16)]);
         if (std::isnan(actual) && std::isnan(expected[kind])) continue;

@@ -16,10 +16,8 @@ namespace heddle::xdna {
 namespace {
 
 Status legalize_vectors(ir::Module& module, bool optimize) {
-  std::vector<ir::Function*> functions;
   for (const auto& function : module.functions()) {
     if (!transform::is_optimizable(*function) || !transform::mentions_vectors(*function)) continue;
-    functions.push_back(function.get());
     note_alignments(*function);
     if (optimize) flatten_loops(*function);
     expand_vectors(*function);
@@ -30,8 +28,13 @@ Status legalize_vectors(ir::Module& module, bool optimize) {
   const std::vector<ir::Function*> changed = transform::scalarize(module, support);
   for (ir::Function* function : changed) expand_vectors(*function);
   if (!changed.empty()) transform::scalarize(module, support);
-  for (ir::Function* function : functions) {
-    if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
+  if (!optimize) return {};
+  for (const auto& function : module.functions()) {
+    if (!transform::is_optimizable(*function)) continue;
+    if (widen_block_moves(*function) || transform::mentions_vectors(*function)) {
+      note_alignments(*function);
+      HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
+    }
   }
   return {};
 }

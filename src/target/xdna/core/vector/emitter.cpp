@@ -196,7 +196,8 @@ ir::Value VectorEmitter::perform(const ShufflePlan& plan, int operand, ChunkSpan
 Chunks VectorEmitter::permute(ChunkSpan sources, std::span<const BytePicks> picks) {
   Chunks result;
   for (const BytePicks& chunk : picks) {
-    const ShufflePlan plan = plan_shuffle(chunk);
+    const ShufflePlan plan = plan_shuffle(chunk, likely_mode_);
+    if (plan.steps.size() > 1) likely_mode_ = plan.steps.back().mode;
     result.push_back(plan.result >= 0 ? sources[plan.result]
                                       : Chunk{perform(plan, plan.result, sources)});
   }

@@ -103,6 +103,7 @@ class VectorEmitter {
   LowBuilder& low_;
   ir::Function& function_;
   std::map<std::vector<int64_t>, ir::Value> computed_;
+  machine::Shuffle likely_mode_ = machine::Shuffle::kT16Of8x4;
   std::map<std::vector<uint8_t>, ir::Name> tables_;
 };
 

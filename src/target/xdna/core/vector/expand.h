@@ -17,6 +17,9 @@ ir::Value expand_float_lanes(ir::Builder& builder, const ir::OpData& op);
 ir::Value expand_ieee_arithmetic(ir::Builder& builder, const ir::OpData& op);
 ir::Value expand_integer_product(ir::Builder& builder, const ir::OpData& op);
 
+/// Copies and fills of aligned memory become vector accesses. Returns whether there were any.
+bool widen_block_moves(ir::Function& function);
+
 /// Expands the bf16 product `first`, together with the independent ones that follow it, a step of
 /// each in turn, so that what they share need not wait in registers.
 void expand_bfloat_products(ir::Function& function, ir::Op first);

@@ -27,7 +27,8 @@ constexpr uint32_t kInfinity = exponent(255);
 /// Everything here is the bits of floats, in lanes of i32.
 class IeeeWriter {
  public:
-  IeeeWriter(Builder& builder, unsigned lanes) : build_(builder), words_(vector_type(kI32, lanes)) {}
+  IeeeWriter(Builder& builder, unsigned lanes)
+      : build_(builder), words_(vector_type(kI32, lanes)) {}
 
   Value sum(Value a, Value b) {
     // From here on, a subnormal addend is lost in rounding, and no difference is subnormal.
@@ -60,16 +61,18 @@ class IeeeWriter {
     const Value normal = build_.select(is_subnormal, raised, small);
     const Value bias = build_.select(is_subnormal, number(exponent(127 + 126)), one);
     const Value small_power = build_.binary(kSubI, with(kAndI, normal, kInfinity), bias);
-    const Value large_power =
-        with(kSubI, with(kMaxSI, with(kAndI, large, kInfinity), power_of_two(-100)), power_of_two(0));
-    const Value power = with(
-        kMinSI, with(kMaxSI, build_.binary(kAddI, small_power, large_power), exponent(-157)), exponent(128));
+    const Value large_power = with(
+        kSubI, with(kMaxSI, with(kAndI, large, kInfinity), power_of_two(-100)), power_of_two(0));
+    const Value power =
+        with(kMinSI, with(kMaxSI, build_.binary(kAddI, small_power, large_power), exponent(-157)),
+             exponent(128));
 
     const Parts parts = of_bfloats ? bfloat_product(large, normal) : long_product(large, normal);
     Value size = rounded(parts, power);
     const Value is_zero = build_.compare(kEq, small, number(0));
     size = build_.select(is_zero, number(0), size);
-    size = build_.select(below(large, kInfinity), size, build_.select(is_zero, number(kNan), large));
+    size =
+        build_.select(below(large, kInfinity), size, build_.select(is_zero, number(kNan), large));
     const Value sign = with(kAndI, build_.binary(kAddI, with(kAndI, a, kSign), b), kSign);
     return build_.binary(kOrI, size, sign);
   }
@@ -85,11 +88,14 @@ class IeeeWriter {
   };
 
   Value number(uint32_t bits) { return build_.constant(words_, bits); }
-  Value with(Opcode opcode, Value left, uint32_t right) { return build_.binary(opcode, left, number(right)); }
+  Value with(Opcode opcode, Value left, uint32_t right) {
+    return build_.binary(opcode, left, number(right));
+  }
   Value below(Value size, uint32_t limit) { return build_.compare(kSlt, size, number(limit)); }
   Value flushed(Opcode opcode, Value left, Value right) {
     left = reinterpret(build_, left, kF32);
-    return reinterpret(build_, build_.flushed(opcode, left, reinterpret(build_, right, kF32)), kI32);
+    return reinterpret(build_, build_.flushed(opcode, left, reinterpret(build_, right, kF32)),
+                       kI32);
   }
 
   /// A subnormal number gets a leading one, which is then taken off.
@@ -97,7 +103,8 @@ class IeeeWriter {
     const Value is_subnormal = below(size, kLeastNormal);
     const Value plain = with(kAddI, value, kScale);
     const Value padded = with(kOrI, value, kScaledLeast);
-    return build_.select(is_subnormal, flushed(kSubF, padded, with(kAndI, padded, ~kFraction)), plain);
+    return build_.select(is_subnormal, flushed(kSubF, padded, with(kAndI, padded, ~kFraction)),
+                         plain);
   }
 
   Parts bfloat_product(Value a, Value b) {
@@ -119,7 +126,9 @@ class IeeeWriter {
 
   /// From halves of 8 and 16 bits. The lowest 16 bits of the product only show whether any is set.
   Parts long_product(Value a, Value b) {
-    const auto upper = [&](Value size) { return with(kAddI, with(kShrUI, with(kAndI, size, kFraction), 16), 128); };
+    const auto upper = [&](Value size) {
+      return with(kAddI, with(kShrUI, with(kAndI, size, kFraction), 16), 128);
+    };
     const auto lower = [&](Value size) { return with(kAndI, size, 0xffff); };
     const auto times = [&](Value left, Value right) { return build_.binary(kMulI, left, right); };
     const Value a_high = upper(a);
@@ -174,8 +183,11 @@ Value expand_ieee_arithmetic(Builder& builder, const OpData& op) {
   }
   if (op.scalar_opcode() == kSubF) bits[1] = builder.binary(kAddI, bits[1], kSign);
   IeeeWriter writer(builder, type.lanes());
-  const Value result = reinterpret(
-      builder, op.scalar_opcode() == kMulF ? writer.product(bits[0], bits[1], of_bfloats) : writer.sum(bits[0], bits[1]), kF32);
+  const Value result =
+      reinterpret(builder,
+                  op.scalar_opcode() == kMulF ? writer.product(bits[0], bits[1], of_bfloats)
+                                              : writer.sum(bits[0], bits[1]),
+                  kF32);
   return type == floats ? result : builder.cast(kFPTrunc, result, type);
 }
 

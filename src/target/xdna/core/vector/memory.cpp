@@ -19,9 +19,9 @@ constexpr unsigned kHalfBytes = kChunkBytes / 2;
 constexpr unsigned kQuarterBytes = kChunkBytes / 4;
 constexpr unsigned kWordBytes = 4;
 
-/// A local or a global can simply be given the alignment that suits its vectors.
-void align_object(ir::Function& function, const ir::OpData& access, unsigned bytes) {
-  ir::Value pointer = access.operands.back();
+}  // namespace
+
+void align_object(ir::Function& function, ir::Value pointer, unsigned bytes) {
   const uint32_t wanted = std::min(std::bit_ceil(bytes), kChunkBytes);
   while (const ir::Op op = function[pointer].op) {
     ir::OpData& maker = function[op];
@@ -31,19 +31,21 @@ void align_object(ir::Function& function, const ir::OpData& access, unsigned byt
       ir::Global* global = function.module().find_global(maker.symbol);
       if (global) global->alignment = std::max(global->alignment, wanted);
     }
+    if (maker.opcode == Opcode::kAssumeNoAlias) {
+      pointer = maker.operands[function[pointer].index];
+      continue;
+    }
     if (maker.opcode != Opcode::kAdvance && maker.opcode != Opcode::kAssumeAlignment) return;
     pointer = maker.operands[0];
   }
 }
-
-}  // namespace
 
 void note_alignments(ir::Function& function) {
   std::vector<ir::Value> pointers;
   function.walk([&](ir::Op op) {
     const ir::Type type = transform::accessed_type(function, function[op]);
     if (!type.is_vector()) return;
-    align_object(function, function[op], type.bytes());
+    align_object(function, function[op].operands.back(), type.bytes());
     pointers.push_back(function[op].operands.back());
   });
   const ir::Dominance dominance(function);

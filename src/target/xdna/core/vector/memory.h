@@ -16,6 +16,10 @@ namespace heddle::xdna {
 constexpr std::string_view kModulusAttribute = "modulus";
 constexpr std::string_view kRemainderAttribute = "remainder";
 
+/// If `pointer` is into a local or a global, gives that the alignment that suits vectors of
+/// `bytes`.
+void align_object(ir::Function& function, ir::Value pointer, unsigned bytes);
+
 /// Writes those attributes, and drops the `buffer.assume.alignment`s, which would hide addresses.
 void note_alignments(ir::Function& function);
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "support/bits.h"
+#include "support/small_vector.h"
 
 namespace heddle::xdna {
 namespace {
@@ -102,9 +103,10 @@ int append(ShufflePlan& plan, const ShuffleStep& step) {
 }
 
 /// A transpose of what one step each can make.
-std::optional<ShufflePlan> find_two_levels(const BytePicks& picks) {
+std::optional<ShufflePlan> find_two_levels(const BytePicks& picks, Shuffle likely) {
   std::optional<ShufflePlan> best;
-  for (unsigned mode = 0; mode < kModes; ++mode) {
+  for (unsigned tried = 0; tried < kModes; ++tried) {
+    const unsigned mode = (static_cast<unsigned>(likely) + tried) % kModes;
     const machine::ShufflePattern& pattern = pattern_of(static_cast<Shuffle>(mode));
     std::array<BytePicks, 2> before = {no_picks(), no_picks()};
     std::array<bool, 2> is_read{};
@@ -114,7 +116,7 @@ std::optional<ShufflePlan> find_two_levels(const BytePicks& picks) {
       is_read[pattern[byte] / kBytes] = true;
     }
     ShufflePlan plan;
-    std::vector<int> operands;
+    SmallVector<int, 2> operands;
     for (const size_t side : {0, 1}) {
       const auto step = is_read[side] ? find_one_step(before[side]) : std::nullopt;
       if (step) operands.push_back(append(plan, *step));
@@ -159,14 +161,14 @@ ShufflePlan cover_greedily(const BytePicks& picks) {
 
 }  // namespace
 
-ShufflePlan plan_shuffle(const BytePicks& picks) {
+ShufflePlan plan_shuffle(const BytePicks& picks, Shuffle likely) {
   ShufflePlan plan;
   if (wanted_bytes(picks) == 0) return plan;
   if (const auto step = find_one_step(picks)) {
     plan.result = append(plan, *step);
     return plan;
   }
-  if (auto found = find_two_levels(picks)) return std::move(*found);
+  if (auto found = find_two_levels(picks, likely)) return std::move(*found);
   return cover_greedily(picks);
 }
 
@@ -174,10 +176,13 @@ std::vector<BytePicks> byte_picks(std::span<const int64_t> lanes, unsigned sourc
                                   unsigned lane_bytes) {
   std::vector<BytePicks> picks(divide_up(lanes.size() * lane_bytes, kBytes), no_picks());
   const uint64_t source_bytes = align_up(uint64_t{source_lanes} * lane_bytes, kBytes);
-  for (size_t byte = 0; byte < lanes.size() * lane_bytes; ++byte) {
-    const uint64_t lane = lanes[byte / lane_bytes];
-    picks[byte / kBytes][byte % kBytes] = static_cast<int>(
-        lane / source_lanes * source_bytes + lane % source_lanes * lane_bytes + byte % lane_bytes);
+  size_t byte = 0;
+  for (const int64_t pick : lanes) {
+    const auto lane = static_cast<unsigned>(pick);
+    auto from =
+        static_cast<int>(lane / source_lanes * source_bytes + lane % source_lanes * lane_bytes);
+    for (const size_t end = byte + lane_bytes; byte < end; ++byte)
+      picks[byte / kBytes][byte % kBytes] = from++;
   }
   return picks;
 }

@@ -41,7 +41,8 @@ struct ShufflePlan {
   int result = 0;
 };
 
-ShufflePlan plan_shuffle(const BytePicks& picks);
+/// The search for a plan's last step starts at `likely`: neighbouring shuffles are often alike.
+ShufflePlan plan_shuffle(const BytePicks& picks, machine::Shuffle likely = {});
 
 /// Cuts a shuffle of lanes into one of bytes for each register of its result. The lanes count
 /// through vectors of `source_lanes`, each of which starts in a register of its own.

@@ -1,6 +1,7 @@
 #include "target/xdna/core/vector/support.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "target/xdna/core/vector/emitter.h"
 #include "target/xdna/core/vector/patterns.h"
@@ -45,12 +46,13 @@ bool has_lanes(const Function& function, const OpData& op) {
 }
 
 bool has_shuffle(const OpData& op, Type source) {
+  // Each lane that is read takes two steps at most.
+  std::bitset<2 * kMostVectorBytes> is_read;
+  for (const int64_t lane : op.immediates) is_read.set(lane);
+  const size_t register_lanes = kChunkBytes / source.element().bytes();
+  if (2 * std::min(is_read.count(), register_lanes) <= kMostShuffleSteps) return true;
+
   const auto picks = byte_picks(op.immediates, source.lanes(), source.element().bytes());
-  // Each lane takes two steps at most.
-  if (2 * std::min<size_t>(op.immediates.size(), kChunkBytes / source.element().bytes()) <=
-      kMostShuffleSteps) {
-    return true;
-  }
   size_t steps = 0;
   for (const BytePicks& chunk : picks) steps += plan_shuffle(chunk).steps.size();
   return steps <= kMostShuffleSteps * picks.size();
@@ -86,8 +88,10 @@ unsigned strip_lanes(const Function& function, Op handle) {
   const OpData& op = function[handle];
   const Type result = function.type(op.result());
   const Type from = op.opcode == kSplat ? result : function.type(op.operands[0]);
-  const bool is_ieee = op.opcode == kLanes && op.scalar_opcode() >= kAddF && op.scalar_opcode() <= kMulF;
-  const unsigned lanes = kChunkBytes / (is_ieee ? 4 : std::min(from.element().bytes(), result.element().bytes()));
+  const bool is_ieee =
+      op.opcode == kLanes && op.scalar_opcode() >= kAddF && op.scalar_opcode() <= kMulF;
+  const unsigned lanes =
+      kChunkBytes / (is_ieee ? 4 : std::min(from.element().bytes(), result.element().bytes()));
   const transform::VectorOperation strip{
       .opcode = op.opcode == kLanes ? op.scalar_opcode() : op.opcode,
       .from = vector_type(from.element(), lanes),
@@ -108,7 +112,10 @@ bool is_native_product(Type left, Type right, Type sums) {
 }
 
 transform::VectorSupport vector_support() {
-  return {.has_type = is_native_type, .has_operation = has_operation, .strip_lanes = strip_lanes, .knows_matrix_unit = true};
+  return {.has_type = is_native_type,
+          .has_operation = has_operation,
+          .strip_lanes = strip_lanes,
+          .knows_matrix_unit = true};
 }
 
 }  // namespace heddle::xdna
