@@ -19,6 +19,8 @@ constexpr float kCopyPrice = 4 * kNearby;
 constexpr float kSavePrice = 2 * kNearby;
 /// Added to each length, so that among short ranges the number of uses decides.
 constexpr uint32_t kLengthBias = 32;
+/// In positions. In a longer function, to try spreading again after each spill takes too long.
+constexpr uint32_t kShortFunction = 1024;
 
 /// Where and how often the code mentions one whole register.
 struct Usage {
@@ -168,7 +170,7 @@ class Assignment {
     for (const Register reg : function.machine.callee_saved) file_.insert(unsaved_, reg);
   }
 
-  /// Returns the registers that found no place.
+  /// Returns the registers that found no place. It gives up at the first that was spreading.
   std::vector<Register> run(std::span<const Register> order) {
     std::vector<Register> failed;
     for (const Register next : order) {
@@ -181,9 +183,10 @@ class Assignment {
         if (place == kNoRegister) place = make_room(reg);
         if (place == kNoRegister) {
           failed.push_back(reg);
+          if ((spread_ >> function_[reg].register_class & 1) != 0) return {reg};
           continue;
         }
-        bookings_.book(reg, place);
+        bookings_.book(reg, place, usages_[reg].density);
         location(reg) = place;
         for (const Unit unit : file_.units(place)) unsaved_[unit] = false;
       }
@@ -257,6 +260,14 @@ class Assignment {
     for (const Unit unit : file_.units(place)) prices_[unit] += price;
   }
 
+  void charge_home(Register reg, float price) {
+    if (is_physical(reg)) return charge(reg, price);
+    const VirtualRegister& facts = function_[reg];
+    if (!is_physical(location(facts.whole))) return;
+    const Units units = file_.units(location(facts.whole));
+    for (unsigned i = 0; i < facts.width; ++i) prices_[units[facts.offset + i]] += price;
+  }
+
   void charge_nearby(Usage::Position position, int direction) {
     const Block& block = *position.block;
     if (block.is_pipelined()) return;
@@ -266,14 +277,10 @@ class Assignment {
       const Instruction& instruction = block.instructions[index];
       if (instruction.is_idle_copy()) continue;
       const float price = block.weight * float(closeness--);
-      for (const Register reg : instruction.results) {
-        charge(allocation_.location_of(function_, reg), price);
-      }
+      for (const Register reg : instruction.results) charge_home(reg, price);
       // A later read of another value says only that its write comes later too.
       if (direction > 0) continue;
-      for (const Register reg : instruction.operands) {
-        charge(allocation_.location_of(function_, reg), price);
-      }
+      for (const Register reg : instruction.operands) charge_home(reg, price);
     }
   }
 
@@ -282,16 +289,13 @@ class Assignment {
     Register best = kNoRegister;
     float least = usages_[reg].density;
     for (const Register member : members(reg)) {
-      if (!bookings_.find_owners(reg, member, owners_)) continue;
-      float densest = 0;
-      for (const Register owner : owners_) densest = std::max(densest, usages_[owner].density);
+      const float densest = bookings_.heaviest_owner(reg, member, least);
       if (densest >= least) continue;
       best = member;
       least = densest;
     }
     if (best == kNoRegister) return best;
-    bookings_.find_owners(reg, best, owners_);
-    for (const Register owner : owners_) {
+    for (const Register owner : bookings_.find_owners(reg, best)) {
       bookings_.cancel(owner, std::exchange(location(owner), kNoRegister));
       pending_.push_back(owner);
     }
@@ -307,7 +311,6 @@ class Assignment {
   /// The callee-saved units that nothing uses yet.
   UnitSet unsaved_;
   std::vector<Register> pending_;
-  std::vector<Register> owners_;
   std::array<float, kMaxUnits> prices_{};
 };
 
@@ -356,23 +359,26 @@ Allocation allocate_registers(Function& function, ClassSet classes) {
   const RegisterFile& file = function.machine.registers;
   Spiller spiller(function);
   Allocation allocation{.classes = classes};
+  // Classes that are too full to spread.
+  ClassSet crowded = 0;
   while (true) {
     const Liveness liveness(function);
     const LiveRanges live(function, liveness);
     const Usages usages(function, live, spiller);
     const std::vector<Register> order = choose_order(function, usages, classes);
-    ClassSet spread = function.machine.has_exposed_pipeline ? kAllClasses : 0;
-    std::vector<Register> failed =
-        Assignment(function, live, usages, spread, allocation).run(order);
-    if (!failed.empty() && spread != 0) {
-      for (const Register reg : failed) spread &= ~file.rivals(function.class_of(reg));
+    std::vector<Register> failed;
+    while (true) {
+      const ClassSet spread = function.machine.has_exposed_pipeline ? ~crowded : 0;
       failed = Assignment(function, live, usages, spread, allocation).run(order);
+      if (failed.empty() || (spread >> function.class_of(failed[0]) & 1) == 0) break;
+      crowded |= file.rivals(function.class_of(failed[0]));
     }
     if (failed.empty()) {
       assign_slots(function, usages, order, allocation);
       return allocation;
     }
     spiller.spill(failed, liveness);
+    if (live.block_starts.back() < kShortFunction) crowded = 0;
   }
 }
 

@@ -32,7 +32,7 @@ Bookings::Bookings(const Function& function, const LiveRanges& live)
       live_(live),
       units_(function.machine.registers.unit_count()),
       cells_(size_t{live.block_starts.back() / 64 + 1} * units_) {
-  entries_.reserve(function.unit_count);
+  entries_.reserve(2 * size_t{function.unit_count});
   for (Unit unit = 0; unit < units_; ++unit) {
     for_each_cell(live.ranges[unit], unit, [&](size_t cell, uint64_t mask) {
       cells_[cell].taken |= mask;
@@ -46,14 +46,14 @@ bool Bookings::is_free(Register reg, Register place) const {
       reg, place, [&](size_t cell, uint64_t mask) { return (cells_[cell].taken & mask) == 0; });
 }
 
-void Bookings::book(Register reg, Register place) {
+void Bookings::book(Register reg, Register place, float weight) {
   for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
     Cell& cell = cells_[index];
     cell.taken |= mask;
     if (cell.first != 0 && entries_[cell.first].owner == reg) {
       entries_[cell.first].positions |= mask;
     } else {
-      entries_.push_back({mask, reg, cell.first});
+      entries_.push_back({mask, reg, weight, cell.first});
       cell.first = entries_.size() - 1;
     }
     return true;
@@ -70,22 +70,35 @@ void Bookings::cancel(Register reg, Register place) {
   });
 }
 
-bool Bookings::find_owners(Register reg, Register place, std::vector<Register>& owners) const {
-  owners.clear();
-  const bool all_can_move = for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+float Bookings::heaviest_owner(Register reg, Register place, float limit) const {
+  float heaviest = 0;
+  const bool are_lighter = for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
     mask &= cells_[index].taken;
     for (uint32_t link = cells_[index].first; link != 0 && mask != 0; link = entries_[link].next) {
       const Entry& entry = entries_[link];
       if ((entry.positions & mask) == 0) continue;
+      if (entry.weight >= limit) return false;
       mask &= ~entry.positions;
-      if (owners.empty() || owners.back() != entry.owner) owners.push_back(entry.owner);
+      heaviest = std::max(heaviest, entry.weight);
     }
     return mask == 0;
   });
-  if (!all_can_move) return false;
+  return are_lighter ? heaviest : limit;
+}
+
+std::vector<Register> Bookings::find_owners(Register reg, Register place) const {
+  std::vector<Register> owners;
+  for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+    for (uint32_t link = cells_[index].first; link != 0; link = entries_[link].next) {
+      const Entry& entry = entries_[link];
+      if ((entry.positions & mask) == 0) continue;
+      if (owners.empty() || owners.back() != entry.owner) owners.push_back(entry.owner);
+    }
+    return true;
+  });
   std::sort(owners.begin(), owners.end());
   owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
-  return true;
+  return owners;
 }
 
 }  // namespace heddle::codegen

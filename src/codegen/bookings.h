@@ -15,10 +15,13 @@ class Bookings {
 
   /// In these, `reg` is a whole virtual register, and `place` a member of its class.
   bool is_free(Register reg, Register place) const;
-  void book(Register reg, Register place);
+  void book(Register reg, Register place, float weight);
   void cancel(Register reg, Register place);
-  /// Sets `owners` to those in the way, each once. Returns false if one cannot move.
-  bool find_owners(Register reg, Register place, std::vector<Register>& owners) const;
+  /// The weight of the heaviest in the way. It stops at `limit`, which is also what a physical
+  /// register weighs.
+  float heaviest_owner(Register reg, Register place, float limit) const;
+  /// The virtual registers in the way, each once.
+  std::vector<Register> find_owners(Register reg, Register place) const;
 
  private:
   struct Cell {
@@ -29,6 +32,7 @@ class Bookings {
   struct Entry {
     uint64_t positions;
     Register owner;
+    float weight;
     uint32_t next;
   };
 

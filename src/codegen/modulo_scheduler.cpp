@@ -139,6 +139,13 @@ struct Placement {
   const Variant* variant = nullptr;
 };
 
+/// The order in which nodes are placed. The first `eager` go as early as they can, and the rest as
+/// late as those already placed allow.
+struct Order {
+  std::vector<uint32_t> nodes;
+  size_t eager;
+};
+
 class Attempt {
  public:
   Attempt(std::span<const Node> nodes, const DependenceGraph& graph, const Paths& paths,
@@ -151,12 +158,16 @@ class Attempt {
         placements_(nodes.size()) {}
 
   /// Empty on failure.
-  std::vector<Placement> run(std::span<const uint32_t> order) {
+  std::vector<Placement> run(const Order& plan) {
+    const std::vector<uint32_t>& order = plan.nodes;
     for (size_t budget = kPlacementsPerNode * nodes_.size() + 1; budget > 0; --budget) {
       const auto next = std::find_if(order.begin(), order.end(),
                                      [&](uint32_t node) { return !placements_[node].variant; });
       if (next != order.end()) {
-        place(*next, budget);
+        const bool is_eager = size_t(next - order.begin()) < plan.eager;
+        // Eager nodes leave room before them for the lazy ones.
+        const int delay = is_eager && plan.eager < order.size() ? 2 * interval_ : 0;
+        place(*next, budget, delay, is_eager);
         continue;
       }
       return shift_to_start() ? std::move(placements_) : std::vector<Placement>();
@@ -179,15 +190,30 @@ class Attempt {
     return false;
   }
 
-  void place(uint32_t node, size_t turn) {
-    int earliest = paths_.earliest[node];
+  /// The last free place from `earliest` on that no placed successor minds, if there is one.
+  Placement find_late_place(uint32_t node, int earliest) const {
+    int latest = INT_MAX;
+    for (const uint32_t index : graph_.out_of(node)) {
+      const Dependence& edge = graph_.edges()[index];
+      if (!placements_[edge.to].variant) continue;
+      latest = std::min(latest, placements_[edge.to].cycle - edge.distance(interval_));
+    }
+    if (latest == INT_MAX) return {};
+    for (int cycle = latest; cycle >= earliest && cycle > latest - interval_; --cycle) {
+      if (const Variant* variant = table_.choose(nodes_[node].variants, cycle)) return {cycle, variant};
+    }
+    return {};
+  }
+
+  void place(uint32_t node, size_t turn, int delay, bool is_eager) {
+    int earliest = paths_.earliest[node] + delay;
     for (const uint32_t index : graph_.into(node)) {
       const Dependence& edge = graph_.edges()[index];
       if (!placements_[edge.from].variant) continue;
       earliest = std::max(earliest, placements_[edge.from].cycle + edge.distance(interval_));
     }
     const Variants& variants = nodes_[node].variants;
-    Placement chosen;
+    Placement chosen = is_eager ? Placement() : find_late_place(node, earliest);
     for (int cycle = earliest; cycle < earliest + interval_ && !chosen.variant; ++cycle) {
       chosen = {cycle, table_.choose(variants, cycle)};
     }
@@ -228,8 +254,43 @@ class Attempt {
   std::vector<Placement> placements_;
 };
 
+/// Keeps lives short: the work goes in program order, and what it reads is made just in time.
+Order make_lazy_order(const Function& function, std::span<const Node> nodes,
+                      const DependenceGraph& graph) {
+  enum Role : uint8_t { kWork, kSource, kOther };
+  const auto count_units = [&](const Registers& list) {
+    size_t units = 0;
+    for (const Register reg : list) units += is_physical(reg) ? 0 : function.units(reg).size();
+    return units;
+  };
+  std::vector<Role> roles(nodes.size(), kOther);
+  Order order{};
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    const Instruction& instruction = *nodes[node].instruction;
+    for (const uint32_t index : graph.into(node)) {
+      const Dependence& edge = graph.edges()[index];
+      if (edge.kind == Dependence::Kind::kFlow && edge.trips == 0 && roles[edge.from] != kOther) {
+        roles[node] = kWork;
+      }
+    }
+    // Such as a broadcast: it takes more room than what it is made from.
+    const bool swells = instruction.operands.size() <= 2 &&
+                        count_units(instruction.results) > count_units(instruction.operands) &&
+                        nodes[node].timing().write_cycle(0) <= 2;
+    if (nodes[node].operation->is(kLoads) || swells) roles[node] = kSource;
+    if (roles[node] == kWork) order.nodes.push_back(node);
+  }
+  order.eager = order.nodes.size();
+  for (const Role role : {kSource, kOther}) {
+    for (uint32_t node = nodes.size(); node-- > 0;) {
+      if (roles[node] == role) order.nodes.push_back(node);
+    }
+  }
+  return order;
+}
+
 /// No one order suits every loop, so a few are tried.
-std::vector<std::vector<uint32_t>> make_orders(std::span<const Node> nodes,
+std::vector<Order> make_orders(std::span<const Node> nodes,
                                                const DependenceGraph& graph, const Paths& paths,
                                                int interval) {
   std::vector<Dependence> reversed = graph.edges();
@@ -237,13 +298,13 @@ std::vector<std::vector<uint32_t>> make_orders(std::span<const Node> nodes,
   std::reverse(reversed.begin(), reversed.end());
   const std::vector<int> heights = find_paths(reversed, nodes.size(), interval).earliest;
 
-  std::vector<std::vector<uint32_t>> orders;
+  std::vector<Order> orders;
   const auto add_order = [&](auto key) {
     std::vector<std::pair<int, uint32_t>> keyed;
     for (uint32_t node = 0; node < nodes.size(); ++node) keyed.emplace_back(key(node), node);
     std::sort(keyed.begin(), keyed.end());
-    orders.emplace_back();
-    for (const auto& [unused, node] : keyed) orders.back().push_back(node);
+    orders.push_back({.eager = nodes.size()});
+    for (const auto& [unused, node] : keyed) orders.back().nodes.push_back(node);
   };
   constexpr int kRank = 1 << 16;
   add_order([&](uint32_t node) { return -heights[node]; });
@@ -261,19 +322,32 @@ int last_cycle(std::span<const Placement> placements) {
   return last;
 }
 
-bool place_nodes(Block& loop, std::span<const Node> nodes, const DependenceGraph& graph,
+bool has_wide_results(const Function& function, std::span<const Node> nodes) {
+  return std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) {
+    const Registers& results = node.instruction->results;
+    return !results.empty() && function.units(results[0]).size() > 1;
+  });
+}
+
+bool place_nodes(const Function& function, Block& loop, std::span<const Node> nodes, const DependenceGraph& graph,
                  const Paths& paths, int interval, int max_stages) {
   const int least_stages =
       *std::max_element(paths.earliest.begin(), paths.earliest.end()) / interval + 1;
   if (least_stages > max_stages) return false;
   std::vector<Placement> best;
   int stages = max_stages + 1;
-  for (const std::vector<uint32_t>& order : make_orders(nodes, graph, paths, interval)) {
+  const auto attempt = [&](const Order& order) {
     std::vector<Placement> placements = Attempt(nodes, graph, paths, interval).run(order);
-    if (placements.empty() || last_cycle(placements) / interval + 1 >= stages) continue;
+    if (placements.empty() || last_cycle(placements) / interval + 1 >= stages) return;
     best = std::move(placements);
     stages = last_cycle(best) / interval + 1;
-    if (stages == least_stages) break;
+  };
+  // Wide registers are few, so short lives matter more there than few stages.
+  if (has_wide_results(function, nodes)) attempt(make_lazy_order(function, nodes, graph));
+  if (best.empty()) {
+    for (const Order& order : make_orders(nodes, graph, paths, interval)) {
+      if (stages > least_stages) attempt(order);
+    }
   }
   if (best.empty()) return false;
   for (size_t node = 0; node < nodes.size(); ++node) {
@@ -297,7 +371,7 @@ bool try_schedule(Function& function, Block& loop, int interval, int max_stages,
     if (pins && !graph.pin_fixed_register(nodes)) return false;
     const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
     const std::vector<uint32_t>& cycle = paths.overlong_cycle;
-    if (cycle.empty()) return place_nodes(loop, nodes, graph, paths, interval, max_stages);
+    if (cycle.empty()) return place_nodes(function, loop, nodes, graph, paths, interval, max_stages);
 
     const auto relieve = [&](uint32_t index) {
       const Dependence& edge = graph.edges()[index];

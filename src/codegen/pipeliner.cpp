@@ -10,7 +10,7 @@ namespace heddle::codegen {
 namespace {
 
 /// A larger body has enough to do within one iteration.
-constexpr size_t kMaxInstructions = 128;
+constexpr size_t kMaxInstructions = 200;
 /// Each stage beyond the first costs one more copy of the body, in the prologue and the epilogue.
 constexpr size_t kMaxCopiedInstructions = 320;
 /// The stages of the version for short runs, and the least that the fast one has if it needs it.
