@@ -200,7 +200,8 @@ class Attempt {
     }
     if (latest == INT_MAX) return {};
     for (int cycle = latest; cycle >= earliest && cycle > latest - interval_; --cycle) {
-      if (const Variant* variant = table_.choose(nodes_[node].variants, cycle)) return {cycle, variant};
+      if (const Variant* variant = table_.choose(nodes_[node].variants, cycle))
+        return {cycle, variant};
     }
     return {};
   }
@@ -290,9 +291,8 @@ Order make_lazy_order(const Function& function, std::span<const Node> nodes,
 }
 
 /// No one order suits every loop, so a few are tried.
-std::vector<Order> make_orders(std::span<const Node> nodes,
-                                               const DependenceGraph& graph, const Paths& paths,
-                                               int interval) {
+std::vector<Order> make_orders(std::span<const Node> nodes, const DependenceGraph& graph,
+                               const Paths& paths, int interval) {
   std::vector<Dependence> reversed = graph.edges();
   for (Dependence& edge : reversed) std::swap(edge.from, edge.to);
   std::reverse(reversed.begin(), reversed.end());
@@ -329,8 +329,8 @@ bool has_wide_results(const Function& function, std::span<const Node> nodes) {
   });
 }
 
-bool place_nodes(const Function& function, Block& loop, std::span<const Node> nodes, const DependenceGraph& graph,
-                 const Paths& paths, int interval, int max_stages) {
+bool place_nodes(const Function& function, Block& loop, std::span<const Node> nodes,
+                 const DependenceGraph& graph, const Paths& paths, int interval, int max_stages) {
   const int least_stages =
       *std::max_element(paths.earliest.begin(), paths.earliest.end()) / interval + 1;
   if (least_stages > max_stages) return false;
@@ -371,7 +371,8 @@ bool try_schedule(Function& function, Block& loop, int interval, int max_stages,
     if (pins && !graph.pin_fixed_register(nodes)) return false;
     const Paths paths = find_paths(graph.edges(), nodes.size(), interval);
     const std::vector<uint32_t>& cycle = paths.overlong_cycle;
-    if (cycle.empty()) return place_nodes(function, loop, nodes, graph, paths, interval, max_stages);
+    if (cycle.empty())
+      return place_nodes(function, loop, nodes, graph, paths, interval, max_stages);
 
     const auto relieve = [&](uint32_t index) {
       const Dependence& edge = graph.edges()[index];
