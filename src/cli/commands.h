@@ -12,6 +12,7 @@ Command disasm_command();
 Command doctor_command();
 Command inspect_command();
 Command opt_command();
+Command reduce_command();
 Command run_command();
 Command sim_array_command();
 Command sim_core_command();

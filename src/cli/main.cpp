@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
               compile_command(),
               run_command(),
               opt_command(),
+              reduce_command(),
               asm_command(),
               disasm_command(),
               inspect_command(),

@@ -65,6 +65,33 @@ ir::Block fork(Int condition) {
   return no;
 }
 
+class Orderer {
+ public:
+  Orderer(ir::Function& function, uint32_t first, ir::Op end)
+      : function_(function), first_(first), end_(end), is_placed_(function.op_count() - first) {}
+
+  /// Moves the operation to the end, after what it needs.
+  void place(ir::Op op) {
+    if (!op || op.index < first_ || is_placed_[op.index - first_]) return;
+    is_placed_[op.index - first_] = true;
+    for (const ir::Value operand : function_[op].operands) place(function_[operand].op);
+    if (function_[op].is_terminator()) return;
+    function_.move_before(op, end_ ? end_ : function_.terminator(function_[op].block));
+  }
+
+  void erase_the_rest() {
+    for (size_t i = is_placed_.size(); i-- > 0;) {
+      if (!is_placed_[i]) function_.erase(ir::Op{static_cast<uint32_t>(first_ + i)});
+    }
+  }
+
+ private:
+  ir::Function& function_;
+  uint32_t first_;
+  ir::Op end_;
+  std::vector<bool> is_placed_;
+};
+
 const ir::Function& define(ir::Function& function, const Ints& arguments, const Body& body) {
   Code code = start_routine(function);
   Ints parameters;
@@ -207,9 +234,21 @@ Code start_routine(ir::Function& function) {
   return code;
 }
 
+void finish_expression(ir::Function& function, uint32_t first, ir::Value result, ir::Op end) {
+  Orderer orderer(function, first, end);
+  orderer.place(function[result].op);
+  orderer.erase_the_rest();
+}
+
 void finish_routine(ir::Function& function) {
+  std::vector<ir::Op> roots;
+  function.walk([&](ir::Op op) {
+    if (function[op].results.empty()) roots.push_back(op);
+  });
+  Orderer orderer(function, 0, {});
+  for (const ir::Op root : roots) orderer.place(root);
+  orderer.erase_the_rest();
   transform::eliminate_common_subexpressions(function, {});
-  transform::eliminate_dead_code(function, {});
 }
 
 }  // namespace heddle::runtime

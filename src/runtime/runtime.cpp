@@ -91,8 +91,11 @@ class Replacer {
         return;
       }
       code_.builder.move_before(op);
-      function_.replace(op, {is_lanes ? apply_to_lanes(data.scalar_opcode(), data.operands[0])
-                                      : apply(arithmetic_of(function_, op), data.operands)});
+      const uint32_t first = function_.op_count();
+      const ir::Value result = is_lanes ? apply_to_lanes(data.scalar_opcode(), data.operands[0])
+                                        : apply(arithmetic_of(function_, op), data.operands);
+      finish_expression(function_, first, result, op);
+      function_.replace(op, {result});
     });
   }
 

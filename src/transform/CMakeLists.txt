@@ -4,7 +4,7 @@ heddle_library(transform
     cse.cpp dce.cpp expand.cpp if_convert.cpp inline.cpp lane_loops.cpp
     loop_copier.cpp lower_structure.cpp
     lower_types.cpp merge_stores.cpp messages.cpp narrow.cpp operations.cpp pass_manager.cpp promote.cpp
-    promote_memory.cpp reduce_strength.cpp remove_unused.cpp rewrite_arithmetic.cpp
+    promote_memory.cpp reduce_strength.cpp reducer.cpp remove_unused.cpp rewrite_arithmetic.cpp
     rewrite_conditions.cpp rewrite_memory.cpp rewrite_vectors.cpp
     rotate.cpp scalarize.cpp simplify_cfg.cpp ssa.cpp
     system_v.cpp thread_jumps.cpp unroll.cpp whole_program.cpp

@@ -79,12 +79,15 @@ Edits remove_operations(Module& module, size_t variant) {
   });
 }
 
-/// Replaces a structured operation by one run through one of its regions.
+/// Replaces a structured operation by one run through its first, last or largest region.
 Edits keep_region(Module& module, size_t variant) {
-  const auto suits = [=](const OpData& op) { return op.regions.size() > variant; };
+  const auto suits = [](const OpData& op) { return !op.regions.empty(); };
   return for_operations(module, suits, [variant](Function& function, Op op) {
     const OpData& data = function[op];
-    const Block region = data.regions[variant];
+    const auto size = [&](Block block) { return size_of(function, block); };
+    const Block region = variant == 0   ? data.regions.front()
+                         : variant == 1 ? data.regions.back()
+                                        : std::ranges::max(data.regions, {}, size);
     const OpData& end = function[function.terminator(region)];
     // A loop's counter starts at the lower bound, and what it carries at the last operands.
     Values starts = data.opcode == Opcode::kFor ? Values{data.operands[0]} : Values();
@@ -120,7 +123,7 @@ Edits run_pass(Module& module, size_t variant) {
 
 constexpr std::pair<FindEdits, size_t> kStrategies[] = {
     {remove_symbols, 0},    {keep_branch, 0},       {keep_branch, 1}, {remove_operations, 0},
-    {keep_region, 0},       {keep_region, 1},       {remove_operations, 1},
+    {keep_region, 0},       {keep_region, 1}, {keep_region, 2},      {remove_operations, 1},
     {remove_operations, 2}, {run_pass, 0},          {run_pass, 1},    {run_pass, 2}};
 
 class Reducer {

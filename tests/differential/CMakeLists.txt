@@ -16,4 +16,5 @@ endif()
 
 add_executable(differential main.cpp)
 target_link_libraries(differential PRIVATE heddle_differential)
-heddle_test(differential SOURCES differential_test.cpp USES heddle_differential)
+heddle_test(differential SOURCES differential_test.cpp reduce_test.cpp USES heddle_differential)
+add_dependencies(differential_test heddle)

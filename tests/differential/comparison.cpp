@@ -1,5 +1,7 @@
 #include "comparison.h"
 
+#include <algorithm>
+
 #include "compiler/handles.h"
 #include "loader/handles.h"
 

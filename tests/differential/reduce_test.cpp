@@ -1,4 +1,6 @@
 // `heddle reduce`, as a user runs it.
+#include <algorithm>
+
 #include "common/process.h"
 #include "common/random_program.h"
 #include "common/testing.h"

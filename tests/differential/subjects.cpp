@@ -1,5 +1,6 @@
 #include "subjects.h"
 
+#include <cctype>
 #include <sstream>
 
 #include "common/paths.h"
