@@ -41,7 +41,8 @@ Result<bool> succeeds(const std::string& command, const std::string& file, uint6
     siginfo_t info{};
     return ::waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   };
-  for (uint64_t left = std::min(seconds, kLongestTimeout) * 1000; left > 0 && !has_ended(); --left) {
+  for (uint64_t left = std::min(seconds, kLongestTimeout) * 1000; left > 0 && !has_ended();
+       --left) {
     ::usleep(1000);
   }
   ::kill(-child, SIGKILL);
@@ -99,7 +100,9 @@ Command reduce_command() {
   return {
       .name = "reduce",
       .summary = "Shrinks an IR file for as long as a command still finds a fault in it.",
-      .example = "heddle reduce big.loom -o small.loom --test 'heddle compile \"$1\" -o /dev/null 2>&1 | grep -q internal'",
+      .example =
+          "heddle reduce big.loom -o small.loom --test 'heddle compile \"$1\" -o /dev/null 2>&1 | "
+          "grep -q internal'",
       .options =
           {
               {"input", &reduce->input, "FILE.loom", "The program that shows the fault", true},
@@ -107,7 +110,8 @@ Command reduce_command() {
                "A shell command that ends with status 0 while the fault shows. Each candidate's "
                "path is $1, or else is added as the last argument",
                true},
-              {"-o,--output", &reduce->output, "FILE", "Where to write; standard output by default"},
+              {"-o,--output", &reduce->output, "FILE",
+               "Where to write; standard output by default"},
               {"--timeout", &reduce->timeout, "SECONDS",
                "A test that takes longer counts as not showing the fault; 10 by default"},
           },

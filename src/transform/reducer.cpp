@@ -65,13 +65,15 @@ Edits remove_operations(Module& module, size_t variant) {
       Values candidates = function[op].operands;
       if (variant == 2) std::reverse(candidates.begin(), candidates.end());
       candidates.append(function.parameters());
-      const auto found = std::ranges::find(candidates, type, [&](Value value) { return function.type(value); });
+      const auto found =
+          std::ranges::find(candidates, type, [&](Value value) { return function.type(value); });
       return found == candidates.end() ? Value() : *found;
     };
     bool is_needed = false;
     for (const Value result : function[op].results) {
       if (function[result].uses.empty()) continue;
-      const Value other = function[op].opcode == Opcode::kConstant ? Value() : stand_in(function.type(result));
+      const Value other =
+          function[op].opcode == Opcode::kConstant ? Value() : stand_in(function.type(result));
       if (other) function.replace_uses(result, other);
       is_needed |= !other;
     }
@@ -98,9 +100,12 @@ Edits keep_region(Module& module, size_t variant) {
     bool is_plain = (end.opcode == Opcode::kYield || skipped != 0) &&
                     function.types(starts) == function.types(function[region].arguments) &&
                     function.types(end.operands.from(skipped)) == function.types(data.results);
-    function.walk(region, [&](Op inner) { is_plain &= std::ranges::count(function[inner].successors, region) == 0; });
+    function.walk(region, [&](Op inner) {
+      is_plain &= std::ranges::count(function[inner].successors, region) == 0;
+    });
     if (!is_plain) return;
-    for (size_t i = 0; i < starts.size(); ++i) function.replace_uses(function[region].arguments[i], starts[i]);
+    for (size_t i = 0; i < starts.size(); ++i)
+      function.replace_uses(function[region].arguments[i], starts[i]);
     for (const Op inner : function.ops(region)) {
       if (!function[inner].is_terminator()) function.move_before(inner, op);
     }
@@ -122,9 +127,9 @@ Edits run_pass(Module& module, size_t variant) {
 }
 
 constexpr std::pair<FindEdits, size_t> kStrategies[] = {
-    {remove_symbols, 0},    {keep_branch, 0},       {keep_branch, 1}, {remove_operations, 0},
-    {keep_region, 0},       {keep_region, 1}, {keep_region, 2},      {remove_operations, 1},
-    {remove_operations, 2}, {run_pass, 0},          {run_pass, 1},    {run_pass, 2}};
+    {remove_symbols, 0},    {keep_branch, 0}, {keep_branch, 1}, {remove_operations, 0},
+    {keep_region, 0},       {keep_region, 1}, {keep_region, 2}, {remove_operations, 1},
+    {remove_operations, 2}, {run_pass, 0},    {run_pass, 1},    {run_pass, 2}};
 
 class Reducer {
  public:
@@ -195,7 +200,8 @@ class Reducer {
 
 }  // namespace
 
-Result<std::string> reduce(std::string_view text, std::string_view file, const FaultTest& shows_fault) {
+Result<std::string> reduce(std::string_view text, std::string_view file,
+                           const FaultTest& shows_fault) {
   const auto module = HEDDLE_TRY(parse_module(text, file));
   HEDDLE_TRY(verify(*module));
   Result<std::string> reduced = Reducer(*module, shows_fault).run();

@@ -16,6 +16,7 @@ namespace heddle::transform {
 using FaultTest = std::function<Result<bool>(const std::string& text)>;
 
 /// `text` must be valid IR that shows the fault. `file` names it in errors.
-Result<std::string> reduce(std::string_view text, std::string_view file, const FaultTest& shows_fault);
+Result<std::string> reduce(std::string_view text, std::string_view file,
+                           const FaultTest& shows_fault);
 
 }  // namespace heddle::transform

@@ -17,7 +17,9 @@ TEST(Reduce, LeavesLittleButTheFault) {
     const auto module = seed > 4 ? random_vector_program(seed) : random_program(seed, 15);
     if (seed % 2 == 0) must(transform::run_passes(*module, transform::kLower));
     const std::string text = ir::print(*module);
-    const auto has_store = [&](const std::string& next) { return next.find("store ") != std::string::npos; };
+    const auto has_store = [&](const std::string& next) {
+      return next.find("store ") != std::string::npos;
+    };
     const std::string reduced = must(transform::reduce(text, "a.loom", has_store));
     EXPECT_TRUE(has_store(reduced));
     EXPECT_GT(std::ranges::count(text, '\n'), 50);
@@ -38,7 +40,8 @@ TEST(Reduce, RunsTheUsersCommand) {
       func.return %sum : i32
     })");
   const std::string output = folder.path("small.loom");
-  const std::string divides = "'" + build_path("bin/heddle") + "' run \"$1\" --device interp 2>&1 | grep -q 'by zero'";
+  const std::string divides =
+      "'" + build_path("bin/heddle") + "' run \"$1\" --device interp 2>&1 | grep -q 'by zero'";
   ASSERT_EQ(run_heddle({"reduce", input, "-o", output, "--test", divides}).status, 0);
   const std::string reduced = must(read_text_file(output));
   EXPECT_TRUE(contains(reduced, "divsi"));
@@ -46,7 +49,8 @@ TEST(Reduce, RunsTheUsersCommand) {
 
   EXPECT_TRUE(contains(run_heddle({"reduce", input, "--test", "grep -q muli"}).out, "muli"));
   for (const char* test : {"false", "sleep 100; true"}) {
-    const ProcessResult result = run_heddle({"reduce", input, "-o", output, "--timeout", "1", "--test", test});
+    const ProcessResult result =
+        run_heddle({"reduce", input, "-o", output, "--timeout", "1", "--test", test});
     EXPECT_TRUE(contains(result.err, "the test does not succeed on the program as it is"));
     EXPECT_EQ(must(read_text_file(output)), reduced);
   }

@@ -1,4 +1,5 @@
-// Kinds of fault that Loom's compiler met on its way to Doom. Its fourth, routing, is the planner's.
+// Kinds of fault that Loom's compiler met on its way to Doom. Its fourth, routing, is the
+// planner's.
 #include "case.h"
 
 namespace {
