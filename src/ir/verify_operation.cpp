@@ -32,7 +32,7 @@ class OperationVerifier {
     if (op_.form() <= Form::kSymbolValue) return check_buffer();
     if (op_.form() <= Form::kViewStore) return check_view();
     if (is_vector_form(op_.form())) {
-      const std::string_view problem = vector_problem(function_, op_);
+      const std::string problem = vector_problem(function_, op_);
       return require(problem.empty(), problem);
     }
     if (op_.form() <= Form::kWriteFlow) return check_pipeline();

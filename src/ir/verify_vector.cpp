@@ -64,6 +64,22 @@ bool has_valid_product(const Function& function, const OpData& op, const Types& 
   return true;
 }
 
+/// If the lanes make no shape: the one that suits the left factor and the sums, and is most square.
+std::string fitting_shape(const Types& operands) {
+  if (operands.size() != 3 || matrix_shape(operands[0], operands[1], operands[2])) return {};
+  const unsigned left = operands[0].lanes();
+  const unsigned sums = operands[2].lanes();
+  unsigned rows = 1;
+  for (unsigned count = 2; count * count <= sums; ++count) {
+    if (left % count == 0 && sums % count == 0) rows = count;
+  }
+  const unsigned depth = left / rows;
+  const unsigned columns = sums / rows;
+  return fmt::format(
+      "; with {}x{} on the left and {}x{} sums, the right would fit with {} lanes, not {}", rows,
+      depth, rows, columns, depth * columns, operands[1].lanes());
+}
+
 bool has_valid_fragment(const Function& function, const OpData& op, const Types& operands) {
   if (operands.size() != 3 || !operands[1].is_integer() || !operands[2].is_integer()) return false;
   const auto rows = function.constant_bits(op.operands[1]);
@@ -73,12 +89,14 @@ bool has_valid_fragment(const Function& function, const OpData& op, const Types&
 
 }  // namespace
 
-std::string_view vector_problem(const Function& function, const OpData& op) {
+std::string vector_problem(const Function& function, const OpData& op) {
   const Types operands = function.types(op.operands);
   const bool is_constant = op.form() == Form::kVectorConstant;
   if (op.results.size() != 1 || operands.empty() != is_constant) return "is malformed";
   const Type result = function.type(op.result());
-  const auto unless = [](bool holds, std::string_view problem) { return holds ? "" : problem; };
+  const auto unless = [](bool holds, std::string_view problem) {
+    return std::string(holds ? "" : problem);
+  };
 
   if (op.form() == Form::kExtract) {
     return unless(has_valid_index(op, operands, 1, operands[0]) && result == operands[0].element(),
@@ -128,8 +146,9 @@ std::string_view vector_problem(const Function& function, const OpData& op) {
       return unless(operands[0] == result && has_valid_fragment(function, op, operands),
                     "needs rows and columns whose product is the number of lanes");
     default:
-      return unless(has_valid_product(function, op, operands) && operands[2] == result,
-                    "needs MxK and KxN factors of one type, and MxN sums at least as wide");
+      if (has_valid_product(function, op, operands) && operands[2] == result) return {};
+      return "needs MxK and KxN factors of one type, and MxN sums at least as wide" +
+             fitting_shape(operands);
   }
 }
 

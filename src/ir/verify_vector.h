@@ -6,6 +6,6 @@
 namespace heddle::ir {
 
 /// What is wrong with an operation of a vector form, in words that follow its name; or nothing.
-std::string_view vector_problem(const Function& function, const OpData& op);
+std::string vector_problem(const Function& function, const OpData& op);
 
 }  // namespace heddle::ir
