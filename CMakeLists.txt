@@ -20,7 +20,7 @@ find_package(Threads REQUIRED)
 
 foreach(folder IN ITEMS
     support ir analysis transform runtime interp codegen machine target/xdna/core target/xdna/array
-    target/dispatch image compiler sim debug device loader selftest cli)
+    target/dispatch image report compiler sim debug device loader selftest cli)
   add_subdirectory(src/${folder})
 endforeach()
 foreach(target IN ITEMS x86 amdgpu spirv llvm)

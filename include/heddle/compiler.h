@@ -45,7 +45,7 @@ HEDDLE_API void heddle_options_free(heddle_options* options);
 
 /* name         value
  * "target"     "npu2" (the default), "x86-64", "x86-64-v1", "amdgpu", "spirv" or "llvm"
- * "emit"       "image" (the default), "high", "low" or "asm"
+ * "emit"       "image" (the default), "high", "low", "asm", or "html" for a page that shows all
  * "optimize"   "2" (the default) or "0"
  * "entry"      the pipeline or function to compile; by default the only pipeline, or else the only
  *              public function

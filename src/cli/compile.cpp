@@ -31,7 +31,6 @@ struct Compile {
   }
 
   Status run() const {
-    if (report.ends_with(".html")) return Error(Location{report}, "a report can only be JSON");
     for (const std::string& path : {output, report}) {
       HEDDLE_TRY(sources.check_not_replaced_by(path));
       HEDDLE_TRY(check_writable(path));
@@ -39,7 +38,10 @@ struct Compile {
     const auto program = HEDDLE_TRY(sources.read());
     const auto made = HEDDLE_TRY(make(program, emit));
     watch.print_times(made);
-    if (!report.empty()) {
+    if (report.ends_with(".html") || report.ends_with(".htm")) {
+      const auto page = HEDDLE_TRY(make(program, "html"));
+      HEDDLE_TRY(write_file(report, bytes_of(page)));
+    } else if (!report.empty()) {
       HEDDLE_TRY(emit == "image" ? write_report(made)
                                  : write_report(HEDDLE_TRY(make(program, "image"))));
     }
@@ -73,7 +75,8 @@ Command compile_command() {
           compile->sources.level_option(),
           compile->sources.stack_option(),
           compile->sources.log_option(),
-          {"--report", &compile->report, "FILE.json", "Write placement, routes, sizes and loops"},
+          {"--report", &compile->report, "FILE",
+           "Write placement, routes, sizes and loops: as JSON, or with the code as FILE.html"},
           locations_option(compile->locations),
       })),
       .run = [compile] { return compile->run(); },

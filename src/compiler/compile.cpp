@@ -1,6 +1,7 @@
 #include "compiler/compile.h"
 
 #include "compiler/entry.h"
+#include "compiler/report.h"
 #include "compiler/targets.h"
 #include "image/dispatch_image.h"
 #include "ir/text.h"
@@ -33,6 +34,7 @@ Status lower(ir::Module& module, const Target& target, const Options& options) {
 
 Result<std::string> compile(const Program& program, const Options& options,
                             ir::Observer* observer) {
+  if (options.emit == Emit::kReport) return write_report(program, options);
   const ir::Phase phase(observer, "other");
   const Target& target = *HEDDLE_TRY(find_target(options.target));
   const auto module = HEDDLE_TRY(program.link(options, observer));

@@ -24,7 +24,8 @@ Status Options::set(std::string_view name, std::string_view value) {
   } else if (name == "entry") {
     entry = value.starts_with('@') ? value.substr(1) : value;
   } else if (name == "emit") {
-    emit = static_cast<Emit>(HEDDLE_TRY(choose(name, value, {"image", "high", "low", "asm"})));
+    emit =
+        static_cast<Emit>(HEDDLE_TRY(choose(name, value, {"image", "high", "low", "asm", "html"})));
   } else if (name == "optimize") {
     optimize = HEDDLE_TRY(choose(name, value, {"0", "2"})) != 0;
   } else if (name == "stack-bytes") {

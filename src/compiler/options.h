@@ -9,7 +9,7 @@
 
 namespace heddle::compiler {
 
-enum class Emit : uint8_t { kImage, kHigh, kLow, kAssembly };
+enum class Emit : uint8_t { kImage, kHigh, kLow, kAssembly, kReport };
 
 struct Options {
   struct Config {

@@ -47,6 +47,7 @@ Status Program::add_text(const std::string& name, std::string_view text) {
   const Clock::time_point start = Clock::now();
   sources_.push_back(HEDDLE_TRY(is_ir ? ir::parse_module(text, name)
                                       : import_cxx({name, text, include_paths, defines})));
+  texts_.emplace_back(name, text);
   times_.add({is_ir ? "parse" : "import", 1, Clock::now() - start});
   return {};
 }

@@ -31,11 +31,15 @@ class Program {
   Result<std::unique_ptr<ir::Module>> link(const Options& options,
                                            ir::Observer* observer = nullptr) const;
 
+  /// The name and the text of each source.
+  const std::vector<std::pair<std::string, std::string>>& texts() const { return texts_; }
+
   /// What reading the sources took.
   const PhaseTimes& times() const { return times_; }
 
  private:
   std::vector<std::unique_ptr<ir::Module>> sources_;
+  std::vector<std::pair<std::string, std::string>> texts_;
   PhaseTimes times_;
 };
 
