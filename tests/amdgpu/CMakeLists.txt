@@ -9,7 +9,7 @@ heddle_library(wave_emulator ALWAYS_OPTIMIZE
 
 heddle_test(amdgpu
   SOURCES amdgpu_test.cpp programs.cpp ../planner/pipeline_text.cpp
-  USES heddle_compiler heddle_random_program heddle_wave_emulator)
+  USES heddle_compiler heddle_differential heddle_random_program heddle_wave_emulator)
 add_dependencies(amdgpu_test heddle)
 if(TARGET heddle_doom_render)
   target_sources(amdgpu_test PRIVATE doom_test.cpp)

@@ -12,6 +12,7 @@
 #include "common/seeds.h"
 #include "common/testing.h"
 #include "compiler/compile.h"
+#include "differential/subjects.h"
 #include "interp/interpreter.h"
 #include "ir/evaluate.h"
 #include "ir/text.h"
@@ -59,12 +60,23 @@ Result<std::vector<Bytes>> emulate(const Bytes& object, const Listing& listing,
 /// Gathers programs, since starting LLVM's tools takes longer than all else.
 class Batch {
  public:
+  struct Case {
+    std::string name;
+    std::vector<Bytes> before;
+    std::vector<Bytes> after;
+  };
+
+  void add(Case expected, const compiler::Program& program, bool optimize) {
+    expected.name += optimize ? " at -O2" : " at -O0";
+    const Result<std::string> object = compile(program, Emit::kImage, optimize);
+    ASSERT_TRUE(object.ok()) << expected.name << ": " << object.error().text();
+    objects_.emplace_back(object->begin(), object->end());
+    cases_.push_back(std::move(expected));
+  }
+
   void add(const std::string& name, const compiler::Program& program, const char* entry,
            const std::vector<Bytes>& buffers, bool optimize) {
-    SCOPED_TRACE(name);
-    cases_.push_back(
-        {name + (optimize ? " at -O2" : " at -O0"), buffers, interpret(program, entry, buffers)});
-    objects_.push_back(object_of(program, optimize));
+    add(Case{name, buffers, interpret(program, entry, buffers)}, program, optimize);
   }
 
   void add(const std::string& name, const LaneProgram& program, bool optimize) {
@@ -97,11 +109,6 @@ class Batch {
   }
 
  private:
-  struct Case {
-    std::string name;
-    std::vector<Bytes> before;
-    std::vector<Bytes> after;
-  };
 
   std::vector<Case> cases_;
   std::vector<Bytes> objects_;
@@ -177,6 +184,34 @@ TEST(Lanes, RunRandomVectorPrograms) {
   for (const uint32_t seed : seeds(8)) {
     const auto program = random_vector_program(seed, 6, seed % 2 == 0);
     batch.add(std::to_string(seed), random_on_lanes(ir::print(*program), 3, seed), seed % 3 != 0);
+  }
+  batch.check();
+}
+
+/// Each lane has its own globals, so nearly every branch must be taken to be divergent.
+TEST(Lanes, RunCsmithPrograms) {
+  if (csmith_include_path().empty()) GTEST_SKIP() << "Csmith is not installed";
+  constexpr uint32_t kLanes = 2;
+  const LaneProgram caller = on_lanes(R"(
+    func.def @work(%in: buffer, %out: buffer) {
+      %zero = scalar.constant 0 : i64
+      buffer.store %zero, %out : i64
+      func.call @checksum(%in, %out) : (buffer, buffer) -> ()
+      func.return
+    })", kLanes, Bytes(8 * kLanes), 8);
+  const std::vector<uint32_t> numbers = seeds(4);
+  Batch batch;
+  for (const Subject& subject : must(csmith_subjects(numbers[0], numbers.size()))) {
+    compiler::Program program = program_of(caller.text);
+    program.include_paths = {csmith_include_path()};
+    must(program.add_text(subject.file, subject.text));
+    Bytes sums;
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      append_bytes<uint64_t>(sums, load_bytes<uint32_t>(subject.expected_output.data()));
+    }
+    for (const bool optimize : {false, true}) {
+      batch.add(Batch::Case{subject.file, {caller.in, Bytes(caller.out_bytes)}, {caller.in, sums}}, program, optimize);
+    }
   }
   batch.check();
 }
@@ -437,12 +472,24 @@ TEST(CodeObject, HasTheSegmentsAndSymbolsThatALoaderReads) {
   EXPECT_EQ(read.err, "");
   for (const char* pattern :
        {R"(LOAD .* R   0x1000\s+LOAD .* R E 0x1000\s+LOAD .* RW  0x1000\s+DYNAMIC .*\s+NOTE)",
-        R"(01 +\.note \.dynsym \.hash \.dynstr \.rodata\s+02 +\.text\s+03 +\.dynamic)",
-        R"(FUNC +GLOBAL PROTECTED +6 f_call\n)", R"(64 OBJECT +GLOBAL PROTECTED +5 f_call\.kd\n)",
+        R"(01 +\.note \.dynsym \.hash \.dynstr \.rodata( \.rodata1)?\s+02 +\.text\s+03 +\.dynamic)",
+        R"(FUNC +GLOBAL PROTECTED +7 f_call\n)", R"(64 OBJECT +GLOBAL PROTECTED +5 f_call\.kd\n)",
         R"(\.offset: +8\s+\.size: +1\s+\.value_kind: +by_value)"}) {
     EXPECT_TRUE(std::regex_search(read.out, std::regex(pattern))) << pattern << "\n" << read.out;
   }
   EXPECT_FALSE(contains(read.out, "Invalid"));
+}
+
+TEST(CodeObject, ReachesItsConstantsHoweverItIsLinked) {
+  const compiler::Program program = program_of(R"(
+    static const char kSmall[] = {3, 1, 2};
+    alignas(1024) static const int kLarge[300] = {5, 6, 7, 8};
+    extern "C" long f(int i) { return kLarge[kSmall[i]] + long(kLarge) % 1024; })", "f.cpp");
+  const Bytes ours = object_of(program, false);
+  const Bytes theirs = assemble(must(compile(program, Emit::kAssembly, false)), /*links=*/true);
+  for (const Listing& listing : disassemble({ours, theirs})) {
+    EXPECT_EQ(must(launch(ours, listing, {.values = {0}})).results.at(0), 8u);
+  }
 }
 
 TEST(CodeObject, TakesValuesAndGivesResults) {

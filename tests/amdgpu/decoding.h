@@ -52,7 +52,7 @@ struct WaveInstruction {
   WaveOperand mask_in;
   std::vector<WaveOperand> sources;
   Semantics semantics;
-  std::optional<Comparison> comparison;
+  std::optional<LaneComparison> comparison;
 
   unsigned bytes = 0;
   bool is_signed = false;

@@ -14,9 +14,11 @@ Result<LaunchReport> launch(ByteSpan object, const Listing& listing,
   const DispatchPlan plan = HEDDLE_TRY(image::read_dispatch_image(object));
   Bytes scratch(plan.scratch_bytes, kJunk);
   std::fill_n(scratch.begin(), DispatchPlan::kResultsOffset, 0);
-  std::ranges::copy(plan.data, scratch.data() + plan.data_offset);
+  
 
   GpuMemory memory;
+  Bytes constants = listing.constants;
+  memory.map_constants(listing.constants_address, constants);
   Bytes slots;
   size_t buffers = 0;
   size_t values = 0;

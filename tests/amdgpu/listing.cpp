@@ -23,6 +23,15 @@ std::string run_tool(const std::vector<std::string>& command) {
 
 uint64_t hexadecimal(std::string_view text) { return std::stoull(std::string(text), nullptr, 16); }
 
+void read_constants(const Bytes& object, Listing& listing) {
+  const ElfFile file = must(read_elf(object));
+  const ElfSection* section = file.find(".rodata1");
+  if (!section) return;
+  // The first segment is loaded at its offset in the file.
+  listing.constants_address = section->bytes.data() - object.data();
+  listing.constants.assign(section->bytes.begin(), section->bytes.end());
+}
+
 }  // namespace
 
 std::vector<Listing> disassemble(const std::vector<Bytes>& objects) {
@@ -39,6 +48,7 @@ std::vector<Listing> disassemble(const std::vector<Bytes>& objects) {
     line = trim(line);
     if (line.ends_with("file format elf64-amdgpu")) {
       listings.emplace_back();
+      read_constants(objects[listings.size() - 1], listings.back());
     } else if (line.ends_with(">:")) {
       const size_t start = line.find('<') + 1;
       symbol = line.substr(start, line.size() - start - 2);

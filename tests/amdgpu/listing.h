@@ -16,6 +16,9 @@ struct Listing {
     std::string text;
   };
 
+  /// The section of constant data, if there is one.
+  uint64_t constants_address = 0;
+  Bytes constants;
   /// Of all kernels, and the padding between them.
   std::vector<Line> lines;
   std::map<std::string, uint64_t> symbols;

@@ -230,7 +230,7 @@ const Semantics* find_semantics(std::string_view mnemonic) {
   return nullptr;
 }
 
-bool Comparison::holds(uint64_t left, uint64_t right) const {
+bool LaneComparison::holds(uint64_t left, uint64_t right) const {
   const unsigned bits = 8 * bytes;
   const unsigned found = kind == 'u'   ? outcome(left, right)
                          : kind == 'i' ? outcome(sign_extend(left, bits), sign_extend(right, bits))
@@ -239,7 +239,7 @@ bool Comparison::holds(uint64_t left, uint64_t right) const {
   return (outcomes & found) != 0;
 }
 
-std::optional<Comparison> find_comparison(std::string_view mnemonic) {
+std::optional<LaneComparison> find_comparison(std::string_view mnemonic) {
   const std::map<std::string_view, unsigned> conditions = {{"lt", 1}, {"eq", 2}, {"le", 3},
                                                            {"gt", 4}, {"lg", 5}, {"ne", 5},
                                                            {"ge", 6}, {"o", 7},  {"u", 8}};
@@ -248,7 +248,7 @@ std::optional<Comparison> find_comparison(std::string_view mnemonic) {
   const bool is_negated = words[2].size() == 3 && words[2][0] == 'n';
   const auto found = conditions.find(words[2].substr(is_negated ? 1 : 0));
   if (found == conditions.end()) return std::nullopt;
-  return Comparison{words[3][0], words[3].ends_with("64") ? 8u : 4u,
+  return LaneComparison{words[3][0], words[3].ends_with("64") ? 8u : 4u,
                     is_negated ? ~found->second : found->second};
 }
 

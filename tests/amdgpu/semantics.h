@@ -34,7 +34,7 @@ struct Semantics {
 /// `mnemonic` is without `_e32` or `_e64`. Comparisons are not among these.
 const Semantics* find_semantics(std::string_view mnemonic);
 
-struct Comparison {
+struct LaneComparison {
   char kind;
   unsigned bytes;
   /// One bit for each outcome that makes it true: less, equal, greater, unordered.
@@ -43,6 +43,6 @@ struct Comparison {
   bool holds(uint64_t left, uint64_t right) const;
 };
 
-std::optional<Comparison> find_comparison(std::string_view mnemonic);
+std::optional<LaneComparison> find_comparison(std::string_view mnemonic);
 
 }  // namespace heddle::testing

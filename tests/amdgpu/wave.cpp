@@ -231,7 +231,7 @@ class Wave {
 
   uint8_t* global_place(const WaveInstruction& instruction, unsigned lane) {
     const uint64_t address = address_of(instruction, lane);
-    uint8_t* bytes = memory_.find(address, instruction.bytes);
+    uint8_t* bytes = memory_.find(address, instruction.bytes, instruction.kind == Kind::kStore);
     if (!bytes) stop(fmt::format("lane {} is outside every buffer, at {:#x}", lane, address));
     return bytes;
   }
@@ -279,8 +279,9 @@ uint64_t GpuMemory::map(std::span<uint8_t> bytes, uint64_t alignment) {
   return address;
 }
 
-uint8_t* GpuMemory::find(uint64_t address, uint64_t size) const {
+uint8_t* GpuMemory::find(uint64_t address, uint64_t size, bool writes) const {
   for (const Buffer& buffer : buffers_) {
+    if (writes && !buffer.is_writable) continue;
     const uint64_t offset = address - buffer.address;
     if (offset < buffer.bytes.size() && size <= buffer.bytes.size() - offset) {
       return &buffer.bytes[offset];

@@ -10,6 +10,9 @@ heddle_library(differential
   USES heddle_compiler heddle_loader heddle_random_program heddle_test_common)
 set_source_files_properties(subjects.cpp PROPERTIES COMPILE_DEFINITIONS
   "HEDDLE_CSMITH=\"${HEDDLE_CSMITH}\";HEDDLE_CSMITH_INCLUDE=\"${csmith_include}\";HEDDLE_HOST_COMPILER=\"${CMAKE_C_COMPILER}\"")
+if(HEDDLE_TARGET_AMDGPU)
+  target_link_libraries(heddle_differential PUBLIC heddle_wave_emulator)
+endif()
 if(HEDDLE_CXX_IMPORTER)
   add_dependencies(heddle_differential heddle_cxx)
 endif()

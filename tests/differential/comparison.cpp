@@ -5,6 +5,10 @@
 #include "compiler/handles.h"
 #include "loader/handles.h"
 
+#ifdef HEDDLE_TARGET_AMDGPU
+#include "amdgpu/launch.h"
+#endif
+
 namespace heddle::testing {
 namespace {
 
@@ -66,6 +70,18 @@ Result<Bytes> execute(const Subject& subject, const heddle_program* program, hed
   return Bytes(output, output + subject.initial_output.size());
 }
 
+Result<Bytes> emulate(const Subject& subject, const heddle_program* program, const char* level) {
+  const auto options = HEDDLE_TRY(options_for(subject, "amdgpu", level));
+  const auto compiled = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program, options.get()));
+  Bytes output = subject.initial_output;
+#ifdef HEDDLE_TARGET_AMDGPU
+  const Bytes object(bytes_of(compiled).begin(), bytes_of(compiled).end());
+  Bytes input = subject.input;
+  HEDDLE_TRY(launch(object, disassemble({object})[0], {{input, output}}));
+#endif
+  return output;
+}
+
 bool is_too_large(const Error& error) {
   const auto says = [&](const char* words) {
     return error.message().find(words) != std::string::npos;
@@ -81,6 +97,8 @@ Result<Comparison> Comparison::open(const std::vector<std::string>& devices) {
   for (const std::string& name : devices) {
     if (name == "interp") {
       comparison.interprets_ = true;
+    } else if (name == "amdgpu") {
+      comparison.emulates_gpu_ = true;
     } else {
       comparison.devices_.push_back(
           HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, name.c_str(), &options)));
@@ -109,6 +127,9 @@ std::string Comparison::run(const Subject& subject) {
     return faults;
   }
   if (interprets_) count("interp", interpret(subject, program->get()));
+  for (const char* level : {"0", "2"}) {
+    if (emulates_gpu_) count(fmt::format("amdgpu -O{}", level), emulate(subject, program->get(), level));
+  }
   for (const OwnedDevice& device : devices_) {
     for (const char* level : {"0", "2"}) {
       count(fmt::format("{} -O{}", heddle_device_get_info(device.get())->name, level),

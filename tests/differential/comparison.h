@@ -18,8 +18,8 @@ class Comparison {
     unsigned wrong = 0;
   };
 
-  /// `devices` are `interp` and the names that `heddle devices` lists. Each of those runs every
-  /// subject at -O0 and at -O2.
+  /// `devices` are `interp`, `amdgpu` for the wave emulator, and the names that `heddle devices`
+  /// lists. All but the first run every subject at -O0 and at -O2.
   static Result<Comparison> open(const std::vector<std::string>& devices);
 
   /// Returns a line for each run that failed or gave a wrong result.
@@ -30,6 +30,7 @@ class Comparison {
 
  private:
   bool interprets_ = false;
+  bool emulates_gpu_ = false;
   std::vector<OwnedDevice> devices_;
   std::map<std::string, Tally> tallies_;
 };

@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::string_view kPlanSymbol = "heddle.dispatch";
 
+constexpr int32_t kUnplaced = -1;
+
 const ir::Global* find_plan(const ir::Module& module) {
   for (const auto& global : module.globals()) {
     if (module.text(global->name) == kPlanSymbol) return global.get();
@@ -46,6 +48,30 @@ Status verify_kernel(const codegen::LowIr& low, const ir::Function& kernel) {
   return low.verify(kernel);
 }
 
+Status place_globals(const ir::Function& kernel, Constants& constants, GlobalOffsets& offsets) {
+  for (const ir::Block block : kernel.blocks) {
+    for (const ir::Op op : kernel.ops(block)) {
+      const ir::Name symbol = kernel[op].symbol;
+      if (!symbol || offsets[symbol] != kUnplaced) continue;
+      const ir::Global* global = kernel.module().find_global(symbol);
+      const std::string_view name = kernel.module().text(symbol);
+      if (!global || global->is_writable || !global->pointers.empty()) {
+        return Error(kernel.location(op), "'{}' must be constant data that holds no addresses", name);
+      }
+      const uint64_t offset = align_up(constants.bytes.size(), global->alignment);
+      if (global->alignment > kPageBytes || offset + global->bytes.size() > ir::kMaxObjectBytes) {
+        return Error(kernel.location(op), "'{}' does not fit in the constant data", name)
+            .hint("it holds 64 MiB in all, aligned to at most 4096 bytes");
+      }
+      constants.alignment = std::max(constants.alignment, global->alignment);
+      constants.bytes.resize(offset);
+      constants.bytes.insert(constants.bytes.end(), global->bytes.begin(), global->bytes.end());
+      offsets[symbol] = static_cast<int32_t>(offset);
+    }
+  }
+  return {};
+}
+
 /// Lets the loads of a block overlap each other and the work around them. It comes before
 /// allocation, and takes a few instructions at a time so as not to run out of registers.
 void schedule_loads(codegen::Function& function) {
@@ -70,10 +96,8 @@ void schedule_loads(codegen::Function& function) {
   }
 }
 
-Status generate(const codegen::LowIr& low, const ir::Function& source, bool optimize,
-                Kernel& kernel) {
+Status generate(const codegen::LowIr& low, const ir::Function& source, bool optimize, const GlobalOffsets& globals, Kernel& kernel) {
   ir::Phase phase(source.module(), "lower-low");
-  HEDDLE_TRY(verify_kernel(low, source));
   codegen::Function function(low.machine());
   function.is_entry = true;
   HEDDLE_TRY(lower(low, source, codegen::Callees(), function));
@@ -89,7 +113,7 @@ Status generate(const codegen::LowIr& low, const ir::Function& source, bool opti
   kernel.scalar_spills = function.spills;
 
   phase.next("encode");
-  expand(function, order, kernel);
+  expand(function, order, globals, kernel);
   if (kernel.vector_registers > kVectorRegisters) {
     return Error("'{}' keeps more scalars than the {} spare vector registers can hold", kernel.name,
                  kSpillVectorRegisters);
@@ -108,7 +132,7 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
   HEDDLE_TRY(dispatch::inline_into_kernels(module, plan));
   if (optimize && had_vectors) HEDDLE_TRY(transform::run_passes(module, "promote", passes));
   HEDDLE_TRY(dispatch::move_to_scratch(module, plan));
-  HEDDLE_TRY(dispatch::move_constants_to_scratch(module, plan));
+  
 
   const GpuMachine machine;
   const codegen::LowIr low(module, machine);
@@ -127,7 +151,7 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
 }
 
 void store_plan(ir::Module& module, const DispatchPlan& plan) {
-  module.erase_globals_if([](const ir::Global&) { return true; });
+  
   ir::Global& global = module.add_global(module.intern(kPlanSymbol));
   global.is_public = true;
   global.bytes = encode_plan(plan);
@@ -157,17 +181,21 @@ Result<std::string> emit_kernels(const ir::Module& module, const DispatchPlan& p
   if (plan.dispatches.empty()) return Error("'{}' has no stage to run", plan.entry);
   const GpuMachine machine;
   const codegen::LowIr low(module, machine);
+  Constants constants;
+  GlobalOffsets globals(kUnplaced);
   std::vector<Kernel> kernels;
   for (const Dispatch& dispatch : plan.dispatches) {
     const ir::Function& source = *module.find_function(dispatch.kernel);
+    HEDDLE_TRY(verify_kernel(low, source));
+    HEDDLE_TRY(place_globals(source, constants, globals));
     kernels.push_back({dispatch.kernel, workgroup_size(dispatch.lanes)});
-    if (Status made = generate(low, source, options.optimize, kernels.back()); !made.ok()) {
+    if (Status made = generate(low, source, options.optimize, globals, kernels.back()); !made.ok()) {
       return made.take_error().at(source.location());
     }
   }
   const ir::Phase phase(module, "image");
-  if (options.wants_assembly) return write_assembly(kernels, plan);
-  return std::string(text_of(write_code_object(kernels, plan, encode_plan(plan))));
+  if (options.wants_assembly) return write_assembly(kernels, constants, plan);
+  return std::string(text_of(write_code_object(kernels, constants, plan)));
 }
 
 }  // namespace heddle::amdgpu

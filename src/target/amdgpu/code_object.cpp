@@ -15,7 +15,7 @@ constexpr uint32_t kMachineGfx1151 = 0x4a;
 constexpr uint32_t kMetadataNote = 32;
 constexpr std::string_view kNoteOwner = "AMDGPU";
 
-constexpr uint64_t kPageBytes = 4096;
+
 constexpr uint64_t kKernelAlignment = 256;
 /// The hardware fetches up to three lines past the last instruction.
 constexpr uint64_t kCacheLineBytes = 128;
@@ -27,6 +27,7 @@ enum Section : uint16_t {
   kHash,
   kStrings,
   kDescriptors,
+  kConstants,
   kText,
   kDynamic,
   kPlan,
@@ -46,7 +47,8 @@ void pad_code(Bytes& bytes, uint64_t size) {
   while (bytes.size() < size) encode({Opcode::kSCodeEnd}, bytes);
 }
 
-Text write_text(std::span<const Kernel> kernels, std::string* listing) {
+Text write_text(std::span<const Kernel> kernels, const Constants& constants, std::string* listing) {
+  const int64_t constants_before = align_up(constants.bytes.size(), kKernelAlignment) + kPageBytes;
   Text text;
   const auto pad = [&](uint64_t size) {
     const uint64_t words = (size - text.bytes.size()) / sizeof(uint32_t);
@@ -61,7 +63,7 @@ Text write_text(std::span<const Kernel> kernels, std::string* listing) {
       *listing += fmt::format("\n\t.globl {0}\n\t.protected {0}\n\t.type {0},@function\n{0}:\n",
                               quote(kernel.name));
     }
-    lay_out(kernel.code, text.bytes, listing, fmt::format(".L{}_", text.extents.size()));
+    lay_out(kernel.code, constants_before, text.bytes, listing, fmt::format(".L{}_", text.extents.size()));
     if (listing) *listing += fmt::format("\t.size {0}, . - {0}\n", quote(kernel.name));
     text.extents.emplace_back(start, text.bytes.size() - start);
   }
@@ -104,7 +106,7 @@ class ObjectWriter {
     header.sh_offset = file_.size();
     header.sh_size = content.size();
     if (header.sh_flags & SHF_ALLOC) {
-      header.sh_addr = header.sh_offset + std::max(section - kDescriptors, 0) * kPageBytes;
+      header.sh_addr = header.sh_offset + std::max(section - kConstants, 0) * kPageBytes;
     }
     headers_[section] = header;
     file_.insert(file_.end(), content.begin(), content.end());
@@ -139,7 +141,7 @@ class ObjectWriter {
     const Elf64_Shdr table{.sh_addr = sizeof(Elf64_Ehdr),
                            .sh_offset = sizeof(Elf64_Ehdr),
                            .sh_size = kSegmentCount * sizeof(Elf64_Phdr)};
-    const Elf64_Shdr& last_constant = headers_[kDescriptors];
+    const Elf64_Shdr& last_constant = headers_[kConstants];
     const std::array<Elf64_Phdr, kSegmentCount> segments = {
         segment(PT_PHDR, PF_R, table, 8),
         segment(PT_LOAD, PF_R, {.sh_size = last_constant.sh_offset + last_constant.sh_size},
@@ -173,9 +175,8 @@ Bytes write_dynamic(const ObjectWriter& object) {
 
 }  // namespace
 
-Bytes write_code_object(std::span<const Kernel> kernels, const DispatchPlan& plan,
-                        ByteSpan encoded_plan) {
-  const Text text = write_text(kernels, nullptr);
+Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan) {
+  const Text text = write_text(kernels, constants, nullptr);
   std::string strings(1, '\0');
   for (const Kernel& kernel : kernels) {
     strings.append(kernel.name).append(1, '\0');
@@ -208,10 +209,11 @@ Bytes write_code_object(std::span<const Kernel> kernels, const DispatchPlan& pla
   object.add(kStrings, ".dynstr", loaded(SHT_STRTAB, 1), bytes_of(strings));
   object.add(kDescriptors, ".rodata", loaded(SHT_PROGBITS, kDescriptorBytes),
              Bytes(kernels.size() * kDescriptorBytes));
+  object.add(kConstants, ".rodata1", loaded(SHT_PROGBITS, std::max<uint64_t>(constants.alignment, kKernelAlignment)), constants.bytes);
   object.add(kText, ".text", loaded(SHT_PROGBITS, kKernelAlignment, SHF_EXECINSTR), text.bytes);
   object.add(kDynamic, ".dynamic", loaded(SHT_DYNAMIC, 8, SHF_WRITE, kStrings, sizeof(Elf64_Dyn)),
              write_dynamic(object));
-  object.add(kPlan, kDispatchSection, {.sh_type = SHT_PROGBITS, .sh_addralign = 8}, encoded_plan);
+  object.add(kPlan, kDispatchSection, {.sh_type = SHT_PROGBITS, .sh_addralign = 8}, encode_plan(plan));
 
   Bytes symbols(sizeof(Elf64_Sym));
   uint32_t name = 1;
@@ -234,11 +236,19 @@ Bytes write_code_object(std::span<const Kernel> kernels, const DispatchPlan& pla
   return object.finish();
 }
 
-std::string write_assembly(std::span<const Kernel> kernels, const DispatchPlan& plan) {
+std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan) {
   std::string text = fmt::format(
       "\t.amdgcn_target \"{}\"\n\t.amdhsa_code_object_version 5\n\t.text\n\t.balign {}\n",
       kTargetId, kKernelAlignment);
-  write_text(kernels, &text);
+  write_text(kernels, constants, &text);
+  if (!constants.bytes.empty()) {
+    constexpr size_t kBytesInLine = 16;
+    text += fmt::format("\n\t.section .rodata1,\"a\"\n\t.balign {}\n{}:", constants.alignment, kConstantsLabel);
+    for (size_t at = 0; at < constants.bytes.size(); ++at) {
+      text.append(at % kBytesInLine == 0 ? "\n\t.byte " : ", ").append(std::to_string(constants.bytes[at]));
+    }
+    text += '\n';
+  }
   text += fmt::format("\n\t.rodata\n\t.balign {}\n", kDescriptorBytes);
   for (const Kernel& kernel : kernels) text += descriptor_text(kernel, plan);
   return text + "\n\t.amdgpu_metadata\n" + write_metadata(kernels, plan).yaml +

@@ -6,11 +6,18 @@
 
 namespace heddle::amdgpu {
 
-/// `encoded_plan` is stored as it is.
-Bytes write_code_object(std::span<const Kernel> kernels, const DispatchPlan& plan,
-                        ByteSpan encoded_plan);
+/// A loader aligns the file to a page, and so nothing in it can ask for more.
+constexpr uint64_t kPageBytes = 4096;
+
+/// The globals that no kernel writes, one after another.
+struct Constants {
+  Bytes bytes;
+  uint32_t alignment = 1;
+};
+
+Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan);
 
 /// Text from which llvm-mc and ld.lld make the same code, descriptors and metadata.
-std::string write_assembly(std::span<const Kernel> kernels, const DispatchPlan& plan);
+std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan);
 
 }  // namespace heddle::amdgpu

@@ -16,8 +16,8 @@ constexpr uint32_t kWordBytes = 4;
 
 class Expander {
  public:
-  Expander(const codegen::Function& function, std::span<const BlockIndex> order, Kernel& kernel)
-      : function_(function), order_(order), kernel_(kernel), positions_(function.blocks.size()) {}
+  Expander(const codegen::Function& function, std::span<const BlockIndex> order, const GlobalOffsets& globals, Kernel& kernel)
+ : function_(function), order_(order), globals_(globals), kernel_(kernel), positions_(function.blocks.size()) {}
 
   void run() {
     count_registers();
@@ -111,7 +111,9 @@ class Expander {
         return move(operand_of(instruction.results[0]), operand_of(instruction.operands[0]));
       case codegen::kConstant:
         return move(operand_of(instruction.results[0]), Operand::number(immediate));
-      case codegen::kSpill: return spill(operand_of(instruction.operands[0]), immediate, true);
+      case codegen::kGlobalAddress:
+ return put({kSGetpcB64, {operand_of(instruction.results[0])}, {}, globals_[instruction.symbol]});
+ case codegen::kSpill: return spill(operand_of(instruction.operands[0]), immediate, true);
       case codegen::kReload: return spill(operand_of(instruction.results[0]), immediate, false);
       default: return expand(instruction, recipe_of(instruction.operation));
     }
@@ -193,6 +195,7 @@ class Expander {
 
   const codegen::Function& function_;
   const std::span<const BlockIndex> order_;
+  const GlobalOffsets& globals_;
   Kernel& kernel_;
   /// By block, its index in `order_`.
   std::vector<size_t> positions_;
@@ -203,8 +206,8 @@ class Expander {
 
 }  // namespace
 
-void expand(const codegen::Function& function, std::span<const BlockIndex> order, Kernel& kernel) {
-  Expander(function, order, kernel).run();
+void expand(const codegen::Function& function, std::span<const BlockIndex> order, const GlobalOffsets& globals, Kernel& kernel) {
+  Expander(function, order, globals, kernel).run();
 }
 
 }  // namespace heddle::amdgpu

@@ -9,8 +9,11 @@
 
 namespace heddle::amdgpu {
 
+/// By global, its place within the constant data.
+using GlobalOffsets = SideTable<ir::Name, int32_t>;
+
 /// Fills in the code of `kernel`, and its counts of registers. `order` is of insert_masks.
 void expand(const codegen::Function& function, std::span<const codegen::BlockIndex> order,
-            Kernel& kernel);
+            const GlobalOffsets& globals, Kernel& kernel);
 
 }  // namespace heddle::amdgpu

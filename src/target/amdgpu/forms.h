@@ -51,6 +51,7 @@ struct Form {
 };
 
 constexpr std::string_view kConstantMnemonic = "constant";
+constexpr std::string_view kGlobalMnemonic = "address";
 
 constexpr Form kScalarPart{"part", Opcode::kSMovB32, Expansion::kPart, "s:S"};
 constexpr Form kVectorPart{"part", Opcode::kVMovB32, Expansion::kPart, "v:V"};

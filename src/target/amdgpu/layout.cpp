@@ -23,10 +23,10 @@ Opcode opposite(Opcode branch) {
 
 class Layout {
  public:
-  Layout(const Code& code, Bytes& bytes, std::string_view label_prefix)
+  Layout(const Code& code, int64_t constants_before, Bytes& bytes, std::string_view label_prefix)
       : code_(code),
         bytes_(bytes),
-        start_(bytes.size()),
+        start_(bytes.size()), constants_(-constants_before - static_cast<int64_t>(start_)),
         label_prefix_(label_prefix),
         addresses_(code.size()),
         is_target_(code.size()) {}
@@ -42,7 +42,13 @@ class Layout {
       addresses_[block] = here();
       if (listing_ && is_target_[block]) *listing_ += fmt::format("{}{}:\n", label_prefix_, block);
       for (const Instruction& instruction : code_[block]) {
-        instruction.is_branch() ? put_branch(instruction) : put(instruction);
+        if (instruction.is_branch()) {
+          put_branch(instruction);
+        } else if (instruction.opcode == kSGetpcB64) {
+          put_constant_address(instruction.results[0], instruction.immediate);
+        } else {
+          put(instruction);
+        }
       }
     }
     for (size_t index = 0; index < branches_.size(); ++index) {
@@ -66,6 +72,17 @@ class Layout {
   void put(const Instruction& instruction, const std::string& target = {}) {
     encode(instruction, bytes_);
     if (listing_) *listing_ += fmt::format("\t{}{}\n", to_text(instruction), target);
+  }
+
+  /// Constant data comes before the code, wherever a linker puts it, so the distance is negative.
+  void put_constant_address(Operand pair, int32_t offset) {
+    put({kSGetpcB64, {pair}});
+    const Operand distance{Operand::kLiteral, static_cast<uint32_t>(constants_ + offset - here())};
+    encode({kSAddU32, {pair}, {pair, distance}}, bytes_);
+    if (listing_) {
+      *listing_ += fmt::format("\ts_add_u32 s{0}, s{0}, {1}@rel32@lo+{2}\n", pair.code, kConstantsLabel, offset + kWordBytes);
+    }
+    put({kSAddcU32, {pair.high()}, {pair.high(), Operand::number(~0u)}});
   }
 
   void put_branch(const Instruction& branch) {
@@ -96,6 +113,8 @@ class Layout {
   const Code& code_;
   Bytes& bytes_;
   const size_t start_;
+  /// Addresses count from the kernel's start.
+  const int64_t constants_;
   const std::string_view label_prefix_;
   std::string* listing_ = nullptr;
   std::vector<int64_t> addresses_;
@@ -107,8 +126,8 @@ class Layout {
 
 }  // namespace
 
-void lay_out(const Code& code, Bytes& bytes, std::string* listing, std::string_view label_prefix) {
-  Layout layout(code, bytes, label_prefix);
+void lay_out(const Code& code, int64_t constants_before, Bytes& bytes, std::string* listing, std::string_view label_prefix) {
+  Layout layout(code, constants_before, bytes, label_prefix);
   bool has_settled = false;
   while (!has_settled) has_settled = layout.write(nullptr);
   if (listing) layout.write(listing);

@@ -8,8 +8,14 @@
 
 namespace heddle::amdgpu {
 
+constexpr std::string_view kConstantsLabel = ".Lconstants";
+
 /// Appends the machine code to `bytes`, and unless `listing` is null, its assembly to that. Labels
 /// start with `label_prefix`.
-void lay_out(const Code& code, Bytes& bytes, std::string* listing, std::string_view label_prefix);
+///
+/// An `s_getpc_b64` stands for the address of constant data, plus its immediate. That data starts
+/// `constants_before` bytes before the first of `bytes`.
+void lay_out(const Code& code, int64_t constants_before, Bytes& bytes, std::string* listing,
+             std::string_view label_prefix);
 
 }  // namespace heddle::amdgpu

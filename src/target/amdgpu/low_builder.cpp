@@ -104,6 +104,12 @@ ir::Value LowBuilder::in_class(Source source, RegisterClass register_class) {
       .result();
 }
 
+ir::Value LowBuilder::address_of(ir::Name global) {
+  ir::OpData& op = function_[builder_.instruction(function_.module().intern(kGlobalMnemonic), {}, {type(kScalarPair)})];
+  op.symbol = global;
+  return op.result();
+}
+
 ir::Value LowBuilder::join(Source low, Source high, bool is_vector) {
   const Form& form = is_vector ? kVectorJoin : kScalarJoin;
   if (!low.reg) return (*this)(form, {low, high});

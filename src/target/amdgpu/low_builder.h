@@ -56,6 +56,8 @@ class LowBuilder {
   /// A vector goes to a scalar class only if it is the same in all lanes.
   ir::Value in_class(Source source, RegisterClass register_class);
 
+  ir::Value address_of(ir::Name global);
+
   Wide halves(const Wide& wide);
   Source pair(const Wide& wide);
 

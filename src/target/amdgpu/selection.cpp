@@ -96,6 +96,7 @@ class Selector {
           homes_.define_same(op.results[i], op.operands[i]);
         }
         break;
+      case kGlobal: homes_.define_wide(op.result(), low_.address_of(op.symbol)); break;
       case kAdvance: select_advance(op); break;
       case kLoad: select_load(op); break;
       case kStore: select_store(op); break;
