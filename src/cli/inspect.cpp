@@ -49,12 +49,15 @@ Result<std::string> describe_dispatches(ByteSpan bytes, const InspectOptions& op
   const loader::Image image = HEDDLE_TRY(loader::Image::open(bytes));
   const DispatchPlan& plan = *image.dispatch;
   if (options.transaction || !options.extract_folder.empty()) {
-    return Error("--transaction and --extract need an image for an NPU, but this is for {}", plan.target);
+    return Error("--transaction and --extract need an image for an NPU, but this is for {}",
+                 plan.target);
   }
   if (options.json) return image.executable.plan_json;
-  std::string text = fmt::format("{} for {}, with {} bytes of scratch memory\n", plan.entry, plan.target, plan.scratch_bytes);
+  std::string text = fmt::format("{} for {}, with {} bytes of scratch memory\n", plan.entry,
+                                 plan.target, plan.scratch_bytes);
   for (const Dispatch& dispatch : plan.dispatches) {
-    text += fmt::format("  {} on {} lane{}\n", dispatch.kernel, dispatch.lanes, dispatch.lanes == 1 ? "" : "s");
+    text += fmt::format("  {} on {} lane{}\n", dispatch.kernel, dispatch.lanes,
+                        dispatch.lanes == 1 ? "" : "s");
   }
   return text;
 }

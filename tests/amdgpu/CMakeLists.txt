@@ -8,7 +8,7 @@ heddle_library(wave_emulator ALWAYS_OPTIMIZE
   USES heddle_image heddle_ir heddle_test_common)
 
 heddle_test(amdgpu
-  SOURCES amdgpu_test.cpp programs.cpp ../planner/pipeline_text.cpp
+  SOURCES amdgpu_test.cpp arithmetic_test.cpp batch.cpp programs.cpp ../planner/pipeline_text.cpp
   USES heddle_compiler heddle_differential heddle_random_program heddle_wave_emulator)
 add_dependencies(amdgpu_test heddle)
 if(TARGET heddle_doom_render)

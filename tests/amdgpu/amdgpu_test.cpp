@@ -4,20 +4,15 @@
 #include <cmath>
 #include <regex>
 
-#include "amdgpu/launch.h"
-#include "amdgpu/programs.h"
+#include "amdgpu/batch.h"
 #include "common/dice.h"
 #include "common/process.h"
 #include "common/random_program.h"
 #include "common/seeds.h"
 #include "common/testing.h"
-#include "compiler/compile.h"
 #include "differential/subjects.h"
-#include "interp/interpreter.h"
-#include "ir/evaluate.h"
 #include "ir/text.h"
 #include "planner/pipeline_text.h"
-#include "runtime/runtime.h"
 #include "support/file.h"
 #include "target/amdgpu/isa.h"
 
@@ -25,94 +20,6 @@ namespace heddle::testing {
 namespace {
 
 using compiler::Emit;
-
-compiler::Program program_of(std::string_view text, const std::string& name = "test.loom") {
-  compiler::Program program;
-  must(program.add_text(name, text));
-  return program;
-}
-
-Result<std::string> compile(const compiler::Program& program, Emit emit, bool optimize = true) {
-  return compiler::compile(program, {.target = "amdgpu", .emit = emit, .optimize = optimize});
-}
-
-Bytes object_of(const compiler::Program& program, bool optimize = true) {
-  const std::string object = must(compile(program, Emit::kImage, optimize));
-  return {object.begin(), object.end()};
-}
-
-std::vector<Bytes> interpret(const compiler::Program& program, const char* entry,
-                             std::vector<Bytes> buffers) {
-  const auto module = must(program.link({}));
-  runtime::replace_by_calls(*module);
-  std::vector<interp::Argument> arguments;
-  for (Bytes& buffer : buffers) arguments.push_back({buffer});
-  must(interp::run(*module->find_function(entry), arguments));
-  return buffers;
-}
-
-Result<std::vector<Bytes>> emulate(const Bytes& object, const Listing& listing,
-                                   std::vector<Bytes> buffers) {
-  HEDDLE_TRY(launch(object, listing, {{buffers.begin(), buffers.end()}}));
-  return buffers;
-}
-
-/// Gathers programs, since starting LLVM's tools takes longer than all else.
-class Batch {
- public:
-  struct Case {
-    std::string name;
-    std::vector<Bytes> before;
-    std::vector<Bytes> after;
-  };
-
-  void add(Case expected, const compiler::Program& program, bool optimize) {
-    expected.name += optimize ? " at -O2" : " at -O0";
-    const Result<std::string> object = compile(program, Emit::kImage, optimize);
-    ASSERT_TRUE(object.ok()) << expected.name << ": " << object.error().text();
-    objects_.emplace_back(object->begin(), object->end());
-    cases_.push_back(std::move(expected));
-  }
-
-  void add(const std::string& name, const compiler::Program& program, const char* entry,
-           const std::vector<Bytes>& buffers, bool optimize) {
-    add(Case{name, buffers, interpret(program, entry, buffers)}, program, optimize);
-  }
-
-  void add(const std::string& name, const LaneProgram& program, bool optimize) {
-    add(name, program_of(program.text), "main", {program.in, Bytes(program.out_bytes)}, optimize);
-  }
-
-  /// Returns all their instructions.
-  std::string check() const {
-    const std::vector<Listing> listings = disassemble(objects_);
-    std::string text;
-    Bytes code;
-    for (size_t index = 0; index < cases_.size(); ++index) {
-      SCOPED_TRACE(cases_[index].name);
-      for (const Listing::Line& line : listings.at(index).lines)
-        text.append(line.text).append("\n");
-      const Bytes own = section_of(objects_[index], ".text");
-      code.insert(code.end(), own.begin(), own.end());
-
-      const auto actual = emulate(objects_[index], listings[index], cases_[index].before);
-      EXPECT_TRUE(actual.ok()) << actual.error().text();
-      for (size_t i = 0; actual.ok() && i < actual->size(); ++i) {
-        const Bytes& expected = cases_[index].after[i];
-        const auto wrong = std::ranges::mismatch(expected, (*actual)[i]).in1;
-        EXPECT_TRUE(wrong == expected.end())
-            << "byte " << wrong - expected.begin() << " of buffer " << i << " differs";
-      }
-    }
-    EXPECT_TRUE(section_of(assemble(text, /*links=*/false), ".text") == code);
-    return text;
-  }
-
- private:
-
-  std::vector<Case> cases_;
-  std::vector<Bytes> objects_;
-};
 
 /// Each instruction of the table, with operands of each kind that its signature allows.
 TEST(Encoding, LlvmReadsEveryInstructionAsItWasMeant) {
@@ -198,7 +105,8 @@ TEST(Lanes, RunCsmithPrograms) {
       buffer.store %zero, %out : i64
       func.call @checksum(%in, %out) : (buffer, buffer) -> ()
       func.return
-    })", kLanes, Bytes(8 * kLanes), 8);
+    })",
+                                      kLanes, Bytes(8 * kLanes), 8);
   const std::vector<uint32_t> numbers = seeds(4);
   Batch batch;
   for (const Subject& subject : must(csmith_subjects(numbers[0], numbers.size()))) {
@@ -210,7 +118,8 @@ TEST(Lanes, RunCsmithPrograms) {
       append_bytes<uint64_t>(sums, load_bytes<uint32_t>(subject.expected_output.data()));
     }
     for (const bool optimize : {false, true}) {
-      batch.add(Batch::Case{subject.file, {caller.in, Bytes(caller.out_bytes)}, {caller.in, sums}}, program, optimize);
+      batch.add(Batch::Case{subject.file, {caller.in, Bytes(caller.out_bytes)}, {caller.in, sums}},
+                program, optimize);
     }
   }
   batch.check();
@@ -234,99 +143,6 @@ TEST(Lanes, BranchBeyond128KiB) {
   Batch batch;
   batch.add("far", under_pressure(0, 3, 1500), false);
   EXPECT_TRUE(contains(batch.check(), "s_setpc_b64"));
-}
-
-/// Writes a worker that applies many operations to the two numbers of its input.
-class Operations {
- public:
-  explicit Operations(std::string_view type) : type_(type) {}
-
-  /// `%a` and `%b` are the inputs. All NaNs are stored alike. Returns the result's name.
-  std::string add(const std::string& operation, std::string_view result) {
-    const std::string value = fmt::format("%v{}", count_);
-    body_ += fmt::format("{} = {}\n", value, operation);
-    std::string stored = value + "s";
-    if (result == "i1") {
-      body_ += fmt::format("{} = scalar.extsi {} : i1 to i8\n", stored, value);
-      result = "i8";
-    } else if (result[0] != 'i') {
-      body_ += fmt::format(
-          "{0}n = scalar.cmpf uno, {0}, {0} : {1}\n{0}k = scalar.constant 7.0 : {1}\n"
-          "{0}s = scf.select {0}n, {0}k, {0} : {1}\n",
-          value, result);
-    } else {
-      stored = value;
-    }
-    body_ +=
-        fmt::format("{0}p = buffer.advance %out[%one * {1}] : i32\nbuffer.store {2}, {0}p : {3}\n",
-                    value, 8 * ++count_, stored, result);
-    return value;
-  }
-
-  LaneProgram on(const std::vector<uint64_t>& pairs) const {
-    Bytes in;
-    for (const uint64_t number : pairs) append_bytes(in, number);
-    return on_lanes(fmt::format(R"(
-      func.def @work(%in: buffer, %out: buffer) {{
-        %one = scalar.constant 1 : i32
-        %second = buffer.advance %in[%one * 8] : i32
-        %size = scalar.constant {2} : i32
-        %zero = scalar.constant 0 : i8
-        buffer.fill %out, %zero, %size align(8) : i32
-        %a = buffer.load %in : {0}
-        %b = buffer.load %second : {0}
-        {1}
-        func.return
-      }})",
-                                type_, body_, 8 * (count_ + 1)),
-                    pairs.size() / 2, in, 8 * (count_ + 1));
-  }
-
- private:
-  std::string_view type_;
-  std::string body_;
-  size_t count_ = 0;
-};
-
-TEST(Arithmetic, FloatsAreExact) {
-  const std::pair<std::string_view, ir::Type> types[] = {
-      {"f16", ir::kF16}, {"bf16", ir::kBF16}, {"f32", ir::kF32}, {"f64", ir::kF64}};
-  Batch batch;
-  Dice dice(seeds(1)[0]);
-  for (const auto& [name, type] : types) {
-    Operations operations(name);
-    for (const char* binary : {"addf", "subf", "mulf", "divf", "minnumf", "maxnumf"}) {
-      operations.add(fmt::format("scalar.{} %a, %b : {}", binary, name), name);
-    }
-    for (const char* unary : {"negf", "absf", "sqrtf", "expf"}) {
-      operations.add(fmt::format("scalar.{} %a : {}", unary, name), name);
-    }
-    for (const std::string_view predicate :
-         split("oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno", ' ')) {
-      operations.add(fmt::format("scalar.cmpf {}, %a, %b : {}", predicate, name), "i1");
-    }
-    for (const auto& [other, other_type] : types) {
-      if (other_type.bits() == type.bits()) continue;
-      const char* cast = other_type.bits() > type.bits() ? "extf" : "fptrunc";
-      operations.add(fmt::format("scalar.{} %a : {} to {}", cast, name, other), other);
-    }
-    for (const std::string_view integer : {"i8", "i16", "i32", "i64"}) {
-      const std::string loaded =
-          operations.add(fmt::format("buffer.load %in : {}", integer), integer);
-      for (const char* cast : {"sitofp", "uitofp"}) {
-        operations.add(fmt::format("scalar.{} {} : {} to {}", cast, loaded, integer, name), name);
-      }
-    }
-    std::vector<uint64_t> inputs(800);
-    for (uint64_t& bits : inputs) {
-      const uint64_t special = ir::from_double(type, dice.among<double>({0, 1, INFINITY, NAN}));
-      bits =
-          dice.among({dice.bits(), dice.bits(), dice.number(type.bits()),
-                      special + dice.below(3) - 1, special ^ dice.below(2) << (type.bits() - 1)});
-    }
-    batch.add(std::string(name), operations.on(inputs), false);
-  }
-  batch.check();
 }
 
 TEST(Examples, GiveTheInterpretersResults) {
@@ -484,7 +300,8 @@ TEST(CodeObject, ReachesItsConstantsHoweverItIsLinked) {
   const compiler::Program program = program_of(R"(
     static const char kSmall[] = {3, 1, 2};
     alignas(1024) static const int kLarge[300] = {5, 6, 7, 8};
-    extern "C" long f(int i) { return kLarge[kSmall[i]] + long(kLarge) % 1024; })", "f.cpp");
+    extern "C" long f(int i) { return kLarge[kSmall[i]] + long(kLarge) % 1024; })",
+                                               "f.cpp");
   const Bytes ours = object_of(program, false);
   const Bytes theirs = assemble(must(compile(program, Emit::kAssembly, false)), /*links=*/true);
   for (const Listing& listing : disassemble({ours, theirs})) {

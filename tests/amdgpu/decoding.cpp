@@ -108,14 +108,14 @@ WaveInstruction decode(const Listing::Line& line) {
     }
   }
 
-  const std::map<std::string_view, Kind> simple = {
+  static const std::map<std::string_view, Kind> kSimple = {
       {"s_waitcnt", Kind::kWait},           {"s_endpgm", Kind::kEnd},
       {"s_code_end", Kind::kPadding},       {"s_nop", Kind::kNothing},
       {"s_clause", Kind::kNothing},         {"s_sendmsg", Kind::kNothing},
       {"s_getpc_b64", Kind::kGetPc},        {"s_setpc_b64", Kind::kSetPc},
       {"v_readlane_b32", Kind::kReadLane},  {"v_readfirstlane_b32", Kind::kReadLane},
       {"v_writelane_b32", Kind::kWriteLane}};
-  if (const auto found = simple.find(mnemonic); found != simple.end()) {
+  if (const auto found = kSimple.find(mnemonic); found != kSimple.end()) {
     decoded.kind = found->second;
     if (operands.empty()) return decoded;
     decoded.result = operands[0];

@@ -14,7 +14,6 @@ Result<LaunchReport> launch(ByteSpan object, const Listing& listing,
   const DispatchPlan plan = HEDDLE_TRY(image::read_dispatch_image(object));
   Bytes scratch(plan.scratch_bytes, kJunk);
   std::fill_n(scratch.begin(), DispatchPlan::kResultsOffset, 0);
-  
 
   GpuMemory memory;
   Bytes constants = listing.constants;

@@ -240,16 +240,16 @@ bool LaneComparison::holds(uint64_t left, uint64_t right) const {
 }
 
 std::optional<LaneComparison> find_comparison(std::string_view mnemonic) {
-  const std::map<std::string_view, unsigned> conditions = {{"lt", 1}, {"eq", 2}, {"le", 3},
-                                                           {"gt", 4}, {"lg", 5}, {"ne", 5},
-                                                           {"ge", 6}, {"o", 7},  {"u", 8}};
+  static const std::map<std::string_view, unsigned> kConditions = {{"lt", 1}, {"eq", 2}, {"le", 3},
+                                                                   {"gt", 4}, {"lg", 5}, {"ne", 5},
+                                                                   {"ge", 6}, {"o", 7},  {"u", 8}};
   const std::vector<std::string_view> words = split(mnemonic, '_');
   if (words.size() != 4 || words[1] != "cmp") return std::nullopt;
   const bool is_negated = words[2].size() == 3 && words[2][0] == 'n';
-  const auto found = conditions.find(words[2].substr(is_negated ? 1 : 0));
-  if (found == conditions.end()) return std::nullopt;
+  const auto found = kConditions.find(words[2].substr(is_negated ? 1 : 0));
+  if (found == kConditions.end()) return std::nullopt;
   return LaneComparison{words[3][0], words[3].ends_with("64") ? 8u : 4u,
-                    is_negated ? ~found->second : found->second};
+                        is_negated ? ~found->second : found->second};
 }
 
 }  // namespace heddle::testing

@@ -12,7 +12,9 @@ class GpuMemory {
  public:
   /// Returns an address. A buffer of more than `alignment` bytes straddles a multiple of 2^32.
   uint64_t map(std::span<uint8_t> bytes, uint64_t alignment = 128);
-  void map_constants(uint64_t address, std::span<uint8_t> bytes) { buffers_.push_back({address, bytes, false}); }
+  void map_constants(uint64_t address, std::span<uint8_t> bytes) {
+    buffers_.push_back({address, bytes, false});
+  }
   /// Null unless all the bytes lie in one buffer that allows the access.
   uint8_t* find(uint64_t address, uint64_t size, bool writes) const;
 

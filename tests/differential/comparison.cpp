@@ -72,7 +72,8 @@ Result<Bytes> execute(const Subject& subject, const heddle_program* program, hed
 
 Result<Bytes> emulate(const Subject& subject, const heddle_program* program, const char* level) {
   const auto options = HEDDLE_TRY(options_for(subject, "amdgpu", level));
-  const auto compiled = HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program, options.get()));
+  const auto compiled =
+      HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program, options.get()));
   Bytes output = subject.initial_output;
 #ifdef HEDDLE_TARGET_AMDGPU
   const Bytes object(bytes_of(compiled).begin(), bytes_of(compiled).end());
@@ -128,7 +129,8 @@ std::string Comparison::run(const Subject& subject) {
   }
   if (interprets_) count("interp", interpret(subject, program->get()));
   for (const char* level : {"0", "2"}) {
-    if (emulates_gpu_) count(fmt::format("amdgpu -O{}", level), emulate(subject, program->get(), level));
+    if (emulates_gpu_)
+      count(fmt::format("amdgpu -O{}", level), emulate(subject, program->get(), level));
   }
   for (const OwnedDevice& device : devices_) {
     for (const char* level : {"0", "2"}) {

@@ -56,7 +56,8 @@ Status place_globals(const ir::Function& kernel, Constants& constants, GlobalOff
       const ir::Global* global = kernel.module().find_global(symbol);
       const std::string_view name = kernel.module().text(symbol);
       if (!global || global->is_writable || !global->pointers.empty()) {
-        return Error(kernel.location(op), "'{}' must be constant data that holds no addresses", name);
+        return Error(kernel.location(op), "'{}' must be constant data that holds no addresses",
+                     name);
       }
       const uint64_t offset = align_up(constants.bytes.size(), global->alignment);
       if (global->alignment > kPageBytes || offset + global->bytes.size() > ir::kMaxObjectBytes) {
@@ -96,7 +97,8 @@ void schedule_loads(codegen::Function& function) {
   }
 }
 
-Status generate(const codegen::LowIr& low, const ir::Function& source, bool optimize, const GlobalOffsets& globals, Kernel& kernel) {
+Status generate(const codegen::LowIr& low, const ir::Function& source, bool optimize,
+                const GlobalOffsets& globals, Kernel& kernel) {
   ir::Phase phase(source.module(), "lower-low");
   codegen::Function function(low.machine());
   function.is_entry = true;
@@ -132,7 +134,6 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
   HEDDLE_TRY(dispatch::inline_into_kernels(module, plan));
   if (optimize && had_vectors) HEDDLE_TRY(transform::run_passes(module, "promote", passes));
   HEDDLE_TRY(dispatch::move_to_scratch(module, plan));
-  
 
   const GpuMachine machine;
   const codegen::LowIr low(module, machine);
@@ -151,7 +152,6 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
 }
 
 void store_plan(ir::Module& module, const DispatchPlan& plan) {
-  
   ir::Global& global = module.add_global(module.intern(kPlanSymbol));
   global.is_public = true;
   global.bytes = encode_plan(plan);
@@ -189,7 +189,8 @@ Result<std::string> emit_kernels(const ir::Module& module, const DispatchPlan& p
     HEDDLE_TRY(verify_kernel(low, source));
     HEDDLE_TRY(place_globals(source, constants, globals));
     kernels.push_back({dispatch.kernel, workgroup_size(dispatch.lanes)});
-    if (Status made = generate(low, source, options.optimize, globals, kernels.back()); !made.ok()) {
+    if (Status made = generate(low, source, options.optimize, globals, kernels.back());
+        !made.ok()) {
       return made.take_error().at(source.location());
     }
   }

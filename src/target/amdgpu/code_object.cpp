@@ -15,7 +15,6 @@ constexpr uint32_t kMachineGfx1151 = 0x4a;
 constexpr uint32_t kMetadataNote = 32;
 constexpr std::string_view kNoteOwner = "AMDGPU";
 
-
 constexpr uint64_t kKernelAlignment = 256;
 /// The hardware fetches up to three lines past the last instruction.
 constexpr uint64_t kCacheLineBytes = 128;
@@ -63,7 +62,8 @@ Text write_text(std::span<const Kernel> kernels, const Constants& constants, std
       *listing += fmt::format("\n\t.globl {0}\n\t.protected {0}\n\t.type {0},@function\n{0}:\n",
                               quote(kernel.name));
     }
-    lay_out(kernel.code, constants_before, text.bytes, listing, fmt::format(".L{}_", text.extents.size()));
+    lay_out(kernel.code, constants_before, text.bytes, listing,
+            fmt::format(".L{}_", text.extents.size()));
     if (listing) *listing += fmt::format("\t.size {0}, . - {0}\n", quote(kernel.name));
     text.extents.emplace_back(start, text.bytes.size() - start);
   }
@@ -175,7 +175,8 @@ Bytes write_dynamic(const ObjectWriter& object) {
 
 }  // namespace
 
-Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan) {
+Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants,
+                        const DispatchPlan& plan) {
   const Text text = write_text(kernels, constants, nullptr);
   std::string strings(1, '\0');
   for (const Kernel& kernel : kernels) {
@@ -209,11 +210,14 @@ Bytes write_code_object(std::span<const Kernel> kernels, const Constants& consta
   object.add(kStrings, ".dynstr", loaded(SHT_STRTAB, 1), bytes_of(strings));
   object.add(kDescriptors, ".rodata", loaded(SHT_PROGBITS, kDescriptorBytes),
              Bytes(kernels.size() * kDescriptorBytes));
-  object.add(kConstants, ".rodata1", loaded(SHT_PROGBITS, std::max<uint64_t>(constants.alignment, kKernelAlignment)), constants.bytes);
+  object.add(kConstants, ".rodata1",
+             loaded(SHT_PROGBITS, std::max<uint64_t>(constants.alignment, kKernelAlignment)),
+             constants.bytes);
   object.add(kText, ".text", loaded(SHT_PROGBITS, kKernelAlignment, SHF_EXECINSTR), text.bytes);
   object.add(kDynamic, ".dynamic", loaded(SHT_DYNAMIC, 8, SHF_WRITE, kStrings, sizeof(Elf64_Dyn)),
              write_dynamic(object));
-  object.add(kPlan, kDispatchSection, {.sh_type = SHT_PROGBITS, .sh_addralign = 8}, encode_plan(plan));
+  object.add(kPlan, kDispatchSection, {.sh_type = SHT_PROGBITS, .sh_addralign = 8},
+             encode_plan(plan));
 
   Bytes symbols(sizeof(Elf64_Sym));
   uint32_t name = 1;
@@ -236,16 +240,19 @@ Bytes write_code_object(std::span<const Kernel> kernels, const Constants& consta
   return object.finish();
 }
 
-std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan) {
+std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants,
+                           const DispatchPlan& plan) {
   std::string text = fmt::format(
       "\t.amdgcn_target \"{}\"\n\t.amdhsa_code_object_version 5\n\t.text\n\t.balign {}\n",
       kTargetId, kKernelAlignment);
   write_text(kernels, constants, &text);
   if (!constants.bytes.empty()) {
     constexpr size_t kBytesInLine = 16;
-    text += fmt::format("\n\t.section .rodata1,\"a\"\n\t.balign {}\n{}:", constants.alignment, kConstantsLabel);
+    text += fmt::format("\n\t.section .rodata1,\"a\"\n\t.balign {}\n{}:", constants.alignment,
+                        kConstantsLabel);
     for (size_t at = 0; at < constants.bytes.size(); ++at) {
-      text.append(at % kBytesInLine == 0 ? "\n\t.byte " : ", ").append(std::to_string(constants.bytes[at]));
+      text.append(at % kBytesInLine == 0 ? "\n\t.byte " : ", ")
+          .append(std::to_string(constants.bytes[at]));
     }
     text += '\n';
   }

@@ -15,9 +15,11 @@ struct Constants {
   uint32_t alignment = 1;
 };
 
-Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan);
+Bytes write_code_object(std::span<const Kernel> kernels, const Constants& constants,
+                        const DispatchPlan& plan);
 
 /// Text from which llvm-mc and ld.lld make the same code, descriptors and metadata.
-std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants, const DispatchPlan& plan);
+std::string write_assembly(std::span<const Kernel> kernels, const Constants& constants,
+                           const DispatchPlan& plan);
 
 }  // namespace heddle::amdgpu

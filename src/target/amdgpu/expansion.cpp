@@ -16,8 +16,13 @@ constexpr uint32_t kWordBytes = 4;
 
 class Expander {
  public:
-  Expander(const codegen::Function& function, std::span<const BlockIndex> order, const GlobalOffsets& globals, Kernel& kernel)
- : function_(function), order_(order), globals_(globals), kernel_(kernel), positions_(function.blocks.size()) {}
+  Expander(const codegen::Function& function, std::span<const BlockIndex> order,
+           const GlobalOffsets& globals, Kernel& kernel)
+      : function_(function),
+        order_(order),
+        globals_(globals),
+        kernel_(kernel),
+        positions_(function.blocks.size()) {}
 
   void run() {
     count_registers();
@@ -112,8 +117,9 @@ class Expander {
       case codegen::kConstant:
         return move(operand_of(instruction.results[0]), Operand::number(immediate));
       case codegen::kGlobalAddress:
- return put({kSGetpcB64, {operand_of(instruction.results[0])}, {}, globals_[instruction.symbol]});
- case codegen::kSpill: return spill(operand_of(instruction.operands[0]), immediate, true);
+        return put(
+            {kSGetpcB64, {operand_of(instruction.results[0])}, {}, globals_[instruction.symbol]});
+      case codegen::kSpill: return spill(operand_of(instruction.operands[0]), immediate, true);
       case codegen::kReload: return spill(operand_of(instruction.results[0]), immediate, false);
       default: return expand(instruction, recipe_of(instruction.operation));
     }
@@ -206,7 +212,8 @@ class Expander {
 
 }  // namespace
 
-void expand(const codegen::Function& function, std::span<const BlockIndex> order, const GlobalOffsets& globals, Kernel& kernel) {
+void expand(const codegen::Function& function, std::span<const BlockIndex> order,
+            const GlobalOffsets& globals, Kernel& kernel) {
   Expander(function, order, globals, kernel).run();
 }
 

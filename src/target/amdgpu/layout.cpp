@@ -26,7 +26,8 @@ class Layout {
   Layout(const Code& code, int64_t constants_before, Bytes& bytes, std::string_view label_prefix)
       : code_(code),
         bytes_(bytes),
-        start_(bytes.size()), constants_(-constants_before - static_cast<int64_t>(start_)),
+        start_(bytes.size()),
+        constants_(-constants_before - static_cast<int64_t>(start_)),
         label_prefix_(label_prefix),
         addresses_(code.size()),
         is_target_(code.size()) {}
@@ -80,7 +81,8 @@ class Layout {
     const Operand distance{Operand::kLiteral, static_cast<uint32_t>(constants_ + offset - here())};
     encode({kSAddU32, {pair}, {pair, distance}}, bytes_);
     if (listing_) {
-      *listing_ += fmt::format("\ts_add_u32 s{0}, s{0}, {1}@rel32@lo+{2}\n", pair.code, kConstantsLabel, offset + kWordBytes);
+      *listing_ += fmt::format("\ts_add_u32 s{0}, s{0}, {1}@rel32@lo+{2}\n", pair.code,
+                               kConstantsLabel, offset + kWordBytes);
     }
     put({kSAddcU32, {pair.high()}, {pair.high(), Operand::number(~0u)}});
   }
@@ -126,7 +128,8 @@ class Layout {
 
 }  // namespace
 
-void lay_out(const Code& code, int64_t constants_before, Bytes& bytes, std::string* listing, std::string_view label_prefix) {
+void lay_out(const Code& code, int64_t constants_before, Bytes& bytes, std::string* listing,
+             std::string_view label_prefix) {
   Layout layout(code, constants_before, bytes, label_prefix);
   bool has_settled = false;
   while (!has_settled) has_settled = layout.write(nullptr);

@@ -105,7 +105,8 @@ ir::Value LowBuilder::in_class(Source source, RegisterClass register_class) {
 }
 
 ir::Value LowBuilder::address_of(ir::Name global) {
-  ir::OpData& op = function_[builder_.instruction(function_.module().intern(kGlobalMnemonic), {}, {type(kScalarPair)})];
+  ir::OpData& op = function_[builder_.instruction(function_.module().intern(kGlobalMnemonic), {},
+                                                  {type(kScalarPair)})];
   op.symbol = global;
   return op.result();
 }

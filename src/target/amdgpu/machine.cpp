@@ -129,7 +129,8 @@ struct Table {
     constexpr codegen::ClassSet kWord = classes_of('a');
     operations[codegen::kCopy] = {"", {kWord}, {kWord}};
     operations[codegen::kConstant] = {kConstantMnemonic, {kWord}, {}, 1, codegen::kRematerializes};
-    operations[codegen::kGlobalAddress] = {kGlobalMnemonic, {classes_of('S')}, {}, 0, codegen::kRematerializes | codegen::kHasSymbol};
+    operations[codegen::kGlobalAddress] = {
+        kGlobalMnemonic, {classes_of('S')}, {}, 0, codegen::kRematerializes | codegen::kHasSymbol};
     operations[codegen::kBranch] = {"", {}, {classes_of('s')}};
     operations[codegen::kSpill] = {"", {}, {kWord}, 2, codegen::kStores, 4};
     operations[codegen::kReload] = {"", {kWord}, {}, 2, codegen::kLoads, 4};
