@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <utility>
 
 namespace heddle::xdna {
 namespace {
@@ -42,15 +44,16 @@ Placement place_workers(std::span<const Crew> crews, int columns) {
                    [](const Stack& a, const Stack& b) { return a.height > b.height; });
   std::array<int, machine::kColumns> filled{};
   for (const Stack& stack : stacks) {
-    std::optional<int> nearest;
-    for (int column = 0; column < columns; ++column) {
-      if (filled[column] + stack.height > machine::kComputeRows) continue;
-      if (!nearest || std::abs(column - stack.column) < std::abs(*nearest - stack.column)) {
-        nearest = column;
-      }
+    const auto cost = [&](int column) {
+      return std::pair(filled[column] + stack.height > machine::kComputeRows,
+                       std::abs(column - stack.column));
+    };
+    int nearest = 0;
+    for (int column = 1; column < columns; ++column) {
+      if (cost(column) < cost(nearest)) nearest = column;
     }
     for (std::optional<size_t> crew = stack.lowest; crew; crew = crews[*crew].above) {
-      tiles[*crew][stack.lane] = {*nearest, machine::kFirstComputeRow + filled[*nearest]++};
+      tiles[*crew][stack.lane] = {nearest, machine::kFirstComputeRow + filled[nearest]++};
     }
   }
   return tiles;
