@@ -74,6 +74,8 @@ TEST(Lanes, PartAndMeetOnAnyGraph) {
   for (const uint32_t seed : seeds(150)) {
     batch.add(std::to_string(seed), random_branches(seed, seed % 8 == 0 ? 37 : 12), seed % 3 == 0);
   }
+  batch.add("a path that the wave never takes bypasses a definition", random_branches(2080, 12),
+            false);
   batch.check();
 }
 

@@ -1,5 +1,7 @@
 #include "target/amdgpu/machine.h"
 
+#include <algorithm>
+
 #include "codegen/code.h"
 
 namespace heddle::amdgpu {
@@ -215,6 +217,11 @@ const Recipe& recipe_of(codegen::OperationIndex operation) { return kTable.recip
 
 codegen::OperationIndex operation_for(Opcode opcode) {
   return kTable.plain_rows[static_cast<size_t>(opcode)];
+}
+
+codegen::OperationIndex undefined_operation() {
+  return std::ranges::find(kTable.recipes, Expansion::kJoin, &Recipe::expansion) -
+         kTable.recipes.begin();
 }
 
 GpuMachine::GpuMachine() {

@@ -37,6 +37,9 @@ const Recipe& recipe_of(codegen::OperationIndex operation);
 /// The row of a plain instruction whose sources are all registers.
 codegen::OperationIndex operation_for(Opcode opcode);
 
+/// A row that, without operands, marks its result as holding anything. It makes no code.
+codegen::OperationIndex undefined_operation();
+
 class GpuMachine final : public codegen::Machine {
  public:
   GpuMachine();

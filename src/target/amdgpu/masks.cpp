@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/divergence.h"
+#include "codegen/liveness.h"
 #include "target/amdgpu/machine.h"
 
 namespace heddle::amdgpu {
@@ -51,6 +52,7 @@ class Masking {
       order.insert(order.end(), edges_[block].begin(), edges_[block].end());
     }
     if (end_ != kNoBlock) order.push_back(end_);
+    if (function_.blocks.size() > count_) mark_bypassed_values();
     return order;
   }
 
@@ -83,6 +85,21 @@ class Masking {
       function_.blocks[block].successors.clear();
     }
     return is_reached;
+  }
+
+  /// The wave's graph has paths that it never takes: past a block for lack of lanes, and then into
+  /// one that only those lanes could reach. A value that they bypass is undefined on them.
+  void mark_bypassed_values() {
+    const codegen::Liveness liveness(function_);
+    std::vector<codegen::Instruction>& entry = function_.blocks[0].instructions;
+    for (size_t index = 0; index < function_.virtuals.size(); ++index) {
+      const Register reg = codegen::kPhysicalRegisters + index;
+      if (function_.whole(reg) != reg || !liveness.is_live_in(0, function_.units(reg))) continue;
+      codegen::Instruction mark{.operation = undefined_operation(), .results = {reg}};
+      mark.names = function_.names.size();
+      function_.names.push_back(reg);
+      entry.insert(entry.begin(), std::move(mark));
+    }
   }
 
   void rewrite_ending(BlockIndex block) {
