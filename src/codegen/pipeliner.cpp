@@ -1,5 +1,7 @@
 #include "codegen/pipeliner.h"
 
+#include <algorithm>
+#include <climits>
 #include <unordered_map>
 
 #include "codegen/live_ranges.h"
@@ -48,6 +50,7 @@ class Pipeliner {
       return;
     }
     if (original_.trips != 0 || version->loop.stages == 1) {
+      if (may_gain_by_pairs(*version, size)) try_pairs(*version, max_stages);
       function_.blocks[loop_] = std::move(*version);
       return;
     }
@@ -63,7 +66,55 @@ class Pipeliner {
   }
 
  private:
-  std::optional<Block> find_schedule(int max_stages, int first_interval) {
+  /// No value can outlast an interval, and copies of wide ones are dear.
+  bool may_gain_by_pairs(const Block& version, size_t size) const {
+    constexpr uint32_t kFewTrips = 16;
+    const auto is_wide = [&](const Instruction& each) {
+      return !each.results.empty() && function_.units(each.results[0]).size() > 1;
+    };
+    return version.loop.interval > bound_.cycles && original_.trips % 2 == 0 &&
+           original_.trips >= kFewTrips && 2 * size <= kMaxInstructions / 2 &&
+           std::any_of(original_.instructions.begin(), original_.instructions.end(), is_wide);
+  }
+
+  /// Two trips as one, each with registers of its own, give every value twice as long.
+  void try_pairs(Block& version, size_t max_stages) {
+    Block second = renamed_copy();
+    original_.instructions.pop_back();
+    for (Instruction& instruction : original_.instructions) stretch_access(instruction, 0);
+    for (Instruction& instruction : second.instructions) {
+      stretch_access(instruction, 1);
+      original_.instructions.push_back(std::move(instruction));
+    }
+    original_.trips /= 2;
+    bound_ = find_interval_bound(function_, original_);
+    std::optional<Block> paired =
+        find_schedule(int(max_stages + 1) / 2, bound_.cycles, 2 * version.loop.interval - 1);
+    if (!paired) return;
+    version = std::move(*paired);
+    std::vector<Instruction>& entrance = function_.blocks[preheader_].instructions;
+    const Register trips = function_.add_register(0);
+    const ir::Place place = entrance.front().place;
+    entrance.front() = {kSetLoopCount, {}, {trips}, {}, place};
+    entrance.insert(entrance.begin(), {kConstant, {trips}, {}, {original_.trips}, place});
+  }
+
+  /// For the first or the second trip of a pair.
+  void stretch_access(Instruction& instruction, int trip) {
+    Access access = function_.accesses[instruction.access];
+    if (access.base == 0) return;
+    if (access.step) {
+      access.offset += trip * *access.step;
+      *access.step *= 2;
+    } else {
+      access.base = 0;
+    }
+    instruction.access = function_.accesses.size();
+    function_.accesses.push_back(access);
+  }
+
+  std::optional<Block> find_schedule(int max_stages, int first_interval,
+                                     int last_interval = INT_MAX) {
     // At this interval one iteration is over before the next begins, even if it runs serially.
     int length = 0;
     for (const Node& node :
@@ -74,7 +125,7 @@ class Pipeliner {
     limit_ = bound_.cause;
     // The classes that have overflowed. From then on their values take turns.
     ClassSet crowded = 0;
-    for (int interval = first_interval; interval <= length;) {
+    for (int interval = first_interval; interval <= std::min(length, last_interval);) {
       Block version = renamed_copy();
       if (crowded != 0) recycle_registers(function_, version, crowded, liveness_.live_out(loop_));
       if (!schedule_modulo(function_, version, interval, max_stages, crowded)) {

@@ -73,7 +73,7 @@ class KernelWriter {
 
   Text write(const Text& name) {
     for (unsigned count = lanes_ > 32 ? 2 : 4; count > 0; --count) {
-      dice_.one_in(3) ? loop() : store(variable());
+      dice_.one_in(3) ? loop() : dice_.one_in(4) ? nest() : store(variable());
     }
     return fill("extern \"C\" void $(const uint8_t* in, uint8_t* out) {\n$}\n", {name, body_});
   }
@@ -90,7 +90,7 @@ class KernelWriter {
 
   // Memory.
 
-  /// `in` or `out`, plus up to about 3,500 bytes, and a vector of up to 2,048.
+  /// `in` or `out`, plus up to 4,096 bytes, and a vector of up to 2,048.
   std::pair<Text, bool> address(std::string_view buffer, Shape shape) {
     const unsigned size = shape.element.bits / 8;
     const bool is_aligned = dice_.one_in(2);
@@ -323,8 +323,8 @@ class KernelWriter {
   void loop() {
     const Variable carried = variable();
     const size_t known = variables_.size();
-    body_ +=
-        fill("  for (int i = 0; i < $; ++i) {\n", {dice_.among({"7", "in[3] % 8", "in[5] % 8"})});
+    body_ += fill("  for (int i = 0; i < $; ++i) {\n",
+                  {dice_.among({"7", "16", "in[3] % 8", "in[5] % 8"})});
     is_in_loop_ = true;
     if (dice_.one_in(2)) store(variable());
     body_ += carried.shape.element == kF32
@@ -336,6 +336,20 @@ class KernelWriter {
     body_ += "  }\n";
     variables_.resize(known);
     store(carried);
+  }
+
+  void nest() {
+    const size_t known = variables_.size();
+    const Text columns = dice_.among({"3", "4"});
+    body_ += fill(
+        "  for (int row = 0; row < 4; ++row) for (int column = 0; column < $; ++column) {\n"
+        "  const int i = $;\n",
+        {columns, dice_.among({"row * 4 + column", "column * 4 + row", "row + column"})});
+    is_in_loop_ = true;
+    store(variable());
+    is_in_loop_ = false;
+    body_ += "  }\n";
+    variables_.resize(known);
   }
 
   Dice dice_;

@@ -152,6 +152,39 @@ extern "C" void floats(const float* a, const float* b, float* out) {
   }
 }
 
+/// Modelled cycles, so they are the same on every host.
+TEST(MatrixKernels, AreRightAndNearThePeak) {
+  const ScratchFolder scratch;
+  const std::string high = scratch.path("kernels.loom");
+  ASSERT_EQ(run_heddle({"compile", source_path("bench/matrix_kernels.cpp"), "-O0", "--emit", "high",
+                        "-o", high})
+                .err,
+            "");
+  Dice dice(1);
+  std::array<Bytes, 2> inputs;
+  // Exponents that neither overflow nor vanish.
+  for (size_t i = 0; i < 8192; ++i)
+    append_bytes(inputs[i % 2], uint16_t((dice.bits() & 0x87ff) | 0x3800));
+  const std::pair<std::string, int64_t> kernels[] = {{"i8_1x1", 512 * 4 / 3},
+                                                     {"i8_2x2", 512 * 2},
+                                                     {"bf16_half_rows", 4096 * 4 / 3},
+                                                     {"bf16_2x2", 4096 * 3}};
+  for (const auto& [name, most_cycles] : kernels) {
+    for (const std::string device : {"interp", "sim"}) {
+      const ProcessResult run = run_heddle(
+          {"run", high, "--entry", name, "--device", device, "--in",
+           scratch.write("a", text_of(inputs[0])), "--in", scratch.write("b", text_of(inputs[1])),
+           "--out", scratch.path(device) + ":16384", "--stats", scratch.path("stats")});
+      ASSERT_EQ(run.status, 0) << run.err;
+    }
+    EXPECT_TRUE(must(read_file(scratch.path("sim"))) == must(read_file(scratch.path("interp"))))
+        << name;
+    const std::string stats(text_of(must(read_file(scratch.path("stats")))));
+    const std::string_view key = "\"busy_cycles\":";
+    EXPECT_LE(std::stoll(stats.substr(stats.find(key) + key.size())), most_cycles) << name;
+  }
+}
+
 /// Which byte of the sources a plan leaves at `byte` of `operand`.
 int follow(const xdna::ShufflePlan& plan, int operand, int byte) {
   if (operand >= 0) return 64 * operand + byte;

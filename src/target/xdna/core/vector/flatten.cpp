@@ -81,6 +81,7 @@ class Flattener {
       if (std::ranges::any_of(function_[block].arguments, is_used_later)) return false;
       for (const Op op : function_.ops(block)) {
         const OpData& data = function_[op];
+        if (data.opcode == kConstant) continue;
         if (std::ranges::any_of(data.results, is_used_later) || data.opcode == kCall) return false;
         if (block == body || data.is_terminator()) continue;
         const bool is_allowed = block == outer.loop->header ? may_repeat(op, body) : data.is(kPure);
@@ -118,6 +119,12 @@ class Flattener {
   void join(const CountedLoop& outer, const CountedLoop& inner) {
     const Block head = outer.loop->header;
     const Block body = inner.loop->header;
+    const Op entrance = function_.terminator(outer.loop->preheader);
+    for (const Block block : outer.loop->blocks) {
+      for (const Op op : function_.ops(block)) {
+        if (function_[op].opcode == kConstant) function_.move_before(op, entrance);
+      }
+    }
     const Op first = function_[body].first;
     const Value row = function_.add_argument(body, kI32);
     const Value column = function_.add_argument(body, kI32);
