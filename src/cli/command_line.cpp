@@ -11,6 +11,7 @@
 
 #include "cli/command.h"
 #include "support/diagnostic.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 namespace heddle::cli {
@@ -65,6 +66,11 @@ bool matters_to(const Option& option, Words words) {
 /// Describing everything would take a tenth of a small compile, so `words`, which follow the
 /// command's name, choose what is described.
 void describe(CLI::App& app, const Command& command, Words words, const Command*& chosen) {
+  app.set_version_flag("--version", [&app] {
+    const CLI::App* program = &app;
+    while (program->get_parent() != nullptr) program = program->get_parent();
+    return program->get_name() + " " HEDDLE_VERSION;
+  });
   if (!command.example.empty()) app.footer("Example:\n  " + command.example);
   for (const Option& option : command.options) {
     if (!matters_to(option, words)) continue;
@@ -87,6 +93,32 @@ void describe(CLI::App& app, const Command& command, Words words, const Command*
   } else {
     app.require_subcommand(1);
   }
+}
+
+/// Help with the first word that no command, option or choice is, or nothing.
+std::string suggest_word(const Command& command, Words words) {
+  std::vector<std::string_view> known = {"--help", "--version"};
+  for (const Command& subcommand : command.subcommands) {
+    if (!words.empty() && subcommand.name == words.front()) {
+      return suggest_word(subcommand, words.subspan(1));
+    }
+    known.push_back(subcommand.name);
+  }
+  if (!command.subcommands.empty()) return words.empty() ? "" : suggest(words.front(), known);
+  for (const Option& option : command.options) {
+    for (const std::string_view name : split(option.names, ',')) known.push_back(name);
+  }
+  for (size_t i = 0; i < words.size() && words[i] != std::string_view("--"); ++i) {
+    const std::vector<std::string_view> parts = split(words[i], '=');
+    if (!parts[0].starts_with("--")) continue;
+    if (std::ranges::count(known, parts[0]) == 0) return suggest(parts[0], known);
+    const auto option = std::ranges::find(command.options, parts[0], &Option::names);
+    if (option == command.options.end() || (parts.size() == 1 && i + 1 == words.size())) continue;
+    const std::string_view value = parts.size() > 1 ? parts[1] : words[i + 1];
+    if (option->choices.empty() || std::ranges::count(option->choices, value) > 0) continue;
+    return suggest(value, option->choices);
+  }
+  return "";
 }
 
 /// NO_COLOR and CLICOLOR_FORCE are as no-color.org and bixense.com/clicolors define them.
@@ -113,7 +145,10 @@ Option device_option(std::string& device, const std::string& other, const std::s
             const bool is_known = name == "auto" || name == "npu" || name.starts_with("npu:") ||
                                   name == "sim" || name == "cpu" || name == "vulkan" ||
                                   name == other;
-            return is_known ? "" : fmt::format("'{}' is not {}", name, choices);
+            if (is_known) return std::string();
+            const std::string_view names[] = {"auto", "npu", "sim", "cpu", "vulkan", other};
+            const std::string hint = suggest(name, names);
+            return fmt::format("'{}' is not {}{}{}", name, choices, hint.empty() ? "" : ": ", hint);
           }};
 }
 
@@ -123,18 +158,20 @@ int run_command_line(const Command& program, int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   CLI::App app(program.summary, program.name);
-  app.set_version_flag("--version", program.name + " " HEDDLE_VERSION);
+  const Words words = Words(argv, argc).subspan(argc > 0 ? 1 : 0);
   const Command* chosen = nullptr;
-  describe(app, program, Words(argv, argc).subspan(argc > 0 ? 1 : 0), chosen);
+  describe(app, program, words, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
     // A mistyped word is the cause of whatever then seems to be missing.
-    if (problem.get_name() == "RequiredError" && app.remaining_size(true) > 0) {
-      app.exit(CLI::ExtrasError(app.remaining(true)));
-      return kExitUsage;
+    const bool is_mistyped = problem.get_name() == "RequiredError" && app.remaining_size(true) > 0;
+    if ((is_mistyped ? app.exit(CLI::ExtrasError(app.remaining(true))) : app.exit(problem)) == 0) {
+      return 0;
     }
-    return app.exit(problem) == 0 ? 0 : kExitUsage;
+    const std::string hint = suggest_word(program, words);
+    if (!hint.empty()) std::fprintf(stderr, "hint: %s\n", hint.c_str());
+    return kExitUsage;
   }
 
   Status status;

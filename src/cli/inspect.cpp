@@ -44,26 +44,14 @@ Status extract(const Executable& executable, const std::string& folder) {
   return write_file(fmt::format("{}/{}.txn", folder, executable.entry), transaction);
 }
 
-/// An image for a CPU or a GPU.
-Result<std::string> describe_dispatches(ByteSpan bytes, const InspectOptions& options) {
-  const loader::Image image = HEDDLE_TRY(loader::Image::open(bytes));
-  const DispatchPlan& plan = *image.dispatch;
-  if (options.transaction || !options.extract_folder.empty()) {
-    return Error("--transaction and --extract need an image for an NPU, but this is for {}",
-                 plan.target);
-  }
-  if (options.json) return image.executable.plan_json;
-  std::string text = fmt::format("{} for {}, with {} bytes of scratch memory\n", plan.entry,
-                                 plan.target, plan.scratch_bytes);
-  for (const Dispatch& dispatch : plan.dispatches) {
-    text += fmt::format("  {} on {} lane{}\n", dispatch.kernel, dispatch.lanes,
-                        dispatch.lanes == 1 ? "" : "s");
-  }
-  return text;
-}
-
 Result<std::string> describe(ByteSpan bytes, const InspectOptions& options) {
-  if (image::is_dispatch_image(bytes)) return describe_dispatches(bytes, options);
+  if (image::is_dispatch_image(bytes)) {
+    if (options.transaction || !options.extract_folder.empty()) {
+      return Error("--transaction and --extract need an image for the NPU");
+    }
+    const std::string plan = HEDDLE_TRY(loader::Image::open(bytes)).executable.plan_json;
+    return options.json ? plan : plan_text(plan);
+  }
   // A stream has no mark of its own, so any other name means an image, however damaged.
   const bool is_stream = !has_elf_magic(bytes) &&
                          (options.path.ends_with(".txn") || machine::read_transaction(bytes).ok());

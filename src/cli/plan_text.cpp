@@ -124,10 +124,21 @@ Result<std::string> describe(const std::string& plan_json, std::string (*write)(
   }
 }
 
+std::string dispatch_lines(const Node& plan) {
+  std::string out = fmt::format("{}: for {}, with {} of scratch memory\n", text(plan, "entry"),
+                                text(plan, "target"), counted(number(plan, "scratch_bytes"), "byte"));
+  out += parameter_lines(plan) + "\nDispatches\n";
+  for (const Node& dispatch : plan.at("dispatches")) {
+    out += fmt::format("  {:<32} {}\n", text(dispatch, "kernel"), counted(number(dispatch, "lanes"), "lane"));
+  }
+  return out;
+}
+
 }  // namespace
 
 Result<std::string> plan_text(const std::string& plan_json) {
   return describe(plan_json, [](const Node& plan) {
+    if (plan.contains("dispatches")) return dispatch_lines(plan);
     std::string out =
         fmt::format("{}: {} in {}; a transaction of {} bytes\n", text(plan, "entry"),
                     counted(plan.at("workers").size(), "worker"),

@@ -115,6 +115,11 @@ heddle_error* heddle_program_add_text(heddle_program* program, const char* name,
   return c_api_call([&] { return program->program.add_text(name, {text, size}); });
 }
 
+const char* heddle_program_get_file(const heddle_program* program, size_t index) {
+  const std::vector<std::string>& files = program->program.files();
+  return index < files.size() ? files[index].c_str() : nullptr;
+}
+
 bool heddle_is_source_name(const char* name) { return compiler::language_of(name).ok(); }
 
 heddle_error* heddle_options_create(heddle_options** options) { return create(options); }

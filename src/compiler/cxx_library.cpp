@@ -1,43 +1,32 @@
 #include "compiler/cxx_library.h"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <unistd.h>
 
-#include <climits>
+#include "support/own_folder.h"
 
 namespace heddle::compiler {
 namespace {
 
-/// The program or shared library that holds this code.
-std::string own_path() {
-  Dl_info info;
-  link_map* map = nullptr;
-  if (::dladdr1(reinterpret_cast<void*>(&own_path), &info, reinterpret_cast<void**>(&map),
-                RTLD_DL_LINKMAP) != 0 &&
-      map->l_name[0] != '\0') {
-    return map->l_name;
-  }
-  char path[PATH_MAX];
-  const ssize_t length = ::readlink("/proc/self/exe", path, sizeof path);
-  return {path, static_cast<size_t>(std::max<ssize_t>(length, 0))};
-}
-
-/// Looks in the `lib` folder beside our own, then where the system keeps libraries.
+/// It lies beside libheddle, or in the library folder of a program that has the compiler inside.
 Result<void*> open_importer() {
-  const std::string own = own_path();
-  const std::string beside = own.substr(0, own.rfind('/') + 1) + "../lib/" + cxx::kLibraryName;
-  const bool is_beside = ::access(beside.c_str(), F_OK) == 0;
+  std::string path = own_folder() + HEDDLE_CXX_LIBRARY;
+  if (::access(path.c_str(), F_OK) != 0) path = own_folder() + HEDDLE_BIN_TO_LIB "/" HEDDLE_CXX_LIBRARY;
+  const bool is_found = ::access(path.c_str(), F_OK) == 0;
   // Never closed: Clang cannot be unloaded, and the next source finds it ready.
-  void* library = ::dlopen(is_beside ? beside.c_str() : cxx::kLibraryName, RTLD_LAZY | RTLD_LOCAL);
+  void* library = ::dlopen(is_found ? path.c_str() : HEDDLE_CXX_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
   if (void* entry = library ? ::dlsym(library, cxx::kEntryName) : nullptr) return entry;
   return Error("cannot load the C++ importer: {}", ::dlerror())
-      .hint(fmt::format("it belongs at {}, and needs Clang's libclang-cpp", beside));
+      .hint(fmt::format("it belongs at {}, and needs Clang's libclang-cpp", path));
 }
 
 }  // namespace
 
 Result<std::unique_ptr<ir::Module>> import_cxx(const cxx::Request& request) {
+  if (!HEDDLE_HAS_IMPORTER) {
+    return Error(Location{request.file}, "this build of heddle has no C++ importer")
+        .hint("build it with the development files of Clang 19 or later, or give it IR text");
+  }
   Result<void*> entry = open_importer();
   if (!entry.ok()) return entry.take_error().at({request.file});
   auto module = std::make_unique<ir::Module>();

@@ -1,5 +1,6 @@
 #include "compiler/entry.h"
 
+#include "support/spelling.h"
 #include "support/text.h"
 
 namespace heddle::compiler {
@@ -54,8 +55,12 @@ Result<ir::Function*> find_entry(const ir::Module& module, std::string_view name
   const Functions candidates = likely_entries(module);
   if (candidates.empty()) return Error("the sources define no pipeline and no function");
   if (!name.empty()) {
+    std::vector<std::string_view> defined;
+    for (const auto& function : module.functions()) {
+      if (!function->is_declaration()) defined.push_back(function->name_text());
+    }
     return Error("the sources define no pipeline or function called '{}'", name)
-        .hint("they have " + list_names(candidates));
+        .hint(suggest(name, defined, "they have " + list_names(candidates)));
   }
   if (candidates.size() == 1) return candidates[0];
   return Error(candidates[1]->location(), "more than one entry is possible: {}",

@@ -6,6 +6,7 @@
 #include "ir/text.h"
 #include "ir/verifier.h"
 #include "support/file.h"
+#include "support/spelling.h"
 
 namespace heddle::compiler {
 namespace {
@@ -15,7 +16,9 @@ Status set_config(ir::Module& module, const Options::Config& setting) {
       std::string_view(setting.name).substr(setting.name.starts_with('@'));
   const auto config = std::ranges::find(module.configs, module.intern(name), &ir::Config::name);
   if (config == module.configs.end()) {
-    return Error("the program has no configuration value '{}'", name);
+    std::vector<std::string_view> known;
+    for (const ir::Config& other : module.configs) known.push_back(module.text(other.name));
+    return Error("the program has no configuration value '{}'", name).hint(suggest(name, known));
   }
   config->bits = ir::parse_number(config->type, setting.value);
   if (config->bits) return {};
@@ -36,7 +39,9 @@ Result<Language> language_of(const std::string& name) {
 
 Status Program::add_file(const std::string& path) {
   HEDDLE_TRY(language_of(path));
-  return add_text(path, HEDDLE_TRY(read_text_file(path)));
+  HEDDLE_TRY(add_text(path, HEDDLE_TRY(read_text_file(path))));
+  files_.push_back(path);
+  return {};
 }
 
 Status Program::add_text(const std::string& name, std::string_view text) {
@@ -45,9 +50,11 @@ Status Program::add_text(const std::string& name, std::string_view text) {
   }
   const bool is_ir = HEDDLE_TRY(language_of(name)) == Language::kIr;
   const Clock::time_point start = Clock::now();
+  std::vector<std::string> headers;
   sources_.push_back(HEDDLE_TRY(is_ir ? ir::parse_module(text, name)
-                                      : import_cxx({name, text, include_paths, defines})));
   texts_.emplace_back(name, text);
+                                      : import_cxx({name, text, include_paths, defines, &headers})));
+  files_.insert(files_.end(), headers.begin(), headers.end());
   times_.add({is_ir ? "parse" : "import", 1, Clock::now() - start});
   return {};
 }

@@ -33,6 +33,8 @@ class Program {
 
   /// The name and the text of each source.
   const std::vector<std::pair<std::string, std::string>>& texts() const { return texts_; }
+  /// The files that were read: sources, and the headers that they include.
+  const std::vector<std::string>& files() const { return files_; }
 
   /// What reading the sources took.
   const PhaseTimes& times() const { return times_; }
@@ -40,6 +42,7 @@ class Program {
  private:
   std::vector<std::unique_ptr<ir::Module>> sources_;
   std::vector<std::pair<std::string, std::string>> texts_;
+  std::vector<std::string> files_;
   PhaseTimes times_;
 };
 

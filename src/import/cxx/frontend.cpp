@@ -14,6 +14,7 @@
 
 #include "import/cxx/importer.h"
 #include "import/cxx/unit.h"
+#include "support/own_folder.h"
 #include "support/text.h"
 
 namespace heddle::cxx {
@@ -192,7 +193,7 @@ std::vector<std::string> command_line(const Request& request) {
     arguments.insert(arguments.end(), {"-I", path});
   for (const std::string& define : request.defines)
     arguments.insert(arguments.end(), {"-D", define});
-  arguments.insert(arguments.end(), {"-idirafter", HEDDLE_INCLUDE_DIR, "-"});
+  arguments.insert(arguments.end(), {"-idirafter", real_path(own_folder() + HEDDLE_LIB_TO_INCLUDE), "-"});
   return arguments;
 }
 
@@ -215,6 +216,15 @@ std::unique_ptr<CompilerInvocation> run_driver(const std::vector<std::string>& a
   CompilerInstance reporter;
   report_to(consumer, reporter);
   return createInvocation(pointers, {.Diags = &reporter.getDiagnostics()});
+}
+
+void list_headers(const SourceManager& sources, const Request& request) {
+  std::vector<std::string>& headers = *request.headers;
+  for (const auto& [file, content] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
+    // The source and our own library are buffers.
+    if (!content->BufferOverridden) headers.push_back(file.getName().str());
+  }
+  std::ranges::sort(headers);
 }
 
 Status import(const Request& request, ir::Module& module) {
@@ -248,6 +258,7 @@ Status import(const Request& request, ir::Module& module) {
   Status status = first_error.error
                       ? failure()
                       : Unit(compiler.getASTContext(), module).import(action.declarations);
+  if (request.headers != nullptr) list_headers(compiler.getSourceManager(), request);
   action.EndSourceFile();
   return status;
 }

@@ -19,10 +19,10 @@ struct Request {
   std::vector<std::string> include_paths;
   /// NAME or NAME=VALUE.
   std::vector<std::string> defines;
+  /// If not null, gets the path of each header that was read.
+  std::vector<std::string>* headers = nullptr;
 };
 
-/// The module's file, in the `lib` folder beside the program's `bin`, and the symbol of its entry.
-constexpr char kLibraryName[] = "libheddle-cxx.so";
 constexpr char kEntryName[] = "heddle_import_cxx";
 
 }  // namespace heddle::cxx

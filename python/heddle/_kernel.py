@@ -1,0 +1,139 @@
+"""An entry that can be called on any device."""
+
+import os
+import pathlib
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from . import _native
+from ._arguments import Array, Number, Parameter, bind, number_of
+from ._device import Device, LoadedImage, Stats
+from ._errors import Error
+from ._image import Image
+from ._program import Config, Path, Program, Source, make_options
+
+_DEVICE_OF_TARGET = {"x86-64": "cpu", "x86-64-v1": "cpu", "spirv": "vulkan"}
+
+
+class Kernel:
+    """A pipeline or function. A program is compiled for each device when it first runs there."""
+
+    def __init__(
+        self,
+        origin: Program | Image,
+        *,
+        device: str = "auto",
+        entry: str | None = None,
+        optimize: bool = True,
+        config: Config | None = None,
+        max_cycles: int = 0,
+    ) -> None:
+        self._origin = origin
+        self._choices: dict[str, Any] = {"entry": entry, "optimize": optimize, "config": config}
+        self._max_cycles = max_cycles
+        self._loaded: dict[str, LoadedImage] = {}
+        self._stats: Stats | None = None
+        self.device = device
+        #: For the kernel's own device.
+        self.image = self._any_image() if device == "interp" else self._load(device).image
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        """In the order in which a call takes them."""
+        return self.image.parameters
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """Placement, routes, sizes and loops: what `heddle compile --report` writes."""
+        return self.image.report
+
+    @property
+    def stats(self) -> Stats:
+        """The time and the cycles of the last call."""
+        if self._stats is None:
+            raise Error("the kernel has not run yet")
+        return self._stats
+
+    def __call__(self, *arguments: Array | Number, device: str | None = None) -> Any:
+        """Runs on `device`, or on the kernel's own. Arrays that the kernel writes change in place.
+
+        A pipeline's outputs may all be left out. The call returns those, or a function's results:
+        None, the only one, or a tuple.
+        """
+        bound, outputs = bind(self.image.entry, self.parameters, arguments)
+        device = device or self.device
+        results, self._stats = (
+            self._interpret(bound) if device == "interp" else self._load(device).run(bound)
+        )
+        returned = (*outputs, *results)
+        return returned if len(returned) > 1 else returned[0] if returned else None
+
+    def _image_for(self, target: str) -> Image:
+        if isinstance(self._origin, Image):
+            return self._origin
+        return self._origin.image(target, **self._choices)
+
+    def _any_image(self) -> Image:
+        """The interpreter needs none, but an image describes the parameters."""
+        try:
+            return self._image_for("npu2")
+        except Error as refusal:
+            try:
+                return self._image_for("x86-64")
+            except Error:
+                raise refusal from None
+
+    def _load(self, name: str) -> LoadedImage:
+        if name not in self._loaded:
+            device = Device(name, self._max_cycles)
+            self._loaded[name] = LoadedImage(device, self._image_for(device.info.target))
+        return self._loaded[name]
+
+    def _interpret(self, arguments: Sequence[Array | int]) -> tuple[list[Number], Stats]:
+        if isinstance(self._origin, Image):
+            raise Error("the interpreter runs sources, not images")
+        # The interpreter works in the caller's memory.
+        own = [a if isinstance(a, int) or a.flags.writeable else a.copy() for a in arguments]
+        bound = (_native.HostArgument * len(own))()
+        for slot, argument in zip(bound, own):
+            if isinstance(argument, int):
+                slot.value = argument
+            else:
+                slot.data, slot.size = argument.ctypes.data, argument.nbytes
+        options = make_options(**self._choices)
+        start = time.perf_counter()
+        output = _native.Handle("output", "interpret", self._origin.handle, options, bound, len(own))
+        results = [
+            number_of(_native.decode(result.type), result.bits)
+            for result in _native.items("output_get_result", output)
+        ]
+        return results, Stats("interp", time.perf_counter() - start)
+
+
+def compile(
+    *sources: Source | Path,
+    device: str = "auto",
+    entry: str | None = None,
+    optimize: bool = True,
+    config: Config | None = None,
+    include: Iterable[Path] = (),
+    define: Mapping[str, object] | None = None,
+    max_cycles: int = 0,
+) -> Kernel:
+    """Compiles files and strings for `device`: auto, npu, sim, interp, cpu or vulkan."""
+    program = Program(*sources, include=include, define=define)
+    return Kernel(
+        program, device=device, entry=entry, optimize=optimize, config=config, max_cycles=max_cycles
+    )
+
+
+def load(path: Path, *, device: str | None = None, max_cycles: int = 0) -> Kernel:
+    """Opens an image file, by default on the best device for its target."""
+    try:
+        image = Image(pathlib.Path(path).read_bytes())
+    except Error as problem:
+        file = os.fspath(path)
+        raise Error(f"{file}: {problem}", problem.message, file, hint=problem.hint) from None
+    best = _DEVICE_OF_TARGET.get(image.target, "auto")
+    return Kernel(image, device=device or best, max_cycles=max_cycles)
