@@ -1,19 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
-project(heddle VERSION 0.1.0 LANGUAGES C CXX)
+project(heddle VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A small C++ toolchain for AMD's XDNA NPU")
 
 option(HEDDLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(HEDDLE_EXAMPLES "Build the examples that have a host program (needs libpng)" ${PROJECT_IS_TOP_LEVEL})
-option(HEDDLE_CXX_IMPORTER "Build the C++ importer (needs Clang 19 or later)" ON)
-option(HEDDLE_DOOM "Build heddle-doom (needs the Chocolate Doom source)" ON)
-option(HEDDLE_TARGET_X86 "Build the x86-64 target and the CPU device" ON)
-option(HEDDLE_TARGET_AMDGPU "Build the AMDGPU target" ON)
-option(HEDDLE_TARGET_SPIRV "Build the SPIR-V target and the Vulkan device (needs their headers)" ON)
-option(HEDDLE_TARGET_LLVM "Build the LLVM IR target" ON)
 option(HEDDLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HEDDLE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(HeddleTargets)
+include(HeddleParts)
+include(HeddleAddImage)
 
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
@@ -42,9 +38,11 @@ endif()
 if(HEDDLE_DOOM)
   add_subdirectory(apps/doom)
 endif()
+include(HeddleInstall)
 
-add_subdirectory(bench)
-
+if(PROJECT_IS_TOP_LEVEL OR HEDDLE_TESTS)
+  add_subdirectory(bench)
+endif()
 if(HEDDLE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -29,7 +29,7 @@ def build_native(folder: Path) -> None:
     configure += ["-DCMAKE_INSTALL_LIBDIR=lib", "-DHEDDLE_TESTS=OFF", "-DHEDDLE_DOOM=OFF"]
     subprocess.run(configure + shlex.split(os.environ.get("CMAKE_ARGS", "")), check=True)
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
-    subprocess.run(["cmake", "--build", str(folder), "--parallel", jobs], check=True)
+    subprocess.run(["cmake", "--build", str(folder), "--target", "programs", "-j", jobs], check=True)
 
 
 class BuildWithCMake(build_py):  # type: ignore[misc]

@@ -17,6 +17,15 @@ set_target_properties(heddle PROPERTIES EXPORT_NAME cli)
 add_library(heddle::heddle ALIAS heddle_shared)
 add_executable(heddle::cli ALIAS heddle)
 
+# All that is installed.
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(programs)
+  add_dependencies(programs heddle heddle_shared)
+  if(HEDDLE_DOOM)
+    add_dependencies(programs heddle-doom)
+  endif()
+endif()
+
 # The Python package takes the component `runtime`.
 install(TARGETS heddle_shared heddle EXPORT heddle-targets
   RUNTIME COMPONENT runtime LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)

@@ -3,6 +3,7 @@
 option(HEDDLE_CXX_IMPORTER "Build the C++ importer (needs Clang 19 or later)" ON)
 option(HEDDLE_DOOM "Build heddle-doom (needs SDL and the Chocolate Doom source)"
   ${PROJECT_IS_TOP_LEVEL})
+option(HEDDLE_EXAMPLES "Build the examples' host programs (needs libpng)" ${PROJECT_IS_TOP_LEVEL})
 option(HEDDLE_VULKAN "Build the Vulkan device (needs Vulkan's headers)" ON)
 option(HEDDLE_TARGET_X86 "Build the x86-64 target and the CPU device" ON)
 option(HEDDLE_TARGET_AMDGPU "Build the AMDGPU target" ON)
@@ -68,8 +69,10 @@ heddle_part(HEDDLE_VULKAN "--device vulkan"
   HEDDLE_TARGET_SPIRV "it needs the SPIR-V target"
   HEDDLE_VULKAN_HEADERS "Vulkan's headers are missing")
 
+find_package(PNG QUIET)
+heddle_part(HEDDLE_EXAMPLES "the examples' host programs" PNG_FOUND "libpng is missing")
+
 if(HEDDLE_DOOM)
-  find_package(PNG QUIET)
   find_package(PkgConfig QUIET)
   if(PkgConfig_FOUND)
     pkg_check_modules(EngineSdl QUIET IMPORTED_TARGET GLOBAL sdl2 SDL2_mixer SDL2_net)

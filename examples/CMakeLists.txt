@@ -1,5 +1,3 @@
-find_package(PNG REQUIRED)
-
 add_executable(heddle-edges edges/main.cpp)
 target_link_libraries(heddle-edges PRIVATE heddle_compiler heddle_loader PNG::PNG)
 

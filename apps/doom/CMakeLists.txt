@@ -1,9 +1,3 @@
-if(NOT TARGET heddle_cxx)
-  message(STATUS "Leaving out heddle-doom: its worker is C++, and the importer is not being built")
-  return()
-endif()
-
-find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 include(engine/ChocolateDoom.cmake)
 

@@ -8,6 +8,6 @@ heddle_library(device
 if(HEDDLE_TARGET_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_subdirectory(cpu)
 endif()
-if(HEDDLE_TARGET_SPIRV)
+if(HEDDLE_VULKAN)
   add_subdirectory(vulkan)
 endif()

@@ -7,7 +7,7 @@
 #ifdef HEDDLE_DEVICE_CPU
 #include "device/cpu/device.h"
 #endif
-#ifdef HEDDLE_TARGET_SPIRV
+#ifdef HEDDLE_DEVICE_VULKAN
 #include "device/vulkan/device.h"
 #endif
 
@@ -31,7 +31,7 @@ constexpr std::initializer_list<OtherDevice> kOtherDevices = {
 #ifdef HEDDLE_DEVICE_CPU
     {"cpu", "x86-64", open_cpu},
 #endif
-#ifdef HEDDLE_TARGET_SPIRV
+#ifdef HEDDLE_DEVICE_VULKAN
     {"vulkan", "spirv", open_vulkan},
 #endif
 };

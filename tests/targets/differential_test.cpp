@@ -52,7 +52,7 @@ TEST_P(Machine, RunsTheHandWrittenKernels) {
   for (const std::string& path : list_folder(source_path("tests/kernels/sources"))) {
     SCOPED_TRACE(path);
     const OwnedProgram program = program_of(path, must(read_text_file(path)));
-    const Call call{{noise(2048, 1), Bytes(2048)}, {61}};
+    const Call call{{noise(2048, 1), Bytes(2048), Bytes()}, {61}};
     expect_agreement(program, test_name_of(path), call, true);
     if ((optimize = !optimize)) expect_agreement(program, test_name_of(path), call, false);
   }
@@ -97,7 +97,7 @@ TEST_P(Machine, RunsLongNestedLoops) {
         odd = sum % 3 == 1;
       }
     })",
-                             {{Bytes(1024)}, {256}});
+                             {{Bytes(1024), Bytes()}, {256}});
 }
 
 TEST_P(Machine, RunsALoopWithTwoEntries) {
@@ -131,7 +131,7 @@ TEST_P(Machine, StartsGlobalsAfreshAndFollowsTheirPointers) {
       for (int i = 0; i < n; ++i) out[i] = *kPlaces[i % 3] += step[i % 2];
       step = kSteps;
     })",
-                             {{Bytes(64)}, {16}});
+                             {{Bytes(64), Bytes()}, {16}});
 }
 
 TEST_P(Machine, DividesAndRoundsAsTheInterpreterDoes) {

@@ -1,5 +1,5 @@
 // What is refused on the way from a source to a run on Vulkan.
-#ifdef HEDDLE_TARGET_SPIRV
+#ifdef HEDDLE_DEVICE_VULKAN
 
 #include "common/process.h"
 #include "common/testing.h"
@@ -48,6 +48,13 @@ TEST(Spirv, ARecordWithAWrongLengthIsReported) {
   const Call call{{Bytes(32, 0xff), Bytes(8)}};
   EXPECT_TRUE(fails_with(run_on("vulkan", program_of("p.loom", text.text()), "main", call),
                          "states a length that is not from 4 to 16"));
+}
+
+TEST(Spirv, AFailedAssertionIsReportedAtItsLine) {
+  const OwnedProgram program =
+      program_of("f.cpp", "#include <cassert>\nvoid f(int n) {\n  assert(n > 3);\n}");
+  must(run_on("vulkan", program, "f", {{Bytes()}, {4}}));
+  EXPECT_TRUE(fails_with(run_on("vulkan", program, "f", {{Bytes()}, {3}}), "f.cpp:3:"));
 }
 
 TEST(DispatchImage, AnyDamageIsRefused) {

@@ -26,8 +26,10 @@ Status run_tool(const std::vector<std::string>& command) {
 
 Result<std::vector<Bytes>> interpret(const OwnedProgram& program, Call call) {
   std::vector<heddle_host_argument> arguments;
-  for (Bytes& buffer : call.buffers) arguments.push_back({buffer.data(), buffer.size()});
-  for (const uint64_t value : call.values) arguments.push_back({.value = value});
+  auto value = call.values.begin();
+  for (Bytes& buffer : call.buffers) {
+    arguments.push_back({buffer.data(), buffer.size(), buffer.empty() ? *value++ : 0});
+  }
   HEDDLE_TRY(create_owned<OwnedOutput>(heddle_interpret, program.get(), nullptr, arguments.data(),
                                        arguments.size()));
   return call.buffers;
@@ -63,14 +65,19 @@ Result<std::vector<Bytes>> submit(const std::string& machine, const OwnedProgram
   std::vector<OwnedBuffer> buffers;
   std::vector<heddle_argument> arguments;
   const auto data = [&](size_t i) {
-    return static_cast<uint8_t*>(heddle_buffer_data(buffers[i].get()));
+    return static_cast<uint8_t*>(buffers[i] ? heddle_buffer_data(buffers[i].get()) : nullptr);
   };
+  auto value = call.values.begin();
   for (const Bytes& content : call.buffers) {
+    if (content.empty()) {
+      buffers.emplace_back();
+      arguments.push_back({.value = *value++});
+      continue;
+    }
     buffers.push_back(
         HEDDLE_TRY(create_owned<OwnedBuffer>(heddle_buffer_create, device.get(), content.size())));
     arguments.push_back({.buffer = buffers.back().get(), .bytes = content.size()});
   }
-  for (const uint64_t value : call.values) arguments.push_back({.value = value});
   const auto invocation = HEDDLE_TRY(create_owned<OwnedInvocation>(
       heddle_invocation_create, kernel.get(), arguments.data(), arguments.size()));
   // Twice: the second must start as fresh as the first.
@@ -98,10 +105,12 @@ Result<std::vector<Bytes>> run_through_clang(const OwnedProgram& program, const 
   if (!loaded) return Error("{}", dlerror());
 
   // In the C convention a function ignores further words.
-  std::array<uint64_t, 16> words{};
+  std::array<uint64_t, 32> words{};
   size_t count = 0;
-  for (Bytes& buffer : call.buffers) words.at(count++) = reinterpret_cast<uint64_t>(buffer.data());
-  for (const uint64_t value : call.values) words.at(count++) = value;
+  auto value = call.values.begin();
+  for (Bytes& buffer : call.buffers) {
+    words.at(count++) = buffer.empty() ? *value++ : reinterpret_cast<uint64_t>(buffer.data());
+  }
   void* const function = dlsym(loaded.get(), entry.c_str());
   if (function == nullptr) return Error("{}", dlerror());
   std::apply(
@@ -130,7 +139,7 @@ std::vector<std::string> machine_names() {
 #ifdef HEDDLE_TARGET_AMDGPU
       "amdgpu",
 #endif
-#ifdef HEDDLE_TARGET_SPIRV
+#ifdef HEDDLE_DEVICE_VULKAN
       "vulkan",
 #endif
 #ifdef HEDDLE_TARGET_LLVM

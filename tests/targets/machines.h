@@ -11,8 +11,8 @@ namespace heddle::testing {
 std::vector<std::string> machine_names();
 
 struct Call {
+  /// One for each parameter. An empty one stands for the next of `values`.
   std::vector<Bytes> buffers;
-  /// They follow the buffers.
   std::vector<uint64_t> values;
 };
 

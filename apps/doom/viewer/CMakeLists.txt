@@ -1,7 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)
-find_path(HEDDLE_VULKAN_HEADERS vulkan/vulkan.h REQUIRED)
-find_program(HEDDLE_GLSLANG glslangValidator REQUIRED)
 find_file(HEDDLE_FONT DejaVuSans.ttf DOC "The overlay's font; without it, Dear ImGui's own"
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF)
 

@@ -34,6 +34,9 @@ Status add_serial_entry(ir::Module& module, const DispatchPlan& plan);
 /// that has no body, are refused at the call. Needs a lowered module.
 Status inline_into_kernels(ir::Module& module, const DispatchPlan& plan);
 
+/// A GPU cannot trap, so each `func.unreachable` of the kernels reports a fault and returns.
+void report_traps(ir::Module& module, DispatchPlan& plan);
+
 /// Moves the kernels' locals, and the globals that are writable or hold addresses, into each lane's
 /// part of scratch memory, so that all memory is of one kind. It adds copies and fills, and leaves
 /// no `buffer.alloca`. Needs kernels without calls.

@@ -33,6 +33,21 @@ void report_fault(Builder& builder, DispatchPlan& plan, Location location, std::
   builder.store(builder.constant(kI32, plan.faults.size()), word);
 }
 
+void report_traps(Module& module, DispatchPlan& plan) {
+  for (const Dispatch& dispatch : plan.dispatches) {
+    Function& kernel = *module.find_function(dispatch.kernel);
+    for (const Block block : kernel.blocks) {
+      const Op last = kernel.terminator(block);
+      if (kernel[last].opcode != Opcode::kUnreachable) continue;
+      Builder builder(kernel, last);
+      report_fault(builder, plan, kernel.location(last),
+                   "an assertion failed, or the program reached code that it must not");
+      builder.return_values();
+      kernel.erase(last);
+    }
+  }
+}
+
 Status check_scratch_size(const DispatchPlan& plan, const Location& location) {
   if (plan.scratch_bytes <= DispatchPlan::kMaxScratchBytes) return {};
   return Error(location, "'{}' needs {} bytes for its flows and its lanes; the limit is {}",

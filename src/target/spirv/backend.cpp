@@ -14,6 +14,7 @@ Result<Bytes> compile_module(ir::Module& module, DispatchPlan& plan, bool optimi
   runtime::replace_by_calls(module, lacks);
   HEDDLE_TRY(dispatch::inline_into_kernels(module, plan));
   if (optimize) HEDDLE_TRY(transform::run_passes(module, "promote,simplify", passes));
+  dispatch::report_traps(module, plan);
   HEDDLE_TRY(dispatch::move_to_scratch(module, plan));
   HEDDLE_TRY(dispatch::move_constants_to_scratch(module, plan));
 
