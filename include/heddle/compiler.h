@@ -37,6 +37,10 @@ HEDDLE_API heddle_error* heddle_program_add_file(heddle_program* program, const 
 HEDDLE_API heddle_error* heddle_program_add_text(heddle_program* program, const char* name,
                                                  const char* text, size_t size);
 
+/* The files that the program has read: its sources, and every header that they include. NULL past
+ * the last. Lives until another source is added. */
+HEDDLE_API const char* heddle_program_get_file(const heddle_program* program, size_t index);
+
 /* Whether the name has one of those endings. */
 HEDDLE_API bool heddle_is_source_name(const char* name);
 

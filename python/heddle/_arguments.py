@@ -121,7 +121,7 @@ def _new_output(parameter: Parameter) -> Array:
 
 
 def bind(
-    entry: str, parameters: Sequence[Parameter], values: Sequence[object]
+    parameters: Sequence[Parameter], values: Sequence[object]
 ) -> tuple[list[Array | int], list[Array]]:
     """An array or a number's bits for each parameter, and the outputs that had to be made."""
     inputs = [parameter for parameter in parameters if not parameter.is_output]
@@ -129,7 +129,7 @@ def bind(
         names = ", ".join(parameter.name for parameter in parameters)
         fewer = f", or {len(inputs)} without its outputs" if len(inputs) < len(parameters) else ""
         raise ArgumentError(
-            f"{entry}({names}) takes {len(parameters)} arguments{fewer}, but got {len(values)}"
+            f"the kernel ({names}) takes {len(parameters)} arguments{fewer}, but got {len(values)}"
         )
     given = iter(values)
     bound: list[Array | int] = []
@@ -142,5 +142,5 @@ def bind(
         try:
             bound.append(_bind_one(parameter, next(given)))
         except (TypeError, ValueError, OverflowError) as problem:
-            raise ArgumentError(f"argument '{parameter.name}' of '{entry}' {problem}") from None
+            raise ArgumentError(f"argument '{parameter.name}' {problem}") from None
     return bound, made

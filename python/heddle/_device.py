@@ -118,6 +118,7 @@ class LoadedImage:
         with self._lock:
             invocation = Handle("invocation", "invocation_create", self._kernel, bound, len(bound))
             try:
+                _native.call("invocation_set_debug", invocation, _native.DEBUG_CHECKS)
                 _native.call("invocation_submit", invocation)
                 _wait(invocation)
                 results = [
@@ -130,6 +131,8 @@ class LoadedImage:
                 self._kernel = self._load()
                 raise
             finally:
+                printed = _native.get("invocation_printed", invocation)
+                _native.show_printed(printed.text, printed.size)
                 invocation.free()
 
         for array, buffer, is_written in copies:

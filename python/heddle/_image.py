@@ -21,6 +21,10 @@ def _describe(info: Any) -> Parameter:
     )
 
 
+def read_parameters(getter: str, handle: _native.Handle) -> list[Parameter]:
+    return [_describe(info) for info in _native.items(getter, handle)]
+
+
 class Image:
     """The checked bytes of a file that `heddle compile` would write."""
 
@@ -32,8 +36,8 @@ class Image:
         self.target: str = _native.decode(info.target)
         #: Placement, routes, sizes and loops: what `heddle inspect --json` prints.
         self.report: dict[str, Any] = json.loads(_native.decode(info.plan_json))
-        self.parameters = [_describe(p) for p in _native.items("image_get_parameter", self.handle)]
-        self.results = [_describe(r) for r in _native.items("image_get_result", self.handle)]
+        self.parameters = read_parameters("image_get_parameter", self.handle)
+        self.results = read_parameters("image_get_result", self.handle)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file whole, or not at all."""

@@ -1,5 +1,6 @@
 """An entry that can be called on any device."""
 
+import ctypes
 import os
 import pathlib
 import time
@@ -10,7 +11,7 @@ from . import _native
 from ._arguments import Array, Number, Parameter, bind, number_of
 from ._device import Device, LoadedImage, Stats
 from ._errors import Error
-from ._image import Image
+from ._image import Image, read_parameters
 from ._program import Config, Path, Program, Source, make_options
 
 _DEVICE_OF_TARGET = {"x86-64": "cpu", "x86-64-v1": "cpu", "spirv": "vulkan"}
@@ -35,13 +36,13 @@ class Kernel:
         self._loaded: dict[str, LoadedImage] = {}
         self._stats: Stats | None = None
         self.device = device
-        #: For the kernel's own device.
-        self.image = self._any_image() if device == "interp" else self._load(device).image
+        #: In the order in which a call takes them.
+        self.parameters = self._describe() if device == "interp" else self.image.parameters
 
     @property
-    def parameters(self) -> list[Parameter]:
-        """In the order in which a call takes them."""
-        return self.image.parameters
+    def image(self) -> Image:
+        """For the kernel's own device; the NPU's, if that is the interpreter."""
+        return self._load("sim" if self.device == "interp" else self.device).image
 
     @property
     def report(self) -> dict[str, Any]:
@@ -61,7 +62,7 @@ class Kernel:
         A pipeline's outputs may all be left out. The call returns those, or a function's results:
         None, the only one, or a tuple.
         """
-        bound, outputs = bind(self.image.entry, self.parameters, arguments)
+        bound, outputs = bind(self.parameters, arguments)
         device = device or self.device
         results, self._stats = (
             self._interpret(bound) if device == "interp" else self._load(device).run(bound)
@@ -74,15 +75,14 @@ class Kernel:
             return self._origin
         return self._origin.image(target, **self._choices)
 
-    def _any_image(self) -> Image:
-        """The interpreter needs none, but an image describes the parameters."""
-        try:
-            return self._image_for("npu2")
-        except Error as refusal:
-            try:
-                return self._image_for("x86-64")
-            except Error:
-                raise refusal from None
+    def _program(self) -> _native.Handle:
+        if isinstance(self._origin, Image):
+            raise Error("the interpreter runs sources, not images")
+        return self._origin.handle
+
+    def _describe(self) -> list[Parameter]:
+        output = _native.Handle("output", "describe", self._program(), make_options(**self._choices))
+        return read_parameters("output_get_parameter", output)
 
     def _load(self, name: str) -> LoadedImage:
         if name not in self._loaded:
@@ -91,8 +91,6 @@ class Kernel:
         return self._loaded[name]
 
     def _interpret(self, arguments: Sequence[Array | int]) -> tuple[list[Number], Stats]:
-        if isinstance(self._origin, Image):
-            raise Error("the interpreter runs sources, not images")
         # The interpreter works in the caller's memory.
         own = [a if isinstance(a, int) or a.flags.writeable else a.copy() for a in arguments]
         bound = (_native.HostArgument * len(own))()
@@ -102,8 +100,12 @@ class Kernel:
             else:
                 slot.data, slot.size = argument.ctypes.data, argument.nbytes
         options = make_options(**self._choices)
+        show = _native.Print(lambda _, text, size: _native.show_printed(text, size))
+        how = _native.InterpreterOptions(ctypes.sizeof(_native.InterpreterOptions), print=show)
         start = time.perf_counter()
-        output = _native.Handle("output", "interpret", self._origin.handle, options, bound, len(own))
+        output = _native.Handle(
+            "output", "interpret_with", self._program(), options, ctypes.byref(how), bound, len(own)
+        )
         results = [
             number_of(_native.decode(result.type), result.bits)
             for result in _native.items("output_get_result", output)

@@ -37,10 +37,16 @@ ParameterInfo = _struct(
 Argument = _struct("Argument", buffer=c_void_p, offset=c_uint64, bytes=c_uint64, value=c_uint64)
 HostArgument = _struct("HostArgument", data=c_void_p, size=c_size_t, value=c_uint64)
 HostResult = _struct("HostResult", type=c_char_p, bits=c_uint64)
+Printed = _struct("Printed", text=c_void_p, size=c_size_t, lost=c_uint64)
+Print = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
+InterpreterOptions = _struct(
+    "InterpreterOptions", size=c_size_t, max_steps=c_uint64, interrupt=c_void_p, print=Print,
+    context=c_void_p)
 # fmt: on
 
 ACCESS_READ = 1
 ACCESS_WRITE = 2
+DEBUG_CHECKS = 1
 
 _ERROR = _HANDLE = _OUT = c_void_p
 
@@ -61,7 +67,9 @@ _SIGNATURES: dict[str, list[Any]] = {
     "options_set": [_ERROR, _HANDLE, c_char_p, c_char_p],
     "options_set_config": [_ERROR, _HANDLE, c_char_p, c_char_p],
     "compile": [_ERROR, _HANDLE, _HANDLE, _OUT],
-    "interpret": [_ERROR, _HANDLE, _HANDLE, POINTER(HostArgument), c_size_t, _OUT],
+    "describe": [_ERROR, _HANDLE, _HANDLE, _OUT],
+    "interpret_with": [_ERROR, _HANDLE, _HANDLE, POINTER(InterpreterOptions), c_void_p, c_size_t, _OUT],
+    "output_get_parameter": [POINTER(ParameterInfo), _HANDLE, c_size_t],
     "output_data": [c_void_p, _HANDLE],
     "output_size": [c_size_t, _HANDLE],
     "output_get_result": [POINTER(HostResult), _HANDLE, c_size_t],
@@ -80,6 +88,8 @@ _SIGNATURES: dict[str, list[Any]] = {
     "image_get_result": [POINTER(ParameterInfo), _HANDLE, c_size_t],
     "kernel_load": [_ERROR, _HANDLE, _HANDLE, _OUT],
     "invocation_create": [_ERROR, _HANDLE, POINTER(Argument), c_size_t, _OUT],
+    "invocation_set_debug": [_ERROR, _HANDLE, c_uint32],
+    "invocation_printed": [Printed, _HANDLE],
     "invocation_submit": [_ERROR, _HANDLE],
     "invocation_wait": [_ERROR, _HANDLE, c_uint64],
     "invocation_result": [c_uint64, _HANDLE, c_size_t],
@@ -107,6 +117,12 @@ def _function(name: str) -> Any:
 
 def decode(text: bytes) -> str:
     return text.decode(errors="replace")
+
+
+def show_printed(text: int | None, size: int) -> None:
+    """Passes on what a kernel's printf wrote."""
+    if text:
+        print(decode(ctypes.string_at(text, size)), end="")
 
 
 def _encode(argument: object) -> object:

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/depfile.h"
 #include "cli/sources.h"
 #include "cli/watch.h"
 #include "loader/handles.h"
@@ -14,6 +15,7 @@ struct Compile {
   std::string target = "npu2";
   std::string emit = "image";
   std::string report;
+  std::string depfile;
   bool locations = false;
 
   Result<OwnedOutput> make(const OwnedProgram& program, const std::string& form) const {
@@ -31,7 +33,7 @@ struct Compile {
   }
 
   Status run() const {
-    for (const std::string& path : {output, report}) {
+    for (const std::string& path : {output, report, depfile}) {
       HEDDLE_TRY(sources.check_not_replaced_by(path));
       HEDDLE_TRY(check_writable(path));
     }
@@ -44,6 +46,9 @@ struct Compile {
     } else if (!report.empty()) {
       HEDDLE_TRY(emit == "image" ? write_report(made)
                                  : write_report(HEDDLE_TRY(make(program, "image"))));
+    }
+    if (!depfile.empty()) {
+      HEDDLE_TRY(write_file(depfile, bytes_of(depfile_text(output, program.get()))));
     }
     return write_file(output, bytes_of(made));
   }
@@ -77,6 +82,8 @@ Command compile_command() {
           compile->sources.log_option(),
           {"--report", &compile->report, "FILE",
            "Write placement, routes, sizes and loops: as JSON, or with the code as FILE.html"},
+          {"--depfile", &compile->depfile, "FILE",
+           "Write a make rule with every file that was read"},
           locations_option(compile->locations),
       })),
       .run = [compile] { return compile->run(); },

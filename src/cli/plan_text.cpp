@@ -125,11 +125,13 @@ Result<std::string> describe(const std::string& plan_json, std::string (*write)(
 }
 
 std::string dispatch_lines(const Node& plan) {
-  std::string out = fmt::format("{}: for {}, with {} of scratch memory\n", text(plan, "entry"),
-                                text(plan, "target"), counted(number(plan, "scratch_bytes"), "byte"));
+  std::string out =
+      fmt::format("{}: for {}, with {} of scratch memory\n", text(plan, "entry"),
+                  text(plan, "target"), counted(number(plan, "scratch_bytes"), "byte"));
   out += parameter_lines(plan) + "\nDispatches\n";
   for (const Node& dispatch : plan.at("dispatches")) {
-    out += fmt::format("  {:<32} {}\n", text(dispatch, "kernel"), counted(number(dispatch, "lanes"), "lane"));
+    out += fmt::format("  {:<32} {}\n", text(dispatch, "kernel"),
+                       counted(number(dispatch, "lanes"), "lane"));
   }
   return out;
 }

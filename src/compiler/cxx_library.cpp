@@ -11,7 +11,8 @@ namespace {
 /// It lies beside libheddle, or in the library folder of a program that has the compiler inside.
 Result<void*> open_importer() {
   std::string path = own_folder() + HEDDLE_CXX_LIBRARY;
-  if (::access(path.c_str(), F_OK) != 0) path = own_folder() + HEDDLE_BIN_TO_LIB "/" HEDDLE_CXX_LIBRARY;
+  if (::access(path.c_str(), F_OK) != 0)
+    path = own_folder() + HEDDLE_BIN_TO_LIB "/" HEDDLE_CXX_LIBRARY;
   const bool is_found = ::access(path.c_str(), F_OK) == 0;
   // Never closed: Clang cannot be unloaded, and the next source finds it ready.
   void* library = ::dlopen(is_found ? path.c_str() : HEDDLE_CXX_LIBRARY, RTLD_LAZY | RTLD_LOCAL);

@@ -36,7 +36,8 @@ TEST_F(Installed, TheProgramUsesItsOwnImporterAndHeaders) {
     #include <heddle/npu.h>
     int sum(int x) { return npu::reduce_add(npu::vector<int, 16>{} + x); })");
   fs::create_symlink(prefix_ + "/bin/heddle", scratch_.path("link"));
-  EXPECT_EQ(succeed({scratch_.path("link"), "run", source, "--device", "sim", "--value", "3"}), "48\n");
+  EXPECT_EQ(succeed({scratch_.path("link"), "run", source, "--device", "sim", "--value", "3"}),
+            "48\n");
   EXPECT_TRUE(contains(succeed({scratch_.path("link"), "compile", source, "-o",
                                 scratch_.path("sum.xdna"), "--depfile", "-"}),
                        "moved\\ prefix/include/heddle/npu.h"));
@@ -56,7 +57,8 @@ TEST_F(Installed, PkgConfigBuildsAProgramOfTheFirstRelease) {
   succeed({"env", "PKG_CONFIG_PATH=" + libraries_ + "/pkgconfig", "sh", "-c",
            R"(pkg-config --cflags --libs heddle | xargs cc -std=c11 -Wall -Werror "$0" -o "$1")",
            source_path("tests/install/project/released_program.c"), program});
-  EXPECT_EQ(succeed({"env", "LD_LIBRARY_PATH=" + libraries_, program}), "square gives 25 on 1 tile\n");
+  EXPECT_EQ(succeed({"env", "LD_LIBRARY_PATH=" + libraries_, program}),
+            "square gives 25 on 1 tile\n");
 }
 
 TEST_F(Installed, AnImageIsRebuiltWhenItsHeaderChanges) {
@@ -88,8 +90,9 @@ TEST(Python, ThePackageInstallsAndPassesItsTests) {
     fs::copy(source_path(name), checkout + "/" + name, fs::copy_options::recursive);
   }
   const std::string site = scratch.path("site packages");
-  succeed({"env", "HEDDLE_BUILD_DIR=" + build_path(""), python, "-m", "pip", "install", "--no-index",
-           "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", site, checkout});
+  succeed({"env", "HEDDLE_BUILD_DIR=" + build_path(""), python, "-m", "pip", "install",
+           "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--target", site,
+           checkout});
   const std::string path = "PYTHONPATH=" + site;
   succeed({"env", path, python, "-B", source_path("tests/python/test_heddle.py")});
   EXPECT_TRUE(contains(succeed({"env", path, site + "/bin/heddle", "--version"}), "heddle "));

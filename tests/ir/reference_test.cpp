@@ -55,8 +55,9 @@ std::string code(std::string_view text) { return text.empty() ? "" : fmt::format
 
 std::string row_of(Opcode opcode, const std::string& every_form) {
   constexpr std::pair<Trait, const char*> kTraits[] = {
-      {kPure, "pure"},        {kCommutative, "commutes"}, {kReads, "reads"},
-      {kWrites, "writes"},    {kMayFault, "may fault"},   {kTerminator, "ends a block"},
+      {kPure, "pure"},          {kCommutative, "commutes"},
+      {kReads, "reads"},        {kWrites, "writes"},
+      {kMayFault, "may fault"}, {kTerminator, "ends a block"},
       {kHasRegions, "regions"}, {kPipelineOnly, "only in a pipeline"}};
   const OpInfo& about = info(opcode);
   std::vector<std::string> spellings;
@@ -77,8 +78,8 @@ std::string row_of(Opcode opcode, const std::string& every_form) {
                              : pattern.empty()            ? example_of(every_form, about.name)
                              : has_variant(about.form)    ? "<KIND> " + spell(pattern)
                                                           : spell(pattern);
-  return fmt::format("| `{}` | {} | {} | {} | {} |\n", about.name, code(syntax), join(spellings, ", "),
-                     join(flags, ", "), join(traits, ", "));
+  return fmt::format("| `{}` | {} | {} | {} | {} |\n", about.name, code(syntax),
+                     join(spellings, ", "), join(flags, ", "), join(traits, ", "));
 }
 
 TEST(Reference, ListsEveryOperation) {

@@ -102,6 +102,13 @@ class Functions(unittest.TestCase):
             kernel(np.zeros(1, np.int32))
         kernel(np.ones(1, np.int32))
 
+    def test_printf_reaches_standard_output(self):
+        kernel = heddle.compile(heddle.cxx('#include <cstdio>\nvoid f(int x) { printf("%d!", x); }'))
+        for device in ("sim", "interp"):
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                kernel(7, device=device)
+            self.assertEqual(printed.getvalue(), "7!")
+
     def test_text_is_not_taken_for_a_path(self):
         with self.assertRaisesRegex(heddle.Error, r"heddle\.cxx\(\)"):
             heddle.compile("void f() {}")

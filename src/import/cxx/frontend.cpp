@@ -193,7 +193,8 @@ std::vector<std::string> command_line(const Request& request) {
     arguments.insert(arguments.end(), {"-I", path});
   for (const std::string& define : request.defines)
     arguments.insert(arguments.end(), {"-D", define});
-  arguments.insert(arguments.end(), {"-idirafter", real_path(own_folder() + HEDDLE_LIB_TO_INCLUDE), "-"});
+  arguments.insert(arguments.end(),
+                   {"-idirafter", real_path(own_folder() + HEDDLE_LIB_TO_INCLUDE), "-"});
   return arguments;
 }
 
@@ -220,7 +221,8 @@ std::unique_ptr<CompilerInvocation> run_driver(const std::vector<std::string>& a
 
 void list_headers(const SourceManager& sources, const Request& request) {
   std::vector<std::string>& headers = *request.headers;
-  for (const auto& [file, content] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
+  for (const auto& [file, content] :
+       llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end())) {
     // The source and our own library are buffers.
     if (!content->BufferOverridden) headers.push_back(file.getName().str());
   }
