@@ -1,0 +1,2 @@
+heddle_test(docs SOURCES docs_test.cpp)
+add_dependencies(docs_test heddle)
