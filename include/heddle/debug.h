@@ -43,7 +43,7 @@ HEDDLE_API heddle_printed heddle_invocation_printed(const heddle_invocation* inv
 HEDDLE_API heddle_error* heddle_invocation_trace(heddle_invocation* invocation, const char** json);
 
 typedef struct heddle_profile_line {
-  /* Empty and 0 for code without a source line, such as the run-time library's. */
+  /* Empty and 0 for code without a source line. A library's time counts for its caller's line. */
   const char* file;
   uint32_t line;
   const char* function;

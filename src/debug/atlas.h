@@ -3,12 +3,16 @@
 
 #include <memory>
 
+#include "machine/core/form.h"
 #include "sim/observer.h"
 #include "support/executable.h"
 
 namespace heddle::debug {
 
 constexpr machine::Tile tile_of(ArraySymbols::Tile tile) { return {tile.column, tile.row}; }
+
+/// The slot of a call. Its bundle may hold work of other lines too.
+constexpr uint8_t kCallSlot = static_cast<uint8_t>(machine::Slot::kLng);
 
 /// Memory that has a name, as one core addresses it: equal slots, of which most things have one.
 struct Region {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "machine/core/form.h"
 #include "support/source_files.h"
 
 namespace heddle::debug {
@@ -24,8 +23,6 @@ std::vector<Frame> backtrace(const ProgramSymbols& symbols, uint32_t address,
                              std::optional<uint8_t> slot, std::span<const uint32_t> calls) {
   std::vector<Frame> frames = {{address, symbols.lines.find(address, slot)}};
   for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-    // A call's bundle may hold work of other lines.
-    constexpr uint8_t kCallSlot = static_cast<uint8_t>(machine::Slot::kLng);
     frames.push_back({*call, symbols.lines.find(*call, kCallSlot)});
   }
   const auto own = std::ranges::find_if(frames, [](const Frame& frame) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/source_files.h"
+
 namespace heddle::debug {
 namespace {
 
@@ -24,6 +26,13 @@ Guard::Guard(const Atlas& atlas, const Atlas::Worker& worker, bool is_strict)
     : symbols_(atlas.symbols(worker)), is_strict_(is_strict), buffers_(atlas.buffers(worker)) {
   for (const ProgramSymbols::Object& object : symbols_.objects) {
     objects_.push_back(atlas.region(worker, object));
+  }
+  for (const ProgramSymbols::Function& function : symbols_.functions) {
+    const auto row = std::ranges::lower_bound(symbols_.lines.rows, function.address, {},
+                                              &LineTable::Row::address);
+    if (row != symbols_.lines.rows.end() && is_library_file(symbols_.lines.files[row->file])) {
+      library_functions_.push_back(function.address);
+    }
   }
   buffers_.push_back({"static data and the stack", symbols_.memory_begin,
                       symbols_.memory_end - symbols_.memory_begin});
@@ -139,12 +148,20 @@ void Guard::used_lock(uint32_t lock, int value, bool is_acquire) {
   uses.is_irregular |= value != (is_acquire ? -1 : 1);
 }
 
-void Guard::called(uint32_t address) {
-  if (calls_.size() < kMaxCalls) calls_.push_back(address);
+void Guard::called(uint32_t address, uint32_t target) {
+  if (calls_.size() == kMaxCalls) return;
+  calls_.push_back(address);
+  payers_.push_back(payer_);
+  // The user cannot change the library, but can change the line that calls it.
+  const bool is_library = std::ranges::binary_search(library_functions_, target);
+  payer_ = is_library ? std::optional(payer_.value_or(address)) : std::nullopt;
 }
 
 void Guard::returned() {
-  if (!calls_.empty()) calls_.pop_back();
+  if (calls_.empty()) return;
+  calls_.pop_back();
+  payer_ = payers_.back();
+  payers_.pop_back();
 }
 
 }  // namespace heddle::debug

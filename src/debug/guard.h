@@ -42,7 +42,7 @@ class Guard final : public sim::CoreWatch {
   bool admit_stack_pointer(uint32_t value) override;
   void copied_unset(sim::InstructionPlace store, uint32_t to, uint32_t from) override;
   void used_lock(uint32_t lock, int value, bool is_acquire) override;
-  void called(uint32_t address) override;
+  void called(uint32_t address, uint32_t target) override;
   void returned() override;
 
  private:
@@ -67,6 +67,9 @@ class Guard final : public sim::CoreWatch {
   std::vector<std::optional<Region>> objects_;
   std::array<LockUses, 64> locks_;
   std::vector<uint32_t> calls_;
+  /// For a profile: the library's functions, by rising address, and the payer before each call.
+  std::vector<uint32_t> library_functions_;
+  std::vector<std::optional<uint32_t>> payers_;
   /// By word.
   std::unordered_map<uint32_t, Copy> copies_;
   std::optional<Violation> violation_;

@@ -19,6 +19,15 @@ class Tally {
     first.waited += cycles.waited;
   }
 
+  void charge(const ProgramSymbols& symbols, uint32_t call, const sim::BundleCycles& cycles) {
+    const std::span<const LineTable::Row> rows = symbols.lines.rows_at(call);
+    const auto row = std::ranges::find(rows, kCallSlot, &LineTable::Row::slot);
+    sim::BundleCycles& line = line_of(symbols, call, row != rows.end() ? &*row : nullptr);
+    line.issued += cycles.issued;
+    line.stalled += cycles.stalled;
+    line.waited += cycles.waited;
+  }
+
   std::vector<ProfileLine> sorted() const {
     std::vector<ProfileLine> lines;
     for (const auto& [key, line] : lines_) {
@@ -52,9 +61,11 @@ std::vector<ProfileLine> profile_by_line(const Atlas& atlas, const Guards& guard
   Tally tally;
   for (const auto& [tile, guard] : guards) {
     const std::vector<sim::BundleCycles>& bundles = guard.cycles_by_half_address();
+    const std::vector<sim::BundleCycles>& charges = guard.charges_by_half_address();
+    const ProgramSymbols& symbols = atlas.symbols(*atlas.worker_at(tile));
     for (uint32_t half = 0; half < bundles.size(); ++half) {
-      if (bundles[half].issued == 0) continue;
-      tally.add(atlas.symbols(*atlas.worker_at(tile)), 2 * half, bundles[half]);
+      if (bundles[half].issued != 0) tally.add(symbols, 2 * half, bundles[half]);
+      if (charges[half].issued != 0) tally.charge(symbols, 2 * half, charges[half]);
     }
   }
   return tally.sorted();

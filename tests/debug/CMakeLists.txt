@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
 heddle_test(debug
-  SOURCES text_test.cpp
+  SOURCES faults_test.cpp insight_test.cpp text_test.cpp
   USES nlohmann_json::nlohmann_json)
 add_dependencies(debug_test heddle)

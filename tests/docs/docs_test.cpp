@@ -3,7 +3,8 @@
 // Each page has a scratch folder, with `examples` in it and this build's programs on the PATH.
 //
 //   ```cpp file=a.cpp          any block that names a file writes it, for the commands after it
-//   ```console                 a line that starts with "$ " is a command for bash, and goes on after a
+//   ```console                 a line that starts with "$ " is a command for bash, and goes on
+//   after a
 //                              backslash; the lines up to the next are its output and its errors
 //   ```console figures=vary    numbers, and the spaces that align them, need not match
 //   ```console skip            for commands that cannot run here
@@ -78,7 +79,8 @@ class PageRun {
     page_ = lines_of(must(read_text_file(path_)));
     while (next_ < page_.size()) {
       const std::string& line = keep_line();
-      if (line.starts_with(kFence)) run_block(split(std::string_view(line).substr(kFence.size()), ' '));
+      if (line.starts_with(kFence))
+        run_block(split(std::string_view(line).substr(kFence.size()), ' '));
     }
     if (updates_) must(write_file(path_, bytes_of(join(updated_, "\n") + "\n")));
   }
@@ -116,15 +118,18 @@ class PageRun {
 
     const std::string script = fmt::format("cd \"$1\" && PATH=$2:$PATH && exec 2>&1\n(exit {})\n{}",
                                            status_, command.substr(kPrompt.size()));
-    const ProcessResult result =
-        run_process({"env", "NO_COLOR=1", "bash", "-c", script, "bash", scratch_.path(""), build_path("bin")});
+    const ProcessResult result = run_process(
+        {"env", "NO_COLOR=1", "bash", "-c", script, "bash", scratch_.path(""), build_path("bin")});
     status_ = result.status;
     EXPECT_TRUE(status_ == 0 || contains(result.out, "error")) << command << "\n" << result.out;
 
     const Lines actual = lines_of(result.out);
     const bool is_right = matches(expected, actual, figures_vary);
-    EXPECT_TRUE(is_right || updates_) << command << "\nprints:\n" << result.out << "and not:\n" << join(expected, "\n");
-    const Lines& kept = is_right && std::ranges::count(expected, kAnyLines) != 0 ? expected : actual;
+    EXPECT_TRUE(is_right || updates_) << command << "\nprints:\n"
+                                      << result.out << "and not:\n"
+                                      << join(expected, "\n");
+    const Lines& kept =
+        is_right && std::ranges::count(expected, kAnyLines) != 0 ? expected : actual;
     updated_.insert(updated_.end(), kept.begin(), kept.end());
   }
 
@@ -155,9 +160,11 @@ TEST_P(Page, ShowsWhatItsCommandsPrint) {
   PageRun(GetParam(), std::getenv("HEDDLE_UPDATE_TESTS") != nullptr).run();
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Page, ::testing::ValuesIn(pages_with_commands()), [](const auto& test) {
-  return test_name_of(test.param.substr(0, test.param.rfind('/'))) + "_" + test_name_of(test.param);
-});
+INSTANTIATE_TEST_SUITE_P(All, Page, ::testing::ValuesIn(pages_with_commands()),
+                         [](const auto& test) {
+                           return test_name_of(test.param.substr(0, test.param.rfind('/'))) + "_" +
+                                  test_name_of(test.param);
+                         });
 
 TEST(Matching, OnlyFiguresMayVary) {
   const Lines expected = {" 9.5%  1,024  a.cpp:3", "...", "end"};

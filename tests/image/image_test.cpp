@@ -33,6 +33,31 @@ Executable sample() {
       .plan_json = "{}\n"};
 }
 
+/// And those that came with version 2.
+Executable full_sample() {
+  using Kind = ProgramSymbols::Object::Kind;
+  Executable executable = sample();
+  executable.parameters[0].shape = {2, 12};
+  executable.patches.push_back({Executable::PatchKind::kValue, 16, 1, 0});
+  executable.patches.push_back({Executable::PatchKind::kAddress, 24, Executable::kLogBuffer, 0});
+  executable.transfers.push_back(
+      {Executable::kLogBuffer, true, Executable::Length::kWhole, 0, 64, 64});
+  executable.logs = {{{0, 2}, 0x100, 64}};
+  executable.symbols = {.workers = {{{0, 2}, "blend", 1, 0}},
+                        .buffers = {{{0, 2}, "x", 0, 32, 64, 2, 4, 2}},
+                        .channels = {{{0, 2}, true, 1, "x"}}};
+  executable.programs[0].symbols = {
+      .lines = {{"a.cpp", "b.h"}, {{0, 2, 0, 300, 5}, {0, 3, 0, 1, 1}, {2, 0, 1, 7, 200}}},
+      .functions = {{"blend", 0, 4}},
+      .objects = {{Kind::kLocal, "sums", 0, 0x70200, 16}},
+      .accesses = {{0, 2, 0}},
+      .memory_begin = 0x70100,
+      .memory_end = 0x70210,
+      .stack_begin = 0x70180,
+      .stack_end = 0x70200};
+  return executable;
+}
+
 void mend_checksum(Bytes& bytes) {
   Bytes covered = bytes;
   covered.erase(covered.begin() + kChecksumPosition, covered.begin() + kChecksumPosition + 4);
@@ -43,6 +68,24 @@ void mend_checksum(Bytes& bytes) {
 TEST(Image, VersionOneStillOpens) {
   const Bytes kept = must(read_file(source_path("tests/image/version-1.xdna")));
   EXPECT_EQ(write_image(must(read_image(kept))), write_image(sample()));
+}
+
+TEST(Image, VersionTwoStaysAsItWas) {
+  const Bytes kept = must(read_file(source_path("tests/image/version-2.xdna")));
+  EXPECT_EQ(write_image(full_sample()), kept);
+  EXPECT_EQ(write_image(must(read_image(kept))), kept);
+}
+
+TEST(Image, OtherToolsReadItsLines) {
+  const std::string path = source_path("tests/image/version-2.xdna");
+  EXPECT_TRUE(contains(run_process({"llvm-dwarfdump-19", "--verify", path}).out, "No errors"));
+  EXPECT_TRUE(contains(run_process({"llvm-dwarfdump-19", "--lookup=1", path}).out,
+                       "file 'a.cpp', line 300, column 5"));
+  EXPECT_TRUE(contains(run_process({"llvm-dwarfdump-19", "--lookup=2", path}).out,
+                       "file 'b.h', line 7, column 200"));
+  const ProcessResult decoded = run_process({"readelf", "--debug-dump=decodedline,info", path});
+  EXPECT_EQ(decoded.err, "");
+  EXPECT_TRUE(contains(decoded.out, " 300 "));
 }
 
 TEST(Image, ReadelfReadsIt) {
@@ -103,7 +146,7 @@ TEST(Image, RecordsThatPointNowhereAreRefused) {
 
 TEST(Image, RandomDamageBehindAGoodChecksumGivesAnErrorOrAnImageThatReadsBack) {
   std::mt19937 random(1);
-  const Bytes whole = write_image(sample());
+  const Bytes whole = write_image(full_sample());
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     Bytes bytes = whole;

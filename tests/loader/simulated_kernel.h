@@ -4,6 +4,7 @@
 #include "common/testing.h"
 #include "compiler/handles.h"
 #include "device/handles.h"
+#include "heddle/debug.h"
 #include "loader/handles.h"
 
 namespace heddle::testing {
@@ -46,8 +47,10 @@ class SimulatedKernel {
   }
 
   Result<OwnedInvocation> bind(const std::vector<heddle_argument>& arguments) {
-    return create_owned<OwnedInvocation>(heddle_invocation_create, kernel_.get(), arguments.data(),
-                                         arguments.size());
+    auto invocation = HEDDLE_TRY(create_owned<OwnedInvocation>(
+        heddle_invocation_create, kernel_.get(), arguments.data(), arguments.size()));
+    HEDDLE_TRY(from_c_error(heddle_invocation_set_debug(invocation.get(), HEDDLE_DEBUG_CHECKS)));
+    return invocation;
   }
 
  private:

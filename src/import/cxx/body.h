@@ -273,6 +273,8 @@ class BodyImporter {
 
   // messages.cpp
 
+  /// Ends the run with this error.
+  void fail(std::string_view text);
   std::optional<Value> message_builtin(const clang::CallExpr* expr, llvm::StringRef name);
   void print_formatted(llvm::ArrayRef<const Expr*> arguments);
   Value message_argument(const Expr* expr, ir::Type wanted);

@@ -194,7 +194,11 @@ std::optional<Value> BodyImporter::compiler_builtin(const CallExpr* expr, String
     if (expr->getNumArgs() > 1) discard(expr->getArg(1));
     return value;
   }
-  if (is_contained<StringRef>({"unreachable", "trap", "abort"}, name)) {
+  if (name == "trap" || name == "abort") {
+    fail(name == "trap" ? "the program reached a trap" : "the program called abort()");
+    return Value();
+  }
+  if (name == "unreachable") {
     builder_.create(Opcode::kUnreachable);
     return Value();
   }

@@ -31,13 +31,16 @@ bool is_standard_stream(const Expr* expr) {
 
 }  // namespace
 
+void BodyImporter::fail(std::string_view text) {
+  emit_message(builder_, Opcode::kFail, as_format(text));
+  builder_.create(Opcode::kUnreachable);
+}
+
 std::optional<Value> BodyImporter::message_builtin(const CallExpr* expr, StringRef name) {
   llvm::ArrayRef<const Expr*> arguments(expr->getArgs(), expr->getNumArgs());
   if (arguments.empty()) return {};
   if (name == "__assert_fail") {
-    const std::string condition = arguments[0]->tryEvaluateString(ast_).value_or("");
-    emit_message(builder_, Opcode::kFail, "assertion failed: " + as_format(condition));
-    builder_.create(Opcode::kUnreachable);
+    fail("assertion failed: " + arguments[0]->tryEvaluateString(ast_).value_or(""));
     return Value();
   }
   if (name == "putchar" ||

@@ -71,7 +71,7 @@ Next guard_stack(const Operation* operation, CoreState& state) {
 }
 
 Next note_call(const Operation* operation, CoreState& state) {
-  state.watch->called(operation->immediate);
+  state.watch->called(operation->immediate, state.target);
   return next(operation, state);
 }
 

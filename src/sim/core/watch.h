@@ -58,18 +58,22 @@ class CoreWatch {
   /// With the core's own numbers, once it has been granted.
   virtual void used_lock(uint32_t lock, int value, bool is_acquire) = 0;
   /// After the delay slots of the call at `address`, and after those of a return.
-  virtual void called(uint32_t address) = 0;
+  virtual void called(uint32_t address, uint32_t target) = 0;
   virtual void returned() = 0;
 
   /// Bundles are at even addresses. Empty unless cycles are watched.
   const std::vector<BundleCycles>& cycles_by_half_address() const { return cycles_; }
+  /// Likewise, those that were charged to the call at each address.
+  const std::vector<BundleCycles>& charges_by_half_address() const { return charges_; }
 
   // The rest is for the simulator.
 
   void begin(Watching watching, size_t program_bytes) {
     ranges_.assign(site_of({static_cast<uint32_t>(program_bytes) + 2}), {});
     admitted_.clear();
-    if (watching == Watching::kCycles) cycles_.resize(program_bytes / 2 + 1);
+    if (watching != Watching::kCycles) return;
+    cycles_.resize(program_bytes / 2 + 1);
+    charges_.resize(cycles_.size());
   }
 
   /// A dense number for an instruction in one of the first four slots, which reach memory.
@@ -92,16 +96,21 @@ class CoreWatch {
 
   /// Null unless cycles are watched.
   BundleCycles* cycles_at(uint32_t address) {
-    return address / 2 < cycles_.size() ? &cycles_[address / 2] : nullptr;
+    if (address / 2 >= cycles_.size()) return nullptr;
+    return payer_ ? &charges_[*payer_ / 2] : &cycles_[address / 2];
   }
 
  protected:
   ~CoreWatch() = default;
 
+  /// While it is set, cycles count for the call at this address, and not for their own bundles.
+  std::optional<uint32_t> payer_;
+
  private:
   std::vector<AddressRange> ranges_;
   std::vector<uint32_t> admitted_;
   std::vector<BundleCycles> cycles_;
+  std::vector<BundleCycles> charges_;
 };
 
 }  // namespace heddle::sim
