@@ -90,6 +90,8 @@ HEDDLE_API heddle_error* heddle_invocation_submit(heddle_invocation* invocation)
 /* Returns NULL once the outputs are readable. After a time-out it is still in flight. */
 HEDDLE_API heddle_error* heddle_invocation_wait(heddle_invocation* invocation,
                                                 uint64_t timeout_milliseconds);
+/* Whether its last submission has ended, well or badly. Never blocks. */
+HEDDLE_API bool heddle_invocation_finished(heddle_invocation* invocation);
 
 /* The rest describe the last submission, once a wait for it has succeeded. */
 

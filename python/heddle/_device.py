@@ -71,10 +71,9 @@ class Device:
 
 
 def _wait(invocation: Handle) -> None:
-    submission = _native.get("invocation_submission", invocation)
     while error := _native.get("invocation_wait", invocation, _WAIT_MILLISECONDS):
         _native.get("error_free", error)
-        if _native.get("submission_finished", submission):
+        if _native.get("invocation_finished", invocation):
             return _native.call("invocation_wait", invocation, 0)
 
 

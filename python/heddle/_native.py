@@ -79,7 +79,7 @@ _SIGNATURES: dict[str, list[Any]] = {
     "device_get_info": [POINTER(DeviceInfo), _HANDLE],
     "buffer_create": [_ERROR, _HANDLE, c_uint64, _OUT],
     "buffer_data": [c_void_p, _HANDLE],
-    "submission_finished": [c_bool, _HANDLE],
+    "invocation_finished": [c_bool, _HANDLE],
     "submission_get_stats": [POINTER(SubmissionStats), _HANDLE],
     "submission_get_tile": [POINTER(TileStats), _HANDLE, c_size_t],
     "image_open": [_ERROR, c_char_p, c_size_t, _OUT],

@@ -13,12 +13,21 @@ namespace {
 volatile int is_interrupted = 0;
 std::atomic<bool> is_stoppable = false;
 
+[[noreturn]] void exit_with(std::string_view message) {
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, message.data(), message.size());
+  ::_exit(1);
+}
+
 void on_interrupt(int /*signal*/) {
   __atomic_store_n(&is_interrupted, 1, __ATOMIC_RELAXED);
   if (is_stoppable) return;
-  constexpr std::string_view kMessage = "error: the run was interrupted\n";
-  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, kMessage.data(), kMessage.size());
-  ::_exit(1);
+  exit_with("error: the run was interrupted\n");
+}
+
+void on_bad_access(int /*signal*/) {
+  exit_with(
+      "error: the kernel reached outside its memory\n"
+      "hint: --device sim or --device interp finds the line\n");
 }
 
 }  // namespace
@@ -28,6 +37,10 @@ void catch_interrupts() {
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+void catch_bad_accesses() {
+  for (const int signal : {SIGSEGV, SIGBUS}) std::signal(signal, on_bad_access);
 }
 
 Stoppable::Stoppable() { is_stoppable = true; }

@@ -6,6 +6,9 @@ namespace heddle::cli {
 /// From now on, SIGINT and SIGTERM end the process with a message, unless a Stoppable exists.
 void catch_interrupts();
 
+/// The same for SIGSEGV and SIGBUS. A software Vulkan driver runs kernels in this process.
+void catch_bad_accesses();
+
 /// While one exists, those signals only set its flag, for a run that watches it and stops itself.
 class Stoppable {
  public:

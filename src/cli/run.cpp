@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/insight.h"
 #include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/sources.h"
 #include "device/handles.h"
 #include "loader/handles.h"
@@ -73,6 +74,21 @@ Result<std::string> default_device(const heddle_image* image) {
   return Error("heddle has no device for the target {}", target);
 }
 
+/// `timeout` is in milliseconds, and 0 means none.
+Status wait(heddle_invocation* invocation, const char* device, uint64_t timeout) {
+  Progress progress;
+  for (uint64_t left = timeout != 0 ? timeout : HEDDLE_WAIT_FOREVER; left > 0;) {
+    const uint64_t slice = std::min<uint64_t>(left, Progress::kInterval.count());
+    if (from_c_error(heddle_invocation_wait(invocation, slice)).ok()) return {};
+    if (heddle_invocation_finished(invocation)) {
+      return from_c_error(heddle_invocation_wait(invocation, 0));
+    }
+    left -= slice;
+    progress.show(fmt::format("heddle: running on {}", device));
+  }
+  return Error("the device did not finish within {} ms", timeout).hint("--timeout sets that limit");
+}
+
 class Run {
  public:
   Sources sources;
@@ -82,8 +98,6 @@ class Run {
   std::string stats;
   uint64_t max_cycles = 0;
   uint64_t threads = 0;
-  /// In milliseconds.
-  static constexpr uint64_t kUsualTimeout = 10000;
   uint64_t timeout = 0;
 
   Status run() {
@@ -186,12 +200,10 @@ class Run {
                               heddle_invocation* invocation) const {
     std::optional<Stoppable> stoppable;
     if (std::string_view(heddle_device_get_info(opened)->kind) == "sim") stoppable.emplace();
+    if (std::string_view(heddle_device_get_info(opened)->kind) == "vulkan") catch_bad_accesses();
     HEDDLE_TRY(insight.apply_to(invocation));
     HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation)));
-    // The simulator has a limit of its own, which does not depend on the host's speed.
-    const uint64_t usual =
-        heddle_device_get_info(opened)->modelled ? HEDDLE_WAIT_FOREVER : kUsualTimeout;
-    Status status = from_c_error(heddle_invocation_wait(invocation, timeout ? timeout : usual));
+    Status status = wait(invocation, heddle_device_get_info(opened)->name, timeout);
     stoppable.reset();
     HEDDLE_TRY(insight.report(invocation));
     Result<std::string> profile = insight.profile_text(image, invocation);
@@ -255,7 +267,7 @@ Command run_command() {
        run->sources.stack_option(),
        run->sources.log_option(),
        {"--stats", &run->stats, "FILE.json", "Write the bytes moved and the modelled cycles"},
-       {"--timeout", &run->timeout, "MS", "Give up after so many milliseconds (default 10000)"},
+       {"--timeout", &run->timeout, "MS", "Give up after so many milliseconds"},
        {"--max-cycles", &run->max_cycles, "N",
         "Stop the simulator after so many cycles, or the interpreter after so many steps"},
        {"--sim-threads", &run->threads, "N",

@@ -100,6 +100,10 @@ heddle_error* heddle_invocation_wait(heddle_invocation* invocation, uint64_t tim
   return c_api_call([&] { return invocation->invocation->wait(timeout_milliseconds); });
 }
 
+bool heddle_invocation_finished(heddle_invocation* invocation) {
+  return invocation->invocation->is_finished();
+}
+
 uint64_t heddle_invocation_result(const heddle_invocation* invocation, size_t index) {
   return invocation->invocation->result(index);
 }

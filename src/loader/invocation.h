@@ -33,6 +33,7 @@ class Invocation {
   Status bind(std::span<const heddle_argument> arguments);
   Status submit();
   Status wait(uint64_t timeout_milliseconds);
+  bool is_finished() { return !in_flight_ || heddle_submission_finished(submission_.get()); }
 
   uint64_t result(size_t index) const { return index < results_.size() ? results_[index] : 0; }
   virtual uint64_t bytes_moved(bool is_output) const = 0;

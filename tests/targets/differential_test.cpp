@@ -75,6 +75,7 @@ TEST_P(Machine, RunsRandomPipelines) {
     Call call;
     for (const PipelineText::Buffer& buffer : pipeline.buffers()) {
       Bytes& bytes = call.buffers.emplace_back(noise(buffer.bytes, seed));
+      if (bytes.empty()) call.values.push_back(0x9e3779b97f4a7c15 * (seed + call.buffers.size()));
       const size_t record_bytes = size_t{4} * buffer.sized_record_words;
       for (size_t at = 0; record_bytes > 0 && at < bytes.size(); at += record_bytes) {
         store_bytes<uint32_t>(&bytes[at],

@@ -57,6 +57,13 @@ TEST(Spirv, AFailedAssertionIsReportedAtItsLine) {
   EXPECT_TRUE(fails_with(run_on("vulkan", program, "f", {{Bytes()}, {3}}), "f.cpp:3:"));
 }
 
+TEST(Spirv, AWildPointerIsAnErrorAndNoSignal) {
+  const ScratchFolder scratch;
+  const std::string image = scratch.write("f.spv", module_of("void f(long at) { *(int*)at = 1; }"));
+  const ProcessResult result = run_heddle({"run", image, "--value", "16"});
+  EXPECT_EQ(result.status, 1) << result.err;
+}
+
 TEST(DispatchImage, AnyDamageIsRefused) {
   const std::string module = module_of("int f(int x) { return x + 1; }");
   must(open(module));
