@@ -261,13 +261,22 @@ TEST(CodeObject, IsWhatLlvmMakesOfOurAssembly) {
         program_of(random_pipeline(3).text())}) {
     const Bytes ours = object_of(program, false);
     const Bytes theirs = assemble(must(compile(program, Emit::kAssembly, false)), /*links=*/true);
-    EXPECT_TRUE(section_of(ours, ".text") == section_of(theirs, ".text"));
+
     EXPECT_EQ(text_of(section_of(ours, ".note")), text_of(section_of(theirs, ".note")));
 
     // The header up to where its tables lie, and the flags.
     EXPECT_EQ(to_hex({ours.data(), 40}), to_hex({theirs.data(), 40}));
     EXPECT_EQ(to_hex({&ours[48], 4}), to_hex({&theirs[48], 4}));
     const std::vector<Listing> listings = disassemble({ours, theirs});
+    ASSERT_EQ(section_of(ours, ".text").size(), section_of(theirs, ".text").size());
+    ASSERT_EQ(listings[0].lines.size(), listings[1].lines.size());
+    EXPECT_EQ(listings[0].constants, listings[1].constants);
+    for (size_t line = 1; line < listings[0].lines.size(); ++line) {
+      // The linker puts constant data at another distance.
+      const std::string& before = listings[0].lines[line - 1].text;
+      ASSERT_EQ(before, listings[1].lines[line - 1].text);
+      if (before.starts_with("s_getpc_b64 s")) line += 1;
+    }
     EXPECT_EQ(listings[0].descriptors, listings[1].descriptors);
     Bytes descriptors[] = {section_of(ours, ".rodata"), section_of(theirs, ".rodata")};
     size_t index = 0;
@@ -320,6 +329,14 @@ TEST(CodeObject, TakesValuesAndGivesResults) {
   arguments.values.resize(14, uint32_t(-5));
   EXPECT_EQ(must(launch(object, disassemble({object})[0], arguments)).results.at(0), uint64_t(-5));
   EXPECT_EQ(load_bytes<int>(data.data()), 4);
+}
+
+TEST(CodeObject, ReportsAFailedAssertion) {
+  const Bytes object =
+      object_of(program_of("#include <cassert>\nvoid f(int n) {\n  assert(n > 3);\n}", "f.cpp"));
+  const Listing listing = disassemble({object})[0];
+  must(launch(object, listing, {.values = {4}}));
+  EXPECT_TRUE(fails_with(launch(object, listing, {.values = {3}}), "f.cpp:3:"));
 }
 
 TEST(LowIr, ParsesBackToTheSameCode) {

@@ -133,6 +133,7 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
   runtime::replace_by_calls(module, lacks_operation);
   HEDDLE_TRY(dispatch::inline_into_kernels(module, plan));
   if (optimize && had_vectors) HEDDLE_TRY(transform::run_passes(module, "promote", passes));
+  dispatch::report_traps(module, plan);
   HEDDLE_TRY(dispatch::move_to_scratch(module, plan));
 
   const GpuMachine machine;
