@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/handles.h"
+#include "heddle/debug.h"
 #include "loader/handles.h"
 
 #ifdef HEDDLE_TARGET_AMDGPU
@@ -14,6 +15,7 @@ namespace {
 
 /// Far more than a program takes that the host ends within its time limit.
 constexpr uint64_t kMaxCycles = 4'000'000'000;
+constexpr uint64_t kTimeoutMilliseconds = 300'000;
 
 Result<OwnedProgram> read(const Subject& subject) {
   auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
@@ -64,8 +66,9 @@ Result<Bytes> execute(const Subject& subject, const heddle_program* program, hed
   }
   const auto invocation = HEDDLE_TRY(create_owned<OwnedInvocation>(
       heddle_invocation_create, kernel.get(), arguments.data(), arguments.size()));
+  HEDDLE_TRY(from_c_error(heddle_invocation_set_debug(invocation.get(), HEDDLE_DEBUG_CHECKS)));
   HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation.get())));
-  HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), HEDDLE_WAIT_FOREVER)));
+  HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), kTimeoutMilliseconds)));
   const auto* output = static_cast<const uint8_t*>(heddle_buffer_data(buffers.back().get()));
   return Bytes(output, output + subject.initial_output.size());
 }

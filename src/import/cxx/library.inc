@@ -100,6 +100,17 @@ static inline const char* __heddle_strpbrk(const char* text, const char* set) {
   return *text != 0 ? text : 0;
 }
 
+static inline char* __heddle_strtok(char* text, const char* separators) {
+  static char* rest;
+  if (!text) text = rest;
+  if (!text) return 0;
+  text += __heddle_strspn(text, separators);
+  rest = text + __heddle_strcspn(text, separators);
+  if (rest == text) return 0;
+  if (*rest != 0) *rest++ = 0;
+  return text;
+}
+
 /* <cctype>, in the "C" locale. */
 static inline int __heddle_isdigit(int c) { return (unsigned)c - '0' < 10; }
 static inline int __heddle_isupper(int c) { return (unsigned)c - 'A' < 26; }
@@ -127,13 +138,42 @@ __HEDDLE_DIVIDE(ldiv, long)
 __HEDDLE_DIVIDE(lldiv, long)
 #undef __HEDDLE_DIVIDE
 
-static inline long __heddle_atol(const char* text) {
-  while (__heddle_isspace(*text)) ++text;
-  const int is_negative = *text == '-';
-  unsigned long size = 0;
-  for (text += is_negative || *text == '+'; __heddle_isdigit(*text); ++text) size = size * 10 + (*text - '0');
-  return is_negative ? -size : size;
+static inline int __heddle_digit_value(int c) {
+  return __heddle_isdigit(c) ? c - '0' : __heddle_isalpha(c) ? (c | 32) - 'a' + 10 : 36;
 }
+
+static inline long __heddle_read_integer(const char* text, char** end, int base, int is_signed) {
+  const char* next = text;
+  while (__heddle_isspace(*next)) ++next;
+  const int is_negative = *next == '-';
+  next += is_negative || *next == '+';
+  if (base % 16 == 0 && base != 32 && next[0] == '0' && (next[1] | 32) == 'x' && __heddle_isxdigit(next[2])) {
+    next += 2;
+    base = 16;
+  }
+  if (base == 0) base = *next == '0' ? 8 : 10;
+  const unsigned long most = is_signed ? __LONG_MAX__ + (unsigned long)is_negative : -1;
+  unsigned long size = 0;
+  int overflows = 0;
+  for (int digit; (digit = __heddle_digit_value(*next)) < base; text = ++next) {
+    overflows |= __builtin_mul_overflow(size, (unsigned)base, &size);
+    overflows |= __builtin_add_overflow(size, (unsigned)digit, &size) || size > most;
+  }
+  if (end) *end = (char*)text;
+  return overflows ? most : is_negative ? -size : size;
+}
+
+#define __HEDDLE_READ(name, is_signed)                                              \
+  static inline long __heddle_##name(const char* text, char** end, int base) {      \
+    return __heddle_read_integer(text, end, base, is_signed);                       \
+  }
+__HEDDLE_READ(strtol, 1)
+__HEDDLE_READ(strtoll, 1)
+__HEDDLE_READ(strtoul, 0)
+__HEDDLE_READ(strtoull, 0)
+#undef __HEDDLE_READ
+
+static inline long __heddle_atol(const char* text) { return __heddle_strtol(text, 0, 10); }
 static inline long __heddle_atoll(const char* text) { return __heddle_atol(text); }
 static inline int __heddle_atoi(const char* text) { return __heddle_atol(text); }
 

@@ -339,18 +339,21 @@ void BodyImporter::construct(const LValue& object, const CXXConstructExpr* expr)
 Value BodyImporter::new_object(const CXXNewExpr* expr) {
   const FunctionDecl* allocator = expr->getOperatorNew();
   const bool is_placement = allocator->isReservedGlobalPlacementOperator();
-  if (expr->isArray() || expr->passAlignment() ||
-      (!is_placement && expr->shouldNullCheckAllocation()))
+  const Expr* init = expr->getInitializer();
+  // The initializer of an array has the array's type, if the length is constant.
+  const bool is_fixed = !expr->isArray() || (is_placement && (!init || (init->getType()->isConstantArrayType() &&
+                        (*expr->getArraySize())->isIntegerConstantExpr(ast_))));
+  if (is_placement && !is_fixed) refuse("arrays of variable length are not supported");
+  if (!is_fixed || expr->passAlignment() || (!is_placement && expr->shouldNullCheckAllocation())) {
     refuse_node(expr);
+  }
   ir::Values arguments;
   if (!is_placement)
     arguments.push_back(builder_.constant(ir::kI64, size_of(expr->getAllocatedType())));
   for (const Expr* placement : expr->placement_arguments())
     arguments.push_back(argument(placement));
   const Value address = is_placement ? arguments[0] : call_function(allocator, arguments);
-  if (const Expr* init = expr->getInitializer()) {
-    initialize(object_at(address, expr->getAllocatedType()), init);
-  }
+  if (init) initialize(object_at(address, expr->isArray() ? init->getType() : expr->getAllocatedType()), init);
   return address;
 }
 

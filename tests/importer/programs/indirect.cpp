@@ -146,4 +146,6 @@ CASE(function_objects) {
 CASE(own_allocators) {
   delete new Pooled{log, in[0]};
   LOG(Pooled::freed);
+  const uint32_t* words = new (Pooled::room) uint32_t[3]{in[1]};
+  LOG(words[0]), LOG(words[2]);
 }
