@@ -1,6 +1,7 @@
 // Objects as users meet them: linked with C by the host's compiler, and run on the device "cpu".
 #include <unistd.h>
 
+#include "common/dice.h"
 #include "common/process.h"
 #include "common/testing.h"
 #include "device/cpu/program.h"
@@ -139,6 +140,67 @@ TEST_F(X86, KeepsTheCallingConventionInEveryFormOfOutput) {
   EXPECT_EQ(link_and_run({caller, compile({source, "--emit", "asm"}, "text.s")}), kPrinted);
   const std::string low = compile({source, "--emit", "low"}, "low.loom");
   EXPECT_EQ(link_and_run({caller, compile({low}, "low.o")}), kPrinted);
+}
+
+/// Every class of System V, each as a type with `T make(long)` and `long fold(T)`.
+constexpr std::string_view kStructs = R"(
+  #define TYPE(name, members, made, folded)                     \
+    struct name members;                                        \
+    static name make(name*, long x) { return made; }            \
+    static long fold(const name& v) { return folded; }
+  #define LIST(...) {__VA_ARGS__}
+  TYPE(T0, { char a[3]; }, LIST({char(x), 2, char(x >> 8)}), v.a[0] + 3 * v.a[2])
+  TYPE(T1, { float a; float b; float c; }, LIST(x % 99 * 1.f, 2, x % 7 * 1.f), v.a + 3 * v.b + 5 * v.c)
+  TYPE(T2, { double a; int b; }, LIST(x % 999 * 1., int(x)), long(v.a) + 3L * v.b)
+  TYPE(T3, { int a; float b; double c; }, LIST(int(x), x % 9 * 1.f, x % 77 * 1.), v.a + long(v.b + 9 * v.c))
+  TYPE(T4, { long a; long b; }, LIST(x, x / 3), v.a - 5 * v.b)
+  TYPE(T5, { long a; double b; short c; }, LIST(x, 7, short(x)), v.a + long(v.b) * v.c)
+  TYPE(T6, { char a; [[gnu::packed]] int b; }, LIST(char(x), int(x)), v.a + 7L * v.b)
+  TYPE(T7, { alignas(16) long a; long b; long c; }, LIST(x, 1, x / 5), v.a + v.b - v.c)
+  TYPE(T8, { unsigned a : 5; float b; }, LIST(unsigned(x & 31), x % 5 * 1.f), v.a + long(v.b))
+  TYPE(T9, { long a; ~T9() {} }, LIST(x), v.a)
+  TYPE(T10, {}, {}, 1)
+  using T11 = signed char; using T12 = unsigned short; using T13 = long; using T14 = double;
+  template <typename T> static T make(T*, long x) { return T(x % 1000 * 99); }
+  static long fold(long v) { return v; }
+  #define MAKE(type, x) make((type*)0, x)
+)";
+
+TEST_F(X86, PassesStructsAsTheHostsCompilerDoes) {
+  Dice dice(1);
+  std::string callees(kStructs);
+  std::string callers(kStructs);
+  std::string calls;
+  for (int i = 0; i < 60; ++i) {
+    const std::string result = fmt::format("T{}", i % 15);
+    std::string parameters, sum = "1", arguments;
+    for (uint64_t k = 0, count = 1 + dice.below(12); k < count; ++k) {
+      const uint64_t type = dice.below(15);
+      parameters += fmt::format("{}T{} p{}", k == 0 ? "" : ", ", type, k);
+      arguments += fmt::format("{}MAKE(T{}, x + {})", k == 0 ? "" : ", ", type, dice.below(99999));
+      sum += fmt::format(" + {} * fold(p{})", k + 1, k);
+    }
+    const std::string head = fmt::format("extern \"C\" {} f{}({})", result, i, parameters);
+    callees += fmt::format("{} {{ return MAKE({}, {}); }}\n", head, result, sum);
+    callers += head + ";\n";
+    calls += fmt::format("*out++ = fold(f{}({}));\n", i, arguments);
+  }
+  callers += "extern \"C\" void call_all(long x, long* out) {" + calls + "}";
+  const std::string callee = scratch_.write("callee.cpp", callees);
+  const std::string caller = scratch_.write("caller.cpp", callers);
+  const std::string main = scratch_.write("main.c", R"(
+    #include <stdio.h>
+    void call_all(long, long*);
+    int main(void) {
+      long out[60];
+      call_all(1234, out);
+      for (int i = 0; i < 60; ++i) printf("%ld\n", out[i]);
+    })");
+  const std::string host_callee = link({"-c", "-O0", "-fno-exceptions", callee}, "host_callee.o");
+  const std::string host_caller = link({"-c", "-O0", "-fno-exceptions", caller}, "host_caller.o");
+  const std::string expected = link_and_run({main, host_caller, host_callee});
+  EXPECT_EQ(link_and_run({main, host_caller, compile({callee}, "callee.o")}), expected);
+  EXPECT_EQ(link_and_run({main, compile({caller}, "caller.o"), host_callee}), expected);
 }
 
 TEST_F(X86, ExportsAPipelineAsAFunction) {

@@ -341,8 +341,10 @@ Value BodyImporter::new_object(const CXXNewExpr* expr) {
   const bool is_placement = allocator->isReservedGlobalPlacementOperator();
   const Expr* init = expr->getInitializer();
   // The initializer of an array has the array's type, if the length is constant.
-  const bool is_fixed = !expr->isArray() || (is_placement && (!init || (init->getType()->isConstantArrayType() &&
-                        (*expr->getArraySize())->isIntegerConstantExpr(ast_))));
+  const bool is_fixed =
+      !expr->isArray() ||
+      (is_placement && (!init || (init->getType()->isConstantArrayType() &&
+                                  (*expr->getArraySize())->isIntegerConstantExpr(ast_))));
   if (is_placement && !is_fixed) refuse("arrays of variable length are not supported");
   if (!is_fixed || expr->passAlignment() || (!is_placement && expr->shouldNullCheckAllocation())) {
     refuse_node(expr);
@@ -353,7 +355,9 @@ Value BodyImporter::new_object(const CXXNewExpr* expr) {
   for (const Expr* placement : expr->placement_arguments())
     arguments.push_back(argument(placement));
   const Value address = is_placement ? arguments[0] : call_function(allocator, arguments);
-  if (init) initialize(object_at(address, expr->isArray() ? init->getType() : expr->getAllocatedType()), init);
+  if (init)
+    initialize(object_at(address, expr->isArray() ? init->getType() : expr->getAllocatedType()),
+               init);
   return address;
 }
 

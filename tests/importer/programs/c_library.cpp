@@ -24,8 +24,10 @@ CASE(string_searches) {
   LOG(std::strstr(text, "World") - text), LOG(std::strstr(text, "word") == nullptr);
   LOG(std::strrchr(text, 'o') - text), LOG(std::strpbrk(text, "W4") - text);
   LOG(std::strspn(text, "Hel")), LOG(std::strcspn(text, "?y")), LOG(std::atoi(text + 12));
-  for (char* word = std::strtok(text, ", "); word; word = std::strtok(nullptr, ", ")) LOG(word - text);
-  for (const char* number : {" -0x1fz", "0x", "077", "z", "9223372036854775808", "-99999999999999999999"}) {
+  for (char* word = std::strtok(text, ", "); word; word = std::strtok(nullptr, ", "))
+    LOG(word - text);
+  for (const char* number :
+       {" -0x1fz", "0x", "077", "z", "9223372036854775808", "-99999999999999999999"}) {
     char* end = nullptr;
     LOG(std::strtol(number, &end, 0)), LOG(end - number), LOG(std::strtoull(number, nullptr, 36));
   }
