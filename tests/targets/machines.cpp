@@ -123,8 +123,11 @@ Result<std::vector<Bytes>> run_through_clang(const OwnedProgram& program, const 
 Result<std::vector<Bytes>> emulate(const OwnedProgram& program, Call call, bool optimize) {
   const std::string bytes = HEDDLE_TRY(compile_for(program, "amdgpu", optimize));
   const Bytes object(bytes.begin(), bytes.end());
-  HEDDLE_TRY(launch(object, disassemble({object})[0],
-                    {{call.buffers.begin(), call.buffers.end()}, call.values}));
+  LaunchArguments arguments{.values = call.values};
+  for (Bytes& buffer : call.buffers) {
+    if (!buffer.empty()) arguments.buffers.emplace_back(buffer);
+  }
+  HEDDLE_TRY(launch(object, disassemble({object})[0], arguments));
   return call.buffers;
 }
 #endif
