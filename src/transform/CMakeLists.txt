@@ -7,5 +7,5 @@ heddle_library(transform
     promote_memory.cpp reduce_strength.cpp reducer.cpp remove_unused.cpp rewrite_arithmetic.cpp
     rewrite_conditions.cpp rewrite_memory.cpp rewrite_vectors.cpp
     rotate.cpp scalarize.cpp simplify_cfg.cpp ssa.cpp
-    system_v.cpp thread_jumps.cpp unroll.cpp whole_program.cpp
+    system_v.cpp thread_jumps.cpp unroll.cpp widen.cpp whole_program.cpp
   USES heddle_analysis)

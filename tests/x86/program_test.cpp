@@ -203,6 +203,34 @@ TEST_F(X86, PassesStructsAsTheHostsCompilerDoes) {
   EXPECT_EQ(link_and_run({main, compile({caller}, "caller.o"), host_callee}), expected);
 }
 
+TEST_F(X86, MovesAndFillsEverySizeAsTheCLibraryDoes) {
+  const std::string source = scratch_.write("moves.cpp", R"(
+    extern "C" void move(char* to, char* from, long size) { __builtin_memmove(to, from, size); }
+    extern "C" void fill(char* to, char byte, long size) { __builtin_memset(to, byte, size); })");
+  const std::string caller = scratch_.write("main.c", R"(
+    #include <stdio.h>
+    #include <string.h>
+    void move(char*, char*, long), fill(char*, char, long);
+    int main(void) {
+      int right = 0;
+      for (long size = 0; size < 600; ++size) {
+        for (long by = -40; by < 40; ++by) {
+          char ours[1500], theirs[1500];
+          for (int i = 0; i < 1500; ++i) ours[i] = theirs[i] = i * 7 + i / 256;
+          long to = 50 + (by == 39 ? 700 : by);
+          move(ours + to, ours + 50, size);
+          memmove(theirs + to, theirs + 50, size);
+          right += memcmp(ours, theirs, sizeof ours) == 0;
+          fill(ours + to, by, size);
+          memset(theirs + to, by, size);
+          right += memcmp(ours, theirs, sizeof ours) == 0;
+        }
+      }
+      printf("%d", right);
+    })");
+  EXPECT_EQ(link_and_run({caller, compile({source}, "moves.o")}), "96000");
+}
+
 TEST_F(X86, ExportsAPipelineAsAFunction) {
   const std::string object =
       compile({source_path("examples/mix/mix.cpp"), source_path("examples/mix/mix.loom")}, "mix.o");

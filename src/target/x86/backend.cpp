@@ -10,6 +10,7 @@
 #include "ir/observer.h"
 #include "target/x86/emitter.h"
 #include "target/x86/legalize.h"
+#include "target/x86/peephole.h"
 #include "target/x86/selection.h"
 
 namespace heddle::x86 {
@@ -133,6 +134,7 @@ Result<Object> emit_object(const ir::Module& module, Level level, std::string* l
     HEDDLE_TRY(low.verify(*source));
     codegen::Function& function = generated.emplace_back(machine);
     HEDDLE_TRY(generate(low, *source, callees, codegen::Effort::kFast, function));
+    improve_blocks(function, machine);
     emit_function(function, output);
     function.blocks = {};
     // A linker may put another function in the place of a public one.

@@ -54,6 +54,7 @@ class Emitter {
       tested_ = {};
       for (const Step& step : block_->instructions) emit(step);
     }
+    for (const Negation& negation : negations_) emit(negation);
     out_.finish();
   }
 
@@ -315,17 +316,26 @@ class Emitter {
     if (opcode.form != kIdiv) return out_.emit({.opcode = opcode, .rm = by});
 
     // The lowest number divided by -1 must wrap, where `idiv` would trap.
-    const Label divides = out_.add_label();
-    const Label done = out_.add_label();
+    const Negation& negation = negations_.emplace_back(Negation{out_.add_label(), out_.add_label(), opcode.bytes});
     out_.emit({.opcode = {kCmpImmediate, opcode.bytes}, .rm = by, .immediate = -1});
-    out_.jump_if(Condition::kNe, divides);
-    out_.emit({.opcode = {kNeg, opcode.bytes}, .rm = kRax});
-    clear(kRdx);
-    out_.jump(done);
-    out_.bind(divides);
+    out_.jump_if(Condition::kE, negation.start);
     out_.extend_accumulator(opcode.bytes);
     out_.emit({.opcode = opcode, .rm = by});
-    out_.bind(done);
+    out_.bind(negation.done);
+  }
+
+  /// A division by -1, which is rare, and so lies after the function's blocks.
+  struct Negation {
+    Label start;
+    Label done;
+    unsigned bytes;
+  };
+
+  void emit(const Negation& negation) {
+    out_.bind(negation.start);
+    out_.emit({.opcode = {kNeg, negation.bytes}, .rm = kRax});
+    clear(kRdx);
+    out_.jump(negation.done);
   }
 
   codegen::Function& function_;
@@ -335,6 +345,7 @@ class Emitter {
   const codegen::Block* block_ = nullptr;
   ir::Place place_;
   Tested tested_;
+  std::vector<Negation> negations_;
   std::bitset<kXmm15 + 1> saved_;
 };
 

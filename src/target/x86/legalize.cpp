@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/runtime.h"
+#include "target/x86/block_moves.h"
 #include "target/x86/selection.h"
 #include "target/x86/vectors/support.h"
 #include "transform/control_flow.h"
@@ -16,6 +17,8 @@ using ir::Value;
 using enum ir::Opcode;
 
 constexpr uint64_t kSignBit = uint64_t{1} << 63;
+/// Bounds the search among the uses of a value.
+constexpr size_t kMostSearched = 32;
 constexpr uint64_t kEachByte = UINT64_MAX / UINT8_MAX;
 
 bool lacks(const ir::Arithmetic& operation, Level level) {
@@ -33,17 +36,20 @@ class Expander {
 
   Status run() {
     transform::remove_unreachable_blocks(function_);
-    std::vector<ir::Op> moves;
     for (const ir::Block block : function_.blocks) {
-      for (const ir::Op handle : function_.ops(block)) {
+      for (ir::Op handle = function_[block].first; handle;) {
         const ir::OpData& op = function_[handle];
         build_.move_before(handle);
+        is_passed_[handle] = true;
+        if (op.opcode == kAdvance) extend_count(handle);
+        if (op.opcode == kRemSI || op.opcode == kRemUI) share_division(handle);
+        const ir::Op next = op.next;
         if (op.opcode == kAlloca) HEDDLE_TRY(expand_local(handle));
-        if (op.opcode == kCopy && op.has_flag(ir::kOverlap)) moves.push_back(handle);
+        if (op.opcode == kCopy || op.opcode == kFill) call_block_move(function_, handle);
         if (const Value result = expand(op)) function_.replace(handle, {result});
+        handle = next;
       }
     }
-    for (const ir::Op move : moves) expand_move(move);
     return {};
   }
 
@@ -138,47 +144,44 @@ class Expander {
     return {};
   }
 
-  /// `rep movsb` goes upward. Where that would overwrite its own source, loops go downward.
-  void expand_move(ir::Op handle) {
-    const ir::OpData& move = function_[handle];
-    if (function_.constant_bits(move.operands[2]).value_or(UINT64_MAX) <= kMostInlineBytes) return;
-    const Value to = move.operands[0];
-    const Value from = move.operands[1];
-    const ir::Block done = transform::split_after(function_, handle);
-    const ir::Block upward = function_.add_block();
-    const ir::Block downward = function_.add_block();
-    build_.move_before(handle);
-    Value left = build_.resize(move.operands[2], ir::kI64, false);
-    const Value end = build_.cast(kAddress, to, ir::kI64);
-    const Value distance = build_.binary(kSubI, end, build_.cast(kAddress, from, ir::kI64));
-    build_.cond_branch(build_.compare(Predicate::kUlt, distance, left), downward, upward);
-    function_.insert(handle, upward);
-    build_.move_to_end(upward);
-    build_.branch(done);
-
-    build_.move_to_end(downward);
-    for (const ir::Type type : {ir::kI64, ir::kI8}) {
-      const ir::Block test = function_.add_block();
-      const ir::Block step = function_.add_block();
-      const ir::Block after = function_.add_block();
-      build_.branch(test, {left});
-      left = function_.add_argument(test, ir::kI64);
-      build_.move_to_end(test);
-      const Value bytes = build_.constant(ir::kI64, type.bytes());
-      build_.cond_branch(build_.compare(Predicate::kUge, left, bytes), step, after);
-      build_.move_to_end(step);
-      const Value at = build_.binary(kSubI, left, bytes);
-      const Value word = build_.load(type, build_.advance(from, at, 1), ir::kUnaligned);
-      build_.store(word, build_.advance(to, at, 1), ir::kUnaligned);
-      build_.branch(test, {at});
-      build_.move_to_end(after);
+  /// One division gives both, so a remainder is worked out from a quotient that is there anyway.
+  void share_division(ir::Op handle) {
+    const ir::OpData& remainder = function_[handle];
+    const ir::Opcode wanted = remainder.opcode == kRemSI ? kDivSI : kDivUI;
+    const Value divisor = remainder.operands[1];
+    if (function_[divisor].uses.size() > kMostSearched) return;
+    for (const ir::Use use : function_[divisor].uses) {
+      const ir::OpData& quotient = function_[use.user];
+      if (quotient.opcode != wanted || quotient.block != remainder.block ||
+          quotient.operands != remainder.operands) {
+        continue;
+      }
+      // A later one does no harm here: the remainder would fault just as it does.
+      if (!is_passed_[use.user]) function_.move_before(use.user, handle);
+      is_passed_[use.user] = true;
+      const Value product = build_.binary(kMulI, quotient.result(), divisor);
+      function_.replace_uses(remainder.result(), build_.binary(kSubI, remainder.operands[0], product));
+      return;
     }
-    build_.branch(done);
+  }
+
+  /// Extends a count once, where it is made, and not at each access.
+  void extend_count(ir::Op advance) {
+    const Value count = function_[advance].operands[1];
+    if (function_.type(count) == ir::kI64 || function_.constant_bits(count)) return;
+    if (!extensions_[count]) {
+      const ir::ValueData& data = function_[count];
+      ir::Builder after(function_, data.op ? function_[data.op].next : function_[data.block].first);
+      extensions_[count] = after.cast(kExtSI, count, ir::kI64);
+    }
+    function_.set_operand(advance, 1, extensions_[count]);
   }
 
   ir::Function& function_;
   const Level level_;
   ir::Builder build_;
+  SideTable<ir::Op, bool> is_passed_;
+  SideTable<Value, Value> extensions_;
 };
 
 }  // namespace
@@ -190,9 +193,12 @@ Status legalize(ir::Module& module, Level level, bool optimize,
   }
   runtime::replace_by_calls(
       module, [level](const ir::Arithmetic& operation) { return lacks(operation, level); });
-  for (const auto& function : module.functions()) {
-    if (function->kind != ir::FunctionKind::kHigh || function->is_declaration()) continue;
-    HEDDLE_TRY(Expander(*function, level).run());
+  // The routines for copies and fills join the list, and are legal as they are.
+  const size_t count = module.functions().size();
+  for (size_t i = 0; i < count; ++i) {
+    ir::Function& function = *module.functions()[i];
+    if (function.kind != ir::FunctionKind::kHigh || function.is_declaration()) continue;
+    HEDDLE_TRY(Expander(function, level).run());
   }
   return {};
 }

@@ -49,6 +49,7 @@ class X86Machine final : public codegen::Machine {
   X86Machine(const X86Machine&) = delete;
   X86Machine& operator=(const X86Machine&) = delete;
 
+  Level level() const { return level_; }
   /// For an operation past kVectorConstant.
   const Row& row(codegen::OperationIndex operation) const { return rows_[operation]; }
 

@@ -25,18 +25,26 @@ Opcode store_opcode(ir::Type type) {
   return {kStore, type.bytes()};
 }
 
-/// Accesses of one size that cover some bytes. The last may overlap the one before it.
-struct Cover {
-  explicit Cover(uint64_t bytes) : step(std::min<uint64_t>(std::bit_floor(bytes), kXmmBytes)) {
-    for (uint64_t at = 0; at < bytes; at += step) offsets.push_back(std::min(at, bytes - step));
-  }
-
+struct Piece {
+  int64_t offset;
   /// None for 16 bytes.
-  ir::Type type() const { return ir::integer_type(8 * step); }
-
-  uint64_t step;
-  SmallVector<int64_t, kMostInlineBytes / kXmmBytes> offsets;
+  ir::Type type;
 };
+using Pieces = SmallVector<Piece, 12>;
+
+/// The accesses of a copy or a fill, if it is short. They do not overlap, so that the processor can
+/// hand each store straight to a later load.
+std::optional<Pieces> pieces_of(const ir::Function& function, const ir::OpData& op) {
+  const uint64_t bytes = function.constant_bits(op.operands[2]).value_or(UINT64_MAX);
+  if (bytes > kMostInlineBytes) return std::nullopt;
+  Pieces pieces;
+  for (uint64_t at = 0; at < bytes;) {
+    const uint64_t size = std::min<uint64_t>(std::bit_floor(bytes - at), kXmmBytes);
+    pieces.push_back({static_cast<int64_t>(at), ir::integer_type(8 * size)});
+    at += size;
+  }
+  return pieces;
+}
 
 class Selector {
  public:
@@ -218,41 +226,39 @@ class Selector {
     return false;
   }
 
-  std::optional<Cover> cover_of(Value size) const {
-    const uint64_t bytes = function_.constant_bits(size).value_or(UINT64_MAX);
-    return bytes <= kMostInlineBytes ? std::optional(Cover(bytes)) : std::nullopt;
-  }
-
   void repeat(Form form, const ir::OpData& op) {
     const ir::Values inputs = {operands_.use(op.operands[0]), operands_.use(op.operands[1])};
     low_.emit({form}, inputs, operands_.extended(op.operands[2], false, 8));
   }
 
   void select_copy(const ir::OpData& copy) {
-    const std::optional<Cover> cover = cover_of(copy.operands[2]);
-    if (!cover) return repeat(kRepMovsb, copy);
+    const std::optional<Pieces> pieces = pieces_of(function_, copy);
+    if (!pieces) return repeat(kRepMovsb, copy);
     const Address from = operands_.address(copy.operands[1]);
     const Address to = operands_.address(copy.operands[0]);
     ir::Values loaded;
-    for (const int64_t offset : cover->offsets) {
-      loaded.push_back(
-          low_.emit({load_opcode(cover->type())}, {}, from.plus(offset), {}, kXmm).result());
+    for (const auto [offset, type] : *pieces) {
+      ir::OpData& load = low_.emit({load_opcode(type)}, {}, from.plus(offset), {}, kXmm);
+      load.flags = copy.flags & ir::kVolatile;
+      loaded.push_back(load.result());
     }
     for (size_t i = 0; i < loaded.size(); ++i) {
-      low_.emit({store_opcode(cover->type())}, {loaded[i]}, to.plus(cover->offsets[i]));
+      low_.emit({store_opcode((*pieces)[i].type)}, {loaded[i]}, to.plus((*pieces)[i].offset));
     }
   }
 
   void select_fill(const ir::OpData& fill) {
-    const std::optional<Cover> cover = cover_of(fill.operands[2]);
+    const std::optional<Pieces> pieces = pieces_of(function_, fill);
     const std::optional<uint64_t> byte = function_.constant_bits(fill.operands[1]);
-    if (!cover || !byte) return repeat(kRepStosb, fill);
+    if (!pieces || !byte) return repeat(kRepStosb, fill);
     const auto word = static_cast<int64_t>(*byte * (UINT64_MAX / UINT8_MAX));
-    const Value pattern =
-        cover->type() ? low_.constant(word) : low_.vector_constant({word, word, word, word}, kXmm);
     const Address to = operands_.address(fill.operands[0]);
-    for (const int64_t offset : cover->offsets) {
-      low_.emit({store_opcode(cover->type())}, {pattern}, to.plus(offset));
+    Value wide;
+    Value narrow;
+    for (const auto [offset, type] : *pieces) {
+      if (!type && !wide) wide = low_.vector_constant({word, word, word, word}, kXmm);
+      if (type && !narrow) narrow = low_.constant(word);
+      low_.emit({store_opcode(type)}, {type ? narrow : wide}, to.plus(offset));
     }
   }
 

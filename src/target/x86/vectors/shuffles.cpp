@@ -155,6 +155,16 @@ class Gatherer {
 
 }  // namespace
 
-Node gather(Graph& graph, std::span<const Pick> picks) { return Gatherer(graph, picks).run(); }
+Node gather(Graph& graph, std::span<const Pick> picks) {
+  // Whole lanes of a broadcast are the same wherever they come from.
+  const NodeData& first = graph[picks[0].node];
+  const Form form = first.opcode.form;
+  bool is_in_place = first.kind == NodeData::Kind::kInstruction && form >= kPbroadcastb &&
+                     form <= kPbroadcastq && first.bytes >= picks.size();
+  for (size_t i = 0; is_in_place && i < picks.size(); ++i) {
+    is_in_place = picks[i].node == picks[0].node && (picks[i].byte - i) % first.reads == 0;
+  }
+  return is_in_place ? picks[0].node : Gatherer(graph, picks).run();
+}
 
 }  // namespace heddle::x86
