@@ -6,7 +6,6 @@
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
-#include "transform/widen.h"
 
 namespace heddle::transform {
 namespace {
@@ -185,8 +184,7 @@ bool narrow_addresses(Function& function) {
 }  // namespace
 
 bool narrow_integers(Function& function, const Preferences& preferences) {
-  if (!prepare_flat(function)) return false;
-  if (preferences.native_bits != kBits) return widen_indexes(function);
+  if (preferences.native_bits != kBits || !prepare_flat(function)) return false;
   const bool had_addresses = narrow_addresses(function);
   SmallVector<Value, 64> wide_values;
   function.walk([&](Op op) {
