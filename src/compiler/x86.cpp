@@ -68,9 +68,17 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
     // It is in the object anyway, so its kernel only calls it.
     entry.inlining = ir::Inlining::kNever;
   }
-  Result<DispatchPlan> plan = dispatch::add_kernels(module, entry, options.target);
-  // A function that no loader could call can still be linked.
-  if (!plan.ok()) return is_pipeline ? plan.take_error() : emit_library(module, options);
+  const std::string name(entry.name_text());
+  const bool is_low = entry.kind == ir::FunctionKind::kLow;
+  const ir::Function& called = is_low ? x86::add_high_caller(module, entry) : entry;
+  Result<DispatchPlan> plan = dispatch::add_kernels(module, called, options.target);
+  if (!plan.ok() && is_pipeline) return plan.take_error();
+  if (!plan.ok()) {
+    // A function that no loader could call can still be linked.
+    module.erase_functions_if([&](const ir::Function& each) { return is_low && &each == &called; });
+    return emit_library(module, options);
+  }
+  plan->entry = name;
   HEDDLE_TRY(lower_for_system_v(module, options));
   HEDDLE_TRY(dispatch::privatize_globals(module, *plan));
   if (is_pipeline) HEDDLE_TRY(dispatch::add_serial_entry(module, *plan));

@@ -38,9 +38,10 @@ class Widening {
     std::vector<Value> wanted;
     function_.walk([&](Op op) {
       const OpData& data = function_[op];
-      const bool extends = (data.opcode == kExtSI || data.opcode == kExtUI) &&
-                           function_.type(data.result()) == kI64;
-      if ((!extends && data.opcode != kAdvance) || function_.type(data.operands.back()) != kI32) return;
+      const bool extends =
+          (data.opcode == kExtSI || data.opcode == kExtUI) && function_.type(data.result()) == kI64;
+      if ((!extends && data.opcode != kAdvance) || function_.type(data.operands.back()) != kI32)
+        return;
       const size_t known = wanted.size();
       any_source(function_, data.operands.back(), kMostDepth, [&](const OpData& cast) {
         wanted.push_back(cast.operands[0]);
@@ -83,12 +84,14 @@ class Widening {
   }
 
   Value extend(Builder& builder, Value value, unsigned depth) const {
-    if (const auto number = function_.constant_signed(value)) return builder.constant(kI64, *number);
+    if (const auto number = function_.constant_signed(value))
+      return builder.constant(kI64, *number);
     if (!gains(value, depth)) return builder.cast(kExtSI, value, kI64);
     const OpData& op = function_[function_[value].op];
     if (op.opcode == kTruncI) return op.operands[0];
     const Value left = extend(builder, op.operands[0], depth - 1);
-    return builder.binary(op.opcode, left, extend(builder, op.operands[1], depth - 1), kNoSignedWrap);
+    return builder.binary(op.opcode, left, extend(builder, op.operands[1], depth - 1),
+                          kNoSignedWrap);
   }
 
   Function& function_;

@@ -248,6 +248,17 @@ TEST_F(X86, ExportsAPipelineAsAFunction) {
   EXPECT_EQ(link_and_run({caller, object}), "0 201285627");
 }
 
+TEST_F(X86, RunsLowIrThatAUserHasEdited) {
+  const std::string source = scratch_.write("f.cpp", R"(
+    extern "C" int f(float* out, float x, int n) { out[0] = x; return out[0] * n - 1234; })");
+  std::string text = must(read_text_file(compile({source, "--emit", "low"}, "f.loom")));
+  text.replace(text.find("subss"), 3, "add");
+  const ProcessResult result =
+      run_heddle({"run", scratch_.write("edited.loom", text), "--device", "cpu", "--out",
+                  scratch_.path("out") + ":4", "--value", "2.5", "--value", "-1000"});
+  EXPECT_EQ(result.out + result.err, "-1266\n");
+}
+
 TEST_F(X86, ReportsWhatAKernelDidWrong) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"p[0] = *(volatile int*)long(p[1]);", "'f' read through a null pointer"},

@@ -10,6 +10,9 @@ namespace heddle::x86 {
 Status select_instructions(ir::Module& module, Level level, bool optimize,
                            const transform::PassOptions& passes);
 
+/// Adds a private function of High IR that calls `low`, with the types that its classes stand for.
+ir::Function& add_high_caller(ir::Module& module, const ir::Function& low);
+
 /// Of every function and global of a module of Low IR, which is checked. If `listing` is not null,
 /// it gets the same as text for the GNU assembler.
 Result<Object> emit_object(const ir::Module& module, Level level, std::string* listing = nullptr);

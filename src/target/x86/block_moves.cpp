@@ -28,7 +28,8 @@ class RoutineWriter {
 
   void run() {
     if (!copies_) {
-      pattern_ = build_.binary(kMulI, build_.resize(from_, ir::kI64, false), UINT64_MAX / UINT8_MAX);
+      pattern_ =
+          build_.binary(kMulI, build_.resize(from_, ir::kI64, false), UINT64_MAX / UINT8_MAX);
     }
     finish_if(is_below(size_, 4), [&] {
       finish_if(is_below(size_, 1), [] {});
@@ -36,9 +37,8 @@ class RoutineWriter {
     });
     finish_if(is_below(size_, 8), [&] { store(load(ir::kI32, {number(0), from_end(4)})); });
     finish_if(is_below(size_, 17), [&] { store(load(ir::kI64, {number(0), from_end(8)})); });
-    finish_if(is_below(size_, kStepBytes + 1), [&] {
-      store(load(ir::kI64, {number(0), number(8), from_end(16), from_end(8)}));
-    });
+    finish_if(is_below(size_, kStepBytes + 1),
+              [&] { store(load(ir::kI64, {number(0), number(8), from_end(16), from_end(8)})); });
     if (copies_) {
       const Value end = build_.cast(kAddress, to_, ir::kI64);
       const Value distance = build_.binary(kSubI, end, build_.cast(kAddress, from_, ir::kI64));
@@ -80,8 +80,9 @@ class RoutineWriter {
   Words load(ir::Type type, const ir::Values& offsets) {
     Words words;
     for (const Value offset : offsets) {
-      words.push_back({offset, copies_ ? build_.load(type, build_.advance(from_, offset, 1), ir::kUnaligned)
-                                       : build_.resize(pattern_, type, false)});
+      words.push_back(
+          {offset, copies_ ? build_.load(type, build_.advance(from_, offset, 1), ir::kUnaligned)
+                           : build_.resize(pattern_, type, false)});
     }
     return words;
   }
@@ -151,7 +152,8 @@ void call_block_move(ir::Function& function, ir::Op op) {
   const ir::Name name = module.intern(copies ? "heddle.x86.move" : "heddle.x86.fill");
   if (!module.find_function(name)) RoutineWriter(module.add_function(name), copies).run();
   ir::Builder builder(function, op);
-  builder.call(name, {move.operands[0], move.operands[1], builder.resize(move.operands[2], ir::kI64, false)});
+  builder.call(name, {move.operands[0], move.operands[1],
+                      builder.resize(move.operands[2], ir::kI64, false)});
   function.erase(op);
 }
 

@@ -316,7 +316,8 @@ class Emitter {
     if (opcode.form != kIdiv) return out_.emit({.opcode = opcode, .rm = by});
 
     // The lowest number divided by -1 must wrap, where `idiv` would trap.
-    const Negation& negation = negations_.emplace_back(Negation{out_.add_label(), out_.add_label(), opcode.bytes});
+    const Negation& negation =
+        negations_.emplace_back(Negation{out_.add_label(), out_.add_label(), opcode.bytes});
     out_.emit({.opcode = {kCmpImmediate, opcode.bytes}, .rm = by, .immediate = -1});
     out_.jump_if(Condition::kE, negation.start);
     out_.extend_accumulator(opcode.bytes);

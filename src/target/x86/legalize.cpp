@@ -160,7 +160,8 @@ class Expander {
       if (!is_passed_[use.user]) function_.move_before(use.user, handle);
       is_passed_[use.user] = true;
       const Value product = build_.binary(kMulI, quotient.result(), divisor);
-      function_.replace_uses(remainder.result(), build_.binary(kSubI, remainder.operands[0], product));
+      function_.replace_uses(remainder.result(),
+                             build_.binary(kSubI, remainder.operands[0], product));
       return;
     }
   }

@@ -26,6 +26,14 @@ ir::Type Vocabulary::holding(ir::Type scalar) const {
   return type(scalar == ir::kF32 || scalar == ir::kF64 ? kFloat : kGeneral);
 }
 
+ir::Type Vocabulary::passing(ir::Type scalar, const ir::Function* function) const {
+  const bool may_be_entry =
+      function && !function->is_declaration() && (function->is_public || function->retain);
+  if (scalar.is_float()) return type(may_be_entry && scalar == ir::kF32 ? kSingle : kFloat);
+  if (!may_be_entry) return type(kGeneral);
+  return type(scalar == ir::kBuffer ? kPointer : scalar.bits() <= 32 ? kGeneral32 : kGeneral);
+}
+
 LowBuilder::LowBuilder(ir::Function& target, Vocabulary& words, Level machine_level)
     : function(target),
       vocabulary(words),

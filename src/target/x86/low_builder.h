@@ -49,9 +49,10 @@ class Vocabulary {
 
   ir::Name name(const Mnemonic& mnemonic);
   ir::Type type(RegisterClass register_class) const { return types_[register_class]; }
-  /// Of the register that holds a scalar within a function, and between functions.
+  /// Of the register that holds a scalar within a function.
   ir::Type holding(ir::Type scalar) const;
-  ir::Type passing(ir::Type scalar) const { return type(scalar.is_float() ? kFloat : kGeneral); }
+  /// Of that in which it passes to or from a function of High IR, which may be unknown.
+  ir::Type passing(ir::Type scalar, const ir::Function* function) const;
 
   const ir::Name move;
   const ir::Name global;

@@ -26,17 +26,22 @@ static_assert(kVectorRegisters[0] == kXmm0);
 constexpr std::span<const Register> kVectorArguments(kVectorRegisters, 8);
 constexpr Register kStringRegisters[] = {kRdi, kRcx, kRsi};
 
+constexpr codegen::RegisterClass scalar_class(RegisterClass which) {
+  const bool is_float = which == kFloat || which == kSingle;
+  using Registers = std::span<const Register>;
+  return {.name = kClassNames[which],
+          .members = is_float ? Registers(kVectorRegisters) : kGeneralRegisters,
+          .arguments = is_float ? kVectorArguments : kArguments,
+          .bytes = 8,
+          .results = is_float ? Registers(kVectorRegisters) : kResults};
+}
+
 constexpr codegen::RegisterClass kClasses[] = {
-    {.name = kClassNames[kGeneral],
-     .members = kGeneralRegisters,
-     .arguments = kArguments,
-     .bytes = 8,
-     .results = kResults},
-    {.name = kClassNames[kFloat],
-     .members = kVectorRegisters,
-     .arguments = kVectorArguments,
-     .bytes = 8,
-     .results = kVectorRegisters},
+    scalar_class(kGeneral),
+    scalar_class(kFloat),
+    scalar_class(kPointer),
+    scalar_class(kGeneral32),
+    scalar_class(kSingle),
     {.name = kClassNames[kXmm],
      .members = kVectorRegisters,
      .arguments = kVectorArguments,
@@ -155,7 +160,7 @@ void X86Machine::add_common_rows() {
   using enum codegen::CommonOperation;
   using enum codegen::Trait;
   const ClassSet vectors = any_vector(level_);
-  const ClassSet any = kAnyGeneral | vectors;
+  const ClassSet any = (1 << classes.size()) - 1;
   operations_.resize(kVectorConstant + 1);
   rows_.resize(operations_.size());
   operations_[kCopy] = {kMoveMnemonic, {any}, {any}};

@@ -13,9 +13,20 @@
 
 namespace heddle::x86 {
 
-/// The last three have the same registers, for values of 8, 16 and 32 bytes.
-enum RegisterClass : codegen::ClassIndex { kGeneral, kFloat, kXmm, kYmm, kRegisterClasses };
-inline constexpr std::string_view kClassNames[] = {"x86.gpr", "x86.float", "x86.xmm", "x86.ymm"};
+enum RegisterClass : codegen::ClassIndex {
+  kGeneral,
+  kFloat,
+  // The same two again. In the signature of an entry, they tell a loader what it is to pass.
+  kPointer,
+  kGeneral32,
+  kSingle,
+  // The registers of kFloat, for values of 16 and 32 bytes.
+  kXmm,
+  kYmm,
+  kRegisterClasses
+};
+inline constexpr std::string_view kClassNames[] = {
+    "x86.gpr", "x86.float", "x86.ptr", "x86.gpr32", "x86.single", "x86.xmm", "x86.ymm"};
 
 /// The stack pointer is a multiple of this at every call.
 constexpr unsigned kStackAlignment = 16;

@@ -90,7 +90,8 @@ class Improver {
     const bool only_reads = form.layout == Layout::kUnary || form.layout == Layout::kBinary ||
                             form.layout == Layout::kBlend || form.layout == Layout::kCompare;
     // Without VEX, memory would have to be aligned; and a slot holds no more than its value.
-    const bool is_whole = !form.uses_xmm() || (reload.immediates[1] >= row.mnemonic.opcode.bytes && form.is_vex(machine_.level()));
+    const bool is_whole = !form.uses_xmm() || (reload.immediates[1] >= row.mnemonic.opcode.bytes &&
+                                               form.is_vex(machine_.level()));
     if (row.has_address || !form.takes_memory || !only_reads || !is_whole ||
         std::ranges::count(user.operands, reg) != 1) {
       return false;

@@ -1,6 +1,7 @@
 #include "target/x86/selection.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "target/x86/arithmetic.h"
 #include "target/x86/vectors/selection.h"
@@ -72,7 +73,7 @@ class Selector {
       const int64_t numbers[] = {*local_bytes_, kStackAlignment};
       low_.builder.instruction(function_.module().intern(kFrameMnemonic), {}, {}, numbers);
     }
-    for (const Value parameter : function_.parameters()) receive(parameter);
+    receive(function_.parameters(), passing(function_.parameters(), &function_));
     return {};
   }
 
@@ -111,7 +112,7 @@ class Selector {
       case High::kInstruction:
       case High::kUnreachable: return {};
       case High::kBranch: pass_to_block(handle); return {};
-      case High::kReturn: pass_to_function(handle); return {};
+      case High::kReturn: pass(handle, passing(op.operands, &function_)); return {};
       case High::kCall: select_call(handle); return {};
       case High::kCondBranch: conditions_.select_branch(op); break;
       case High::kStore: select_store(op); break;
@@ -152,31 +153,53 @@ class Selector {
     }
   }
 
-  void pass_to_function(ir::Op op) {
-    for (size_t i = 0; i < function_[op].operands.size(); ++i) {
-      const Value value = function_[op].operands[i];
-      const Value reg = operands_.use(value);
-      function_.set_operand(op, i, is_half(function_.type(value)) ? low_.unary(kMovdIn, reg) : reg);
+  /// The registers of a signature, in which these High IR values pass.
+  ir::Types passing(const ir::Values& values, const ir::Function* callee) const {
+    ir::Types types;
+    for (const Value value : values) {
+      types.push_back(low_.vocabulary.passing(function_.type(value), callee));
+    }
+    return types;
+  }
+
+  Value move(Value value, ir::Type to) {
+    return function_[low_.builder.instruction(low_.vocabulary.move, {value}, {to})].result();
+  }
+
+  // System V passes a half in a vector register, and only the lowest byte of a truth value.
+
+  void pass(ir::Op op, const ir::Types& registers) {
+    for (size_t i = 0; i < registers.size(); ++i) {
+      const ir::Type type = function_.type(function_[op].operands[i]);
+      Value value = operands_.use(function_[op].operands[i]);
+      if (registers[i] != low_.vocabulary.holding(type)) value = move(value, registers[i]);
+      function_.set_operand(op, i, value);
     }
   }
 
-  /// System V passes a half in a vector register, and only the lowest byte of a truth value.
-  void receive(Value value) {
-    const ir::Type type = function_.type(value);
-    function_[value].type = low_.vocabulary.passing(type);
-    if ((type != ir::kI1 && !is_half(type)) || function_[value].uses.empty()) return;
-    const Value held = low_.unary(type == ir::kI1 ? Opcode(kMovzb, 4) : Opcode(kMovdOut), value);
-    function_.replace_uses(value, held);
-    function_.set_operand(function_[held].op, 0, value);
+  void receive(const ir::Values& values, const ir::Types& registers) {
+    for (size_t i = 0; i < registers.size(); ++i) {
+      const Value value = values[i];
+      const ir::Type type = std::exchange(function_[value].type, registers[i]);
+      const ir::Type held = low_.vocabulary.holding(type);
+      if ((type != ir::kI1 && held == registers[i]) || function_[value].uses.empty()) continue;
+      const Value moved = move(value, held);
+      function_.replace_uses(value, type == ir::kI1 ? low_.unary({kMovzb, 4}, moved) : moved);
+      function_.set_operand(function_[moved].op, 0, value);
+    }
   }
 
   void select_call(ir::Op handle) {
-    pass_to_function(handle);
     ir::OpData& call = function_[handle];
+    const ir::Function* callee = function_.module().find_function(call.symbol);
+    const bool is_low = callee && callee->kind == ir::FunctionKind::kLow &&
+                        callee->parameters().size() == call.operands.size() &&
+                        callee->result_types.size() == call.results.size();
+    pass(handle, is_low ? callee->types(callee->parameters()) : passing(call.operands, callee));
     call.opcode = High::kInstruction;
     call.mnemonic = function_.module().intern(kCallMnemonic);
     low_.builder.move_before(call.next);
-    for (const Value result : call.results) receive(result);
+    receive(call.results, is_low ? callee->result_types : passing(call.results, callee));
   }
 
   // Memory.
@@ -276,13 +299,13 @@ class Selector {
 Status select_function(ir::Function& function, Vocabulary& vocabulary, Level level) {
   if (function.is_declaration()) {
     for (const Value parameter : function.parameters()) {
-      function[parameter].type = vocabulary.passing(function.type(parameter));
+      function[parameter].type = vocabulary.passing(function.type(parameter), &function);
     }
   } else {
     HEDDLE_TRY(Selector(function, vocabulary, level).run());
     function.kind = ir::FunctionKind::kLow;
   }
-  for (ir::Type& type : function.result_types) type = vocabulary.passing(type);
+  for (ir::Type& type : function.result_types) type = vocabulary.passing(type, &function);
   for (uint32_t index = 0; index < function.value_count(); ++index) {
     ir::Type& type = function[Value{index}].type;
     if (type.kind() != ir::TypeKind::kRegister) type = vocabulary.holding(type);
