@@ -38,6 +38,11 @@ Guard::Guard(const Atlas& atlas, const Atlas::Worker& worker, bool is_strict)
                       symbols_.memory_end - symbols_.memory_begin});
 }
 
+void Guard::restart() {
+  locks_ = {};
+  while (!calls_.empty()) returned();
+}
+
 const Guard::Copy* Guard::copy_at(uint32_t address) const {
   const auto found = copies_.find(address / 4);
   return found != copies_.end() ? &found->second : nullptr;

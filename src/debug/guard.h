@@ -32,6 +32,9 @@ class Guard final : public sim::CoreWatch {
   /// Unless `is_strict`, it only follows the core.
   Guard(const Atlas& atlas, const Atlas::Worker& worker, bool is_strict);
 
+  /// The core leaves reset, perhaps not for the first time.
+  void restart();
+
   const std::optional<Violation>& violation() const { return violation_; }
   /// The program addresses of the calls that are under way, outermost first.
   std::span<const uint32_t> calls() const { return calls_; }

@@ -40,7 +40,9 @@ sim::Watching Session::watching() const {
 sim::CoreWatch* Session::watch_core(machine::Tile tile) {
   const Atlas::Worker* worker = atlas_.worker_at(tile);
   if (worker == nullptr) return nullptr;
-  return &guards_.try_emplace(tile, atlas_, *worker, choices_.checks).first->second;
+  Guard& guard = guards_.try_emplace(tile, atlas_, *worker, choices_.checks).first->second;
+  guard.restart();
+  return &guard;
 }
 
 void Session::examine(sim::Wreck wreck, const MemoryReader& read_memory) {

@@ -1,6 +1,7 @@
 #include "support/log.h"
 
 #include "support/format.h"
+#include "support/source_files.h"
 
 namespace heddle {
 namespace {
@@ -88,7 +89,10 @@ Result<LogContent> read_log(ByteSpan log) {
     content.text += HEDDLE_TRY(take_record(messages, rest));
   }
   if (header.failure != 0) {
-    const Message message = HEDDLE_TRY(read_message(messages, header.failure));
+    Message message = HEDDLE_TRY(read_message(messages, header.failure));
+    if (header.caller != 0 && is_library_file(message.location.file)) {
+      message.location = HEDDLE_TRY(read_message(messages, header.caller)).location;
+    }
     if (!message.format.arguments().empty()) return damaged();
     content.failure = Error(message.location, "{}", message.format.apply({}));
   }

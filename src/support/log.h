@@ -28,6 +28,8 @@ struct LogHeader {
   uint32_t lost = 0;
   /// The message of the first assertion that failed, or 0. No record follows it.
   uint32_t failure = 0;
+  /// If that is in a library: an empty message at the call from the user's own code, or 0.
+  uint32_t caller = 0;
 };
 
 /// Appends a message to the start of a log, and returns its offset.

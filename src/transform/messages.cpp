@@ -1,11 +1,13 @@
 #include "transform/messages.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
 #include "ir/builder.h"
 #include "support/format.h"
 #include "support/log.h"
+#include "support/source_files.h"
 
 namespace heddle::transform {
 namespace {
@@ -129,6 +131,8 @@ struct Site {
   Op op;
   /// Of its message in the log.
   uint32_t offset = 0;
+
+  const OpData& data() const { return (*function)[op]; }
 };
 
 void lower_print(const Site& site, LogFunctions& log) {
@@ -157,12 +161,22 @@ void lower_print(const Site& site, LogFunctions& log) {
   builder.call(log.finish_record(), {});
 }
 
-/// Leaves the function, with results that no one will use, if an assertion has failed.
-void return_if_failed(Builder& builder, const LogFunctions& log) {
+/// Puts a message's offset in a field of the header, unless an earlier one is there.
+void note_first(Builder& builder, const LogFunctions& log, size_t field, uint32_t offset) {
+  const Value earlier = log.read(builder, field);
+  const Value is_first = builder.compare(Predicate::kEq, earlier, builder.constant(kI32, 0));
+  builder.store(builder.select(is_first, builder.constant(kI32, offset), earlier),
+                log.field(builder, field));
+}
+
+/// Leaves the function, with results that no one will use, if an assertion has failed. `caller` is
+/// the message that marks this place, or 0.
+void return_if_failed(Builder& builder, const LogFunctions& log, uint32_t caller) {
   const Value failure = log.read(builder, offsetof(LogHeader, failure));
   const Op check =
       builder.if_else(builder.compare(Predicate::kNe, failure, builder.constant(kI32, 0)));
-  fill_region(builder, check, 0, [](Builder& failed, const Values&) {
+  fill_region(builder, check, 0, [&](Builder& failed, const Values&) {
+    if (caller != 0) note_first(failed, log, offsetof(LogHeader, caller), caller);
     Values results;
     for (const Type type : failed.function().result_types) {
       results.push_back(type == kBuffer
@@ -174,17 +188,8 @@ void return_if_failed(Builder& builder, const LogFunctions& log) {
   fill_region(builder, check, 1, [](Builder& sound, const Values&) { sound.yield(); });
 }
 
-void lower_failure(const Site& site, const LogFunctions& log) {
-  Builder builder(*site.function, site.op);
-  const Value first = log.read(builder, offsetof(LogHeader, failure));
-  const Value is_first = builder.compare(Predicate::kEq, first, builder.constant(kI32, 0));
-  builder.store(builder.select(is_first, builder.constant(kI32, site.offset), first),
-                log.field(builder, offsetof(LogHeader, failure)));
-  return_if_failed(builder, log);
-}
-
-/// Adds a check after each call that leads to one of the `failing` functions.
-void unwind_callers(const Module& module, std::vector<Name> failing, const LogFunctions& log) {
+/// The calls that lead to a `debug.fail` among `messages`.
+std::vector<Site> find_failing_calls(const Module& module, std::span<const Site> messages) {
   SideTable<Name, std::vector<Site>> calls;
   for (const auto& function : module.functions()) {
     function->walk([&](Op op) {
@@ -192,16 +197,20 @@ void unwind_callers(const Module& module, std::vector<Name> failing, const LogFu
       if (data.opcode == Opcode::kCall) calls[data.symbol].push_back({function.get(), op});
     });
   }
-  while (!failing.empty()) {
-    const std::vector<Site> sites = std::exchange(calls[failing.back()], {});
-    failing.pop_back();
-    for (const auto& [caller, call, offset] : sites) {
-      Builder builder(*caller, (*caller)[call].next);
-      builder.place = (*caller)[call].place;
-      return_if_failed(builder, log);
-      failing.push_back(caller->name);
-    }
+  std::vector<Site> found;
+  const auto add_calls_of = [&](const Function& function) {
+    for (const Site& call : std::exchange(calls[function.name], {})) found.push_back(call);
+  };
+  for (const Site& site : messages) {
+    if (site.data().opcode == Opcode::kFail) add_calls_of(*site.function);
   }
+  for (size_t next = 0; next < found.size(); ++next) add_calls_of(*found[next].function);
+  return found;
+}
+
+bool enters_library(const Module& module, const OpData& call) {
+  return !is_library_file(module.text(call.place.file)) &&
+         is_library_file(module.text(module.find_function(call.symbol)->place.file));
 }
 
 std::vector<Site> find_messages(const Module& module) {
@@ -243,34 +252,41 @@ Status lower_messages(Module& module, uint32_t record_bytes) {
   }
 
   Global& global = module.add_global(name);
-  global.place = (*sites.front().function)[sites.front().op].place;
+  global.place = sites.front().data().place;
   global.is_public = global.is_writable = true;
   global.alignment = kWordBytes;
   global.bytes.resize(sizeof(LogHeader));
-  bool prints = false;
-  for (Site& site : sites) {
-    const OpData& op = (*site.function)[site.op];
-    site.offset =
-        append_log_message(global.bytes, module.location(op.place), module.text(op.mnemonic));
-    prints |= op.opcode == Opcode::kPrint;
+  const auto add_message = [&](Site& site) {
+    site.offset = append_log_message(global.bytes, module.location(site.data().place),
+                                     module.text(site.data().mnemonic));
+  };
+  std::ranges::for_each(sites, add_message);
+  std::vector<Site> calls = find_failing_calls(module, sites);
+  for (Site& call : calls) {
+    if (enters_library(module, call.data())) add_message(call);
   }
+  const bool prints = std::ranges::any_of(sites, [](const Site& site) { return site.data().opcode == Opcode::kPrint; });
   const auto first = static_cast<uint32_t>(global.bytes.size());
   const uint32_t limit = first + (prints ? static_cast<uint32_t>(align_up(record_bytes, 4)) : 0);
   store_bytes(global.bytes.data(), LogHeader{.first_record = first, .end = first, .cursor = first});
   global.bytes.resize(limit + kWordBytes);
 
   LogFunctions log(module, name, limit);
-  std::vector<Name> failing;
+  for (const Site& call : calls) {
+    Builder builder(*call.function, call.data().next);
+    builder.place = call.data().place;
+    return_if_failed(builder, log, call.offset);
+  }
   for (const Site& site : sites) {
-    if ((*site.function)[site.op].opcode == Opcode::kPrint) {
+    if (site.data().opcode == Opcode::kPrint) {
       lower_print(site, log);
     } else {
-      lower_failure(site, log);
-      failing.push_back(site.function->name);
+      Builder builder(*site.function, site.op);
+      note_first(builder, log, offsetof(LogHeader, failure), site.offset);
+      return_if_failed(builder, log, 0);
     }
     site.function->erase(site.op);
   }
-  unwind_callers(module, std::move(failing), log);
   return {};
 }
 

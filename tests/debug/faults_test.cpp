@@ -3,6 +3,7 @@
 #include <csignal>
 #include <thread>
 
+#include "device/stand_in/preload.h"
 #include "support/file.h"
 #include "support/log.h"
 #include "workbench.h"
@@ -60,13 +61,17 @@ TEST_F(Faults, AWorkerMayNotReachTheNextSlotOfItsFlow) {
 
 TEST_F(Faults, AFaultInTheLibraryIsShownAtTheLineThatCalledIt) {
   constexpr char kSource[] = R"(#include <algorithm>
+    #include <array>
     extern "C" void f(int* out, int n) {
       std::fill(out, out + n, n);
+      *out = std::array{1, 2}.at(n);
     })";
   for (const Words& more : {Words{"-O0"}, {"-O2"}, {"--device", "interp"}}) {
     Words words = {"--out", output(8), "--value", "3"};
     words.insert(words.end(), more.begin(), more.end());
-    EXPECT_TRUE(fails_at(run_function(kSource, "f", words), 3, {"'out'"}));
+    EXPECT_TRUE(fails_at(run_function(kSource, "f", words), 4, {"'out'"}));
+    words[3] = "2";
+    EXPECT_TRUE(fails_at(run_function(kSource, "f", words), 5, {"out_of_range"}));
   }
 }
 
@@ -188,6 +193,15 @@ TEST_F(Printing, AFailedAssertionKeepsWhatCameBeforeAndWritesNoOutput) {
       fails_at(run_function(R"(extern "C" int f(int n) { if (n) __builtin_abort(); return 1; })",
                             "f", {"--value", "1"}),
                1, {"abort()"}));
+}
+
+TEST_F(Printing, TheLogComesHomeThroughTheDriver) {
+  const ProcessResult result = run_on_stand_in(
+      "heddle", {"run", "--device", "npu", "--value", "3",
+                 scratch.write("kernel.cpp", R"(#include <cassert>
+                   extern "C" void f(int n) { __builtin_printf("n is %d", n); assert(n == 2); })")});
+  EXPECT_EQ(result.out, "n is 3");
+  EXPECT_TRUE(fails_at(result, 2, {"assertion failed: n == 2", " 0 violations, 0 leaks"}));
 }
 
 TEST_F(Printing, AFullLogSaysHowMuchWasLost) {

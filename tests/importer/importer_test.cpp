@@ -273,7 +273,7 @@ TEST(Importer, RefusesWhatItCannotCompile) {
        "1:66: error: run-time type information"},
       {"void f(int* p) { delete p; }", "1:18: error: heap allocation is not supported"},
       {"static int g(); int f() { return g(); }", "1:34: error: 'g' is used but never defined"},
-      {"#include <stdio.h>\nvoid f() { puts(\"\"); }", "2:12: error: 'puts' is not available"},
+      {"#include <stdio.h>\nvoid f() { getchar(); }", "2:12: error: 'getchar' is not available"},
       {"void f(_Complex float* v) { *v += *v; }", "error: the type"},
       {"using V = char __attribute__((vector_size(8192))); void f(V* v) { *v += *v; }",
        "error: this vector has 8192 lanes"},

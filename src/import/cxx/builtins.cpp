@@ -137,7 +137,7 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
 
   const bool is_library = unit_.is_in_system_header(callee->getLocation());
   if (is_library && !definition && is_failure_report(callee)) {
-    builder_.create(Opcode::kUnreachable);
+    fail(fmt::format("the library called {}", std::string_view(name)));
     return Value();
   }
   // C++ declares `memchr` and its like as overloads, which Clang does not count as builtins.

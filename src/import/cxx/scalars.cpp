@@ -163,7 +163,7 @@ Value BodyImporter::scalar(const Expr* expr) {
     case Stmt::CXXThrowExprClass:
       // The library throws at a broken precondition, which we treat as a failed assertion.
       if (!unit_.is_in_system_header(location_)) break;
-      builder_.create(Opcode::kUnreachable);
+      fail("the library threw an exception");
       return {};
     case Stmt::DeclRefExprClass:
       // C does not count a function's name as an lvalue.
