@@ -265,7 +265,8 @@ Status lower_messages(Module& module, uint32_t record_bytes) {
   for (Site& call : calls) {
     if (enters_library(module, call.data())) add_message(call);
   }
-  const bool prints = std::ranges::any_of(sites, [](const Site& site) { return site.data().opcode == Opcode::kPrint; });
+  const bool prints = std::ranges::any_of(
+      sites, [](const Site& site) { return site.data().opcode == Opcode::kPrint; });
   const auto first = static_cast<uint32_t>(global.bytes.size());
   const uint32_t limit = first + (prints ? static_cast<uint32_t>(align_up(record_bytes, 4)) : 0);
   store_bytes(global.bytes.data(), LogHeader{.first_record = first, .end = first, .cursor = first});

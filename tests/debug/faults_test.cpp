@@ -197,8 +197,8 @@ TEST_F(Printing, AFailedAssertionKeepsWhatCameBeforeAndWritesNoOutput) {
 
 TEST_F(Printing, TheLogComesHomeThroughTheDriver) {
   const ProcessResult result = run_on_stand_in(
-      "heddle", {"run", "--device", "npu", "--value", "3",
-                 scratch.write("kernel.cpp", R"(#include <cassert>
+      "heddle",
+      {"run", "--device", "npu", "--value", "3", scratch.write("kernel.cpp", R"(#include <cassert>
                    extern "C" void f(int n) { __builtin_printf("n is %d", n); assert(n == 2); })")});
   EXPECT_EQ(result.out, "n is 3");
   EXPECT_TRUE(fails_at(result, 2, {"assertion failed: n == 2", " 0 violations, 0 leaks"}));
