@@ -362,7 +362,7 @@ Allocation allocate_registers(Function& function, ClassSet classes) {
   // Classes that are too full to spread.
   ClassSet crowded = 0;
   while (true) {
-    const Liveness liveness(function);
+    const Liveness liveness(function, classes);
     const LiveRanges live(function, liveness);
     const Usages usages(function, live, spiller);
     const std::vector<Register> order = choose_order(function, usages, classes);

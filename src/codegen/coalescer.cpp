@@ -55,7 +55,7 @@ class Coalescer {
       : function_(function),
         file_(function.machine.registers),
         classes_(classes),
-        live_(function, Liveness(function)) {
+        live_(function, Liveness(function, classes)) {
     homes_.reserve(function.virtuals.size());
     for (const VirtualRegister& each : function.virtuals) {
       homes_.push_back({each.whole, each.offset});

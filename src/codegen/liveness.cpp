@@ -18,17 +18,19 @@ struct Mentions {
     uint32_t readers = kNever;
   };
 
-  explicit Mentions(const Function& function) : heads(function.unit_count) {
+  Mentions(const Function& function, const Liveness& liveness) : heads(function.unit_count) {
     links.reserve(2 * size_t{function.unit_count});
     for (BlockIndex block = 0; block < function.blocks.size(); ++block) {
       for (const Instruction& instruction : function.blocks[block].instructions) {
         if (instruction.is_idle_copy()) continue;
         for (const Register reg : instruction.operands) {
+ if (!liveness.follows(function, reg)) continue;
           for (const Unit unit : function.units(reg)) {
             if (!starts_with(heads[unit].writers, block)) add(heads[unit].readers, block);
           }
         }
         for (const Register reg : instruction.results) {
+ if (!liveness.follows(function, reg)) continue;
           for (const Unit unit : function.units(reg)) add(heads[unit].writers, block);
         }
       }
@@ -58,9 +60,9 @@ bool has_any(std::span<const Unit> set, Units units) {
 
 }  // namespace
 
-Liveness::Liveness(const Function& function)
-    : in_(function.blocks.size()), out_(function.blocks.size()) {
-  const Mentions mentions(function);
+Liveness::Liveness(const Function& function, ClassSet classes)
+ : classes_(classes), in_(function.blocks.size()), out_(function.blocks.size()) {
+  const Mentions mentions(function, *this);
   const Predecessors predecessors = find_predecessors(function);
   std::vector<Unit> last_written(function.blocks.size(), kNever);
   std::vector<BlockIndex> pending;

@@ -10,7 +10,14 @@ namespace heddle::codegen {
 
 class Liveness {
  public:
-  explicit Liveness(const Function& function);
+  /// It leaves out the registers of other classes.
+  explicit Liveness(const Function& function, ClassSet classes = kAllClasses);
+
+  bool follows(const Function& function, Register reg) const {
+    if (classes_ == kAllClasses) return true;
+    const ClassIndex index = function.class_of(reg);
+    return index != kNoClass && (classes_ >> index & 1) != 0;
+  }
 
   /// Both in rising order.
   std::span<const Unit> live_in(BlockIndex block) const { return in_[block]; }
@@ -24,6 +31,7 @@ class Liveness {
   void add_live_in(BlockIndex block, Units units);
 
  private:
+  ClassSet classes_;
   std::vector<SmallVector<Unit, 12>> in_;
   std::vector<SmallVector<Unit, 12>> out_;
 };

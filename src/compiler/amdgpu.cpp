@@ -27,8 +27,9 @@ Status select(ir::Module& module, const Options& options) {
 
 /// The Low IR of a pipeline is several kernels, and so has no one entry.
 Result<std::string> emit_module(ir::Module& module, const Options& options) {
+  const bool is_low = amdgpu::has_plan(module);
   const DispatchPlan plan = HEDDLE_TRY(make_kernels(module, options));
-  return amdgpu::emit_kernels(module, plan, {options.optimize, options.emit == Emit::kAssembly});
+  return amdgpu::emit_kernels(module, plan, {options.optimize, options.emit == Emit::kAssembly, is_low});
 }
 
 Result<std::string> emit(ir::Module& module, ir::Function&, const Options& options) {

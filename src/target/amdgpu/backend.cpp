@@ -187,7 +187,7 @@ Result<std::string> emit_kernels(const ir::Module& module, const DispatchPlan& p
   std::vector<Kernel> kernels;
   for (const Dispatch& dispatch : plan.dispatches) {
     const ir::Function& source = *module.find_function(dispatch.kernel);
-    HEDDLE_TRY(verify_kernel(low, source));
+    if (options.may_be_edited || codegen::kChecksByDefault) HEDDLE_TRY(verify_kernel(low, source));
     HEDDLE_TRY(place_globals(source, constants, globals));
     kernels.push_back({dispatch.kernel, workgroup_size(dispatch.lanes)});
     if (Status made = generate(low, source, options.optimize, globals, kernels.back());

@@ -20,9 +20,11 @@ Result<DispatchPlan> load_plan(const ir::Module& module);
 struct EmitOptions {
   bool optimize = true;
   bool wants_assembly = false;
+  /// Whether the Low IR came from text, and so must be verified.
+  bool may_be_edited = true;
 };
 
-/// The bytes of the code object, or its assembly. The Low IR may have been edited.
+/// The bytes of the code object, or its assembly.
 Result<std::string> emit_kernels(const ir::Module& module, const DispatchPlan& plan,
                                  const EmitOptions& options);
 

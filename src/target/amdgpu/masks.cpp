@@ -90,7 +90,7 @@ class Masking {
   /// The wave's graph has paths that it never takes: past a block for lack of lanes, and then into
   /// one that only those lanes could reach. A value that they bypass is undefined on them.
   void mark_bypassed_values() {
-    const codegen::Liveness liveness(function_);
+    const codegen::Liveness liveness(function_, kScalarClasses);
     std::vector<codegen::Instruction>& entry = function_.blocks[0].instructions;
     for (size_t index = 0; index < function_.virtuals.size(); ++index) {
       const Register reg = codegen::kPhysicalRegisters + index;
