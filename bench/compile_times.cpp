@@ -10,6 +10,7 @@
 #include "bench/race.h"
 #include "compiler/handles.h"
 #include "support/file.h"
+#include "support/text.h"
 
 namespace heddle::bench {
 namespace {
@@ -32,6 +33,22 @@ struct Backend {
   /// What llc is given beside -O2.
   CommandLine peer_options;
 };
+
+/// For AMDGPU, llc wants each local in the private address space.
+std::string with_private_locals(std::string_view llvm_ir) {
+  std::string text;
+  for (const std::string_view line : split(llvm_ir, '\n')) {
+    const size_t at = line.find(" = alloca ");
+    if (at == std::string_view::npos) {
+      text.append(line).append("\n");
+      continue;
+    }
+    text += fmt::format(
+        "{0}.private{1}, addrspace(5)\n{0} = addrspacecast ptr addrspace(5) {0}.private to ptr\n",
+        line.substr(0, at), line.substr(at));
+  }
+  return text;
+}
 
 class Bench {
  public:
@@ -141,7 +158,13 @@ class Bench {
 
   /// Returns how many times faster we are.
   Result<double> race_llc(const Backend& backend, const char* name, const std::string& stem) const {
-    CommandLine peer{kLlc, "-O2", "-filetype=obj", stem + ".ll", "-o", out_ + ".o"};
+    std::string source = stem + ".ll";
+    if (std::string_view(backend.target) == "amdgpu") {
+      const std::string text = with_private_locals(HEDDLE_TRY(read_text_file(source)));
+      source = stem + ".amdgpu.ll";
+      HEDDLE_TRY(write_file(source, bytes_of(text)));
+    }
+    CommandLine peer{kLlc, "-O2", "-filetype=obj", source, "-o", out_ + ".o"};
     peer.insert(peer.end(), backend.peer_options.begin(), backend.peer_options.end());
     const CommandLine ours = compile({stem + ".loom"}, {"--target", backend.target, "-o", out_});
     const auto costs = HEDDLE_TRY(race({ours, peer}, kRounds));

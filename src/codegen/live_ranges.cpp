@@ -56,7 +56,7 @@ class RangeBuilder {
     const Operation& operation = function_.operation(instruction);
     for (size_t i = 0; i < instruction.operands.size(); ++i) {
       if (!liveness_.follows(function_, instruction.operands[i])) continue;
- const bool lasts = operation.is(kClobbersEarly) && operation.tied_result(i) < 0;
+      const bool lasts = operation.is(kClobbersEarly) && operation.tied_result(i) < 0;
       for (const Unit unit : function_.units(instruction.operands[i])) {
         uint32_t& end = ranges_[unit].back().end;
         end = std::max(end, position_ + (lasts ? 2 : 1));
@@ -71,8 +71,8 @@ class RangeBuilder {
     }
     for (const Register reg : instruction.results) {
       if (!liveness_.follows(function_, reg)) continue;
- const Units units = function_.units(reg);
- const bool keeps_value = keeps_bits(instruction);
+      const Units units = function_.units(reg);
+      const bool keeps_value = keeps_bits(instruction);
       std::array<uint32_t, kMaxWidth> values;
       for (unsigned i = 0; i < units.size(); ++i) {
         values[i] = keeps_value ? ranges_[function_.units(instruction.operands[0])[i]].back().value

@@ -24,13 +24,13 @@ struct Mentions {
       for (const Instruction& instruction : function.blocks[block].instructions) {
         if (instruction.is_idle_copy()) continue;
         for (const Register reg : instruction.operands) {
- if (!liveness.follows(function, reg)) continue;
+          if (!liveness.follows(function, reg)) continue;
           for (const Unit unit : function.units(reg)) {
             if (!starts_with(heads[unit].writers, block)) add(heads[unit].readers, block);
           }
         }
         for (const Register reg : instruction.results) {
- if (!liveness.follows(function, reg)) continue;
+          if (!liveness.follows(function, reg)) continue;
           for (const Unit unit : function.units(reg)) add(heads[unit].writers, block);
         }
       }
@@ -61,7 +61,7 @@ bool has_any(std::span<const Unit> set, Units units) {
 }  // namespace
 
 Liveness::Liveness(const Function& function, ClassSet classes)
- : classes_(classes), in_(function.blocks.size()), out_(function.blocks.size()) {
+    : classes_(classes), in_(function.blocks.size()), out_(function.blocks.size()) {
   const Mentions mentions(function, *this);
   const Predecessors predecessors = find_predecessors(function);
   std::vector<Unit> last_written(function.blocks.size(), kNever);

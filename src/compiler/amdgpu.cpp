@@ -29,7 +29,8 @@ Status select(ir::Module& module, const Options& options) {
 Result<std::string> emit_module(ir::Module& module, const Options& options) {
   const bool is_low = amdgpu::has_plan(module);
   const DispatchPlan plan = HEDDLE_TRY(make_kernels(module, options));
-  return amdgpu::emit_kernels(module, plan, {options.optimize, options.emit == Emit::kAssembly, is_low});
+  return amdgpu::emit_kernels(module, plan,
+                              {options.optimize, options.emit == Emit::kAssembly, is_low});
 }
 
 Result<std::string> emit(ir::Module& module, ir::Function&, const Options& options) {
