@@ -24,7 +24,7 @@ transform::PassOptions pass_options(const Target& target) {
 }
 
 Status lower(ir::Module& module, const Target& target, const Options& options) {
-  HEDDLE_TRY(transform::refuse_messages(module, target.name));
+  if (!target.calls_c_library) HEDDLE_TRY(transform::refuse_messages(module, target.name));
   const std::string_view passes = options.shrinks    ? transform::kShrink
                                   : options.optimize ? transform::kOptimize
                                                      : transform::kLower;

@@ -26,6 +26,8 @@ struct Target {
                               const Options& options) = nullptr;
   /// The same for sources with no one entry. Null unless its images can be linked with other code.
   Result<std::string> (*emit_library)(ir::Module& module, const Options& options) = nullptr;
+  /// Whether it leaves `debug.print` and `debug.fail` to the C library.
+  bool calls_c_library = false;
 };
 
 transform::PassOptions pass_options(const Target& target);

@@ -42,6 +42,7 @@ const Target kLlvmTarget{.name = "llvm",
                                          .pointer_registers = 0,
                                          .unroll_budget = 0},
                          .emit = emit,
-                         .emit_library = emit_library};
+                         .emit_library = emit_library,
+                         .calls_c_library = true};
 
 }  // namespace heddle::compiler

@@ -2,9 +2,12 @@
 #include "ir/observer.h"
 #include "target/dispatch/dispatch.h"
 #include "target/spirv/backend.h"
+#include "transform/messages.h"
 
 namespace heddle::compiler {
 namespace {
+
+constexpr uint32_t kLogBytes = 32 << 10;
 
 Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options& options) {
   if (options.emit == Emit::kAssembly) {
@@ -13,6 +16,8 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   const ir::Phase phase(module, "dispatch");
   DispatchPlan plan = HEDDLE_TRY(dispatch::add_kernels(module, entry, kSpirvTarget.name));
   dispatch::keep_only_kernels(module, plan);
+  HEDDLE_TRY(
+      transform::lower_messages(module, options.log_bytes != 0 ? options.log_bytes : kLogBytes));
   HEDDLE_TRY(lower(module, kSpirvTarget, options));
   phase.next("encode");
   const Bytes bytes =

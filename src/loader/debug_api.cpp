@@ -28,9 +28,7 @@ heddle_error* heddle_invocation_set_debug(heddle_invocation* invocation, uint32_
 }
 
 heddle_printed heddle_invocation_printed(const heddle_invocation* invocation) {
-  const debug::Session* session = invocation->invocation->session();
-  if (session == nullptr) return {.text = ""};
-  return {session->printed().c_str(), session->printed().size(), session->lost_prints()};
+  return invocation->invocation->printed();
 }
 
 heddle_error* heddle_invocation_trace(heddle_invocation* invocation, const char** json) {

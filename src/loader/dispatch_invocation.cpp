@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/log.h"
+
 namespace heddle::loader {
 namespace {
 
@@ -51,7 +53,25 @@ Result<std::vector<heddle_buffer*>> DispatchInvocation::prepare() {
   }
   store_bytes(slot, heddle_buffer_address(scratch_.get()));
   std::fill_n(data(scratch_), DispatchPlan::kResultsOffset, 0);
+  printed_.clear();
+  lost_ = 0;
   return buffers;
+}
+
+Status DispatchInvocation::read_logs() {
+  Status first_failure;
+  for (const DispatchPlan::Logs& logs : plan().logs) {
+    for (uint32_t lane = 0; lane < logs.lanes; ++lane) {
+      LogContent content =
+          HEDDLE_TRY(read_log({data(scratch_) + logs.offset + lane * logs.stride, logs.bytes}));
+      printed_ += content.text;
+      lost_ += content.lost;
+      if (content.failure && first_failure.ok()) {
+        first_failure = std::move(*content.failure).note({}, fmt::format("in lane {}", lane));
+      }
+    }
+  }
+  return first_failure;
 }
 
 Status DispatchInvocation::collect() {
@@ -60,6 +80,7 @@ Status DispatchInvocation::collect() {
   if (fault != 0) {
     return Error(plan().faults[fault - 1].location, "{}", plan().faults[fault - 1].message);
   }
+  HEDDLE_TRY(read_logs());
   read_results(data(scratch_) + DispatchPlan::kResultsOffset);
   return {};
 }

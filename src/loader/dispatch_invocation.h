@@ -11,17 +11,21 @@ class DispatchInvocation final : public Invocation {
   using Invocation::Invocation;
 
   uint64_t bytes_moved(bool is_output) const override;
+  heddle_printed printed() const override { return {printed_.c_str(), printed_.size(), lost_}; }
 
  private:
   Status allocate() override;
   Status accept(std::span<const heddle_argument>) override { return {}; }
   Result<std::vector<heddle_buffer*>> prepare() override;
   Status collect() override;
+  Status read_logs();
 
   const DispatchPlan& plan() const { return *kernel_->image->dispatch; }
 
   OwnedBuffer slots_;
   OwnedBuffer scratch_;
+  std::string printed_;
+  uint64_t lost_ = 0;
 };
 
 }  // namespace heddle::loader

@@ -120,6 +120,11 @@ Status Invocation::wait(uint64_t timeout_milliseconds) {
   return outcome_;
 }
 
+heddle_printed Invocation::printed() const {
+  if (session() == nullptr) return {.text = ""};
+  return {session_->printed().c_str(), session_->printed().size(), session_->lost_prints()};
+}
+
 void Invocation::read_results(const uint8_t* slots) {
   results_.clear();
   for (const Executable::Parameter& result : executable().results) {

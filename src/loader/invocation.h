@@ -39,6 +39,9 @@ class Invocation {
   virtual uint64_t bytes_moved(bool is_output) const = 0;
   const heddle_submission* submission() const { return submission_.get(); }
 
+  /// By the last submission, once it has ended.
+  virtual heddle_printed printed() const;
+
   /// For later submissions.
   Status choose(debug::Choices choices);
   /// That of the last submission, once it has ended; null if the device has none.

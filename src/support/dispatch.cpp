@@ -17,9 +17,13 @@ static void fields(auto& coder, Is<DispatchPlan::Fault> auto& fault) {
   coder(fault.location.file, fault.location.line, fault.location.column, fault.message);
 }
 
+static void fields(auto& coder, Is<DispatchPlan::Logs> auto& logs) {
+  coder(logs.offset, logs.stride, logs.bytes, logs.lanes);
+}
+
 static void fields(auto& coder, Is<DispatchPlan> auto& plan) {
   coder(plan.target, plan.entry, plan.is_pipeline, plan.parameters, plan.results, plan.dispatches,
-        plan.faults, plan.scratch_bytes, plan.data_offset, plan.data);
+        plan.faults, plan.logs, plan.scratch_bytes, plan.data_offset, plan.data);
 }
 
 static void fields(auto& coder, Is<Launch> auto& launch) {
@@ -47,6 +51,13 @@ Status check_scratch(const DispatchPlan& plan) {
   if (plan.data_offset > plan.scratch_bytes ||
       plan.data.size() > plan.scratch_bytes - plan.data_offset) {
     return Error("its data lies outside its scratch memory");
+  }
+  for (const DispatchPlan::Logs& logs : plan.logs) {
+    const uint64_t room = plan.scratch_bytes;
+    if (logs.offset > room || logs.stride > room || logs.lanes - 1 >= DispatchPlan::kMaxLanes ||
+        logs.offset + (logs.lanes - 1) * logs.stride + logs.bytes > room) {
+      return Error("its logs lie outside its scratch memory");
+    }
   }
   return {};
 }

@@ -38,6 +38,14 @@ struct DispatchPlan {
     std::string message;
   };
 
+  /// Each lane of a dispatch that prints or asserts has a log (log.h) in scratch memory.
+  struct Logs {
+    uint64_t offset = 0;
+    uint64_t stride = 0;
+    uint32_t bytes = 0;
+    uint32_t lanes = 0;
+  };
+
   std::string target;
   std::string entry;
   bool is_pipeline = false;
@@ -45,6 +53,7 @@ struct DispatchPlan {
   std::vector<Executable::Parameter> results;
   std::vector<Dispatch> dispatches;
   std::vector<Fault> faults;
+  std::vector<Logs> logs;
 
   /// Scratch memory is aligned to a page.
   uint64_t scratch_bytes = 0;

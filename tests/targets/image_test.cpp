@@ -57,6 +57,21 @@ TEST(Spirv, AFailedAssertionIsReportedAtItsLine) {
   EXPECT_TRUE(fails_with(run_on("vulkan", program, "f", {{Bytes()}, {3}}), "f.cpp:3:"));
 }
 
+TEST(Spirv, EachLanePrintsInTurn) {
+  const ScratchFolder scratch;
+  const std::string worker = scratch.write("mix.cpp", R"(
+    #include <cstdio>
+    extern "C" void mix(const int*, const int*, int*) {
+      static int calls;
+      if (++calls == 8) printf("%s %d %.1f;", "call", calls, calls / 16.0);
+    })");
+  const std::string in = scratch.write("in", std::string(32768, 0));
+  const ProcessResult result =
+      run_heddle({"run", worker, source_path("examples/mix/mix.loom"), "--device", "vulkan", "--in",
+                  in, "--in", in, "--inout", in});
+  EXPECT_EQ(result.out, "call 8 0.5;call 8 0.5;call 8 0.5;call 8 0.5;") << result.err;
+}
+
 TEST(Spirv, AWildPointerIsAnErrorAndNoSignal) {
   const ScratchFolder scratch;
   const std::string image = scratch.write("f.spv", module_of("void f(long at) { *(int*)at = 1; }"));

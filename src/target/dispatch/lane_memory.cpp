@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ir/clone.h"
+#include "support/log.h"
 #include "target/dispatch/dispatch.h"
 #include "target/dispatch/scratch.h"
 #include "transform/operations.h"
@@ -105,6 +106,7 @@ class LaneMemory {
     if (globals_.empty() && locals_.empty()) return {};
     Builder builder(kernel_, kernel_[kernel_.entry()].first);
     const Value base = reserve_for_lanes(builder, plan, lanes_, bytes_, alignment_);
+    note_log(plan);
     initialize(builder, base);
     for (const auto& [op, offset] : locals_) {
       Builder there(kernel_, op);
@@ -122,6 +124,17 @@ class LaneMemory {
     bytes_ = offset + std::max<uint64_t>(bytes, 1);
     alignment_ = std::max(alignment_, alignment);
     return static_cast<int64_t>(offset);
+  }
+
+  /// Right after the lanes' memory has been reserved.
+  void note_log(DispatchPlan& plan) const {
+    const Name log = module_.intern(kLogGlobal);
+    if (!is_own_[log]) return;
+    const uint64_t stride = align_up(bytes_, alignment_);
+    plan.logs.push_back({.offset = plan.scratch_bytes - stride * lanes_ + offsets_[log],
+                         .stride = stride,
+                         .bytes = static_cast<uint32_t>(module_.find_global(log)->bytes.size()),
+                         .lanes = lanes_});
   }
 
   void initialize(Builder& builder, Value base) {

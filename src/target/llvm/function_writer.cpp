@@ -284,6 +284,33 @@ class FunctionWriter {
     line(fmt::format("ret {} {}", results, all));
   }
 
+  /// A failure goes to standard error, with its place, and traps.
+  Status write_message(Op op, const Operands& arguments) {
+    const bool is_failure = function_[op].opcode == kFail;
+    std::string format(module_.text(function_[op].mnemonic));
+    std::string rest;
+    if (is_failure) {
+      format = "%s: error: " + format + '\n';
+      rest = ", " + string_constant(function_.location(op).text());
+    }
+    for (const Operand& argument : arguments) rest += ", " + argument.typed();
+    const char* const callee = is_failure ? "@dprintf" : "@printf";
+    const char* const parameters = is_failure ? "(i32, ptr, ...)" : "(ptr, ...)";
+    declarations_.insert(fmt::format("declare i32 {}{}\n", callee, parameters));
+    make(kI32, fmt::format("call i32 {} {}({}{}{})", parameters, callee,
+                           is_failure ? "i32 2, " : "", string_constant(format), rest));
+    if (is_failure) intrinsic("llvm.trap", {}, {});
+    return {};
+  }
+
+  std::string string_constant(const std::string& text) {
+    const std::string symbol = fmt::format("@.text.{}", declarations_.size());
+    declarations_.insert(fmt::format("{} = private constant [{} x i8] {}\n", symbol,
+                                     text.size() + 1,
+                                     bytes_literal(bytes_of({text.c_str(), text.size() + 1}))));
+    return "ptr " + symbol;
+  }
+
   // ---- Operations ----
 
   Status write_operation(Op handle) {
@@ -294,6 +321,7 @@ class FunctionWriter {
     }
     Operands in;
     for (const Value value : op.operands) in.push_back(operand(value));
+    if (op.form() == Form::kMessage) return write_message(handle, in);
     if (write_effect(op, in)) return {};
     const std::optional<Operand> result = op.results.empty() ? std::nullopt : compute(op, in);
     if (!result) {
