@@ -19,42 +19,48 @@ void BlockGraph::Lists::fill(size_t positions, ForEach for_each) {
 BlockGraph::BlockGraph(const Function& function) {
   struct Visit {
     Block block;
-    std::span<const Block> successors_left;
+    uint32_t successors_left;
+    std::span<const Block> successors;
   };
   SmallVector<Visit, 64> stack;
+  // The successors of the blocks as they are finished: reaching them through a block is slow.
+  SmallVector<std::span<const Block>, 64> finished;
   const auto enter = [&](Block block) {
     positions_[block] = 0;
-    stack.push_back({block, function.successors(block)});
+    const std::span<const Block> successors = function.successors(block);
+    stack.push_back({block, static_cast<uint32_t>(successors.size()), successors});
   };
 
   positions_.reserve(function.block_count());
   order_.reserve(function.blocks.size());
   enter(function.entry());
   while (!stack.empty()) {
-    std::span<const Block>& left = stack.back().successors_left;
-    if (left.empty()) {
-      order_.push_back(stack.back().block);
+    Visit& visit = stack.back();
+    if (visit.successors_left == 0) {
+      order_.push_back(visit.block);
+      finished.push_back(visit.successors);
       stack.pop_back();
       continue;
     }
     // The last successor first, so that the first one comes first in the order.
-    const Block next = left.back();
-    left = left.first(left.size() - 1);
+    const Block next = visit.successors[--visit.successors_left];
     if (!is_reachable(next)) enter(next);
   }
 
   std::ranges::reverse(order_);
   for (size_t i = 0; i < order_.size(); ++i) positions_[order_[i]] = i;
   predecessors_.fill(order_.size(), [&](auto add) {
-    for (const Block block : order_) {
-      for (const Block next : function.successors(block)) add(position(next), block);
+    for (size_t i = 0; i < order_.size(); ++i) {
+      for (const Block next : finished[order_.size() - 1 - i]) add(position(next), order_[i]);
     }
   });
 }
 
 Dominance::Dominance(const Function& function) : BlockGraph(function), nodes_(order().size() + 1) {
   find_parents();
-  number_tree();
+  children_.fill(order().size(), [&](auto add) {
+    for (size_t index = 1; index < order().size(); ++index) add(nodes_[index].parent, order()[index]);
+  });
 }
 
 void Dominance::find_parents() {
@@ -78,7 +84,17 @@ void Dominance::find_parents() {
     return changed;
   };
   sweep(false);
+  number_tree();
+  // A branch back to a dominator changes nothing. Any other closes a cycle with two ways in.
+  const auto has_second_way_in = [&](Block block) {
+    return std::ranges::any_of(predecessors(block), [&](Block source) {
+      return position(source) > position(block) && !dominates(block, source);
+    });
+  };
+  if (std::ranges::none_of(order(), has_second_way_in)) return;
   while (sweep(true)) continue;
+  for (Node& each : nodes_) each.size = 1;
+  number_tree();
 }
 
 void Dominance::number_tree() {
@@ -92,9 +108,6 @@ void Dominance::number_tree() {
     const Node& parent = nodes_[nodes_[index].parent];
     nodes_[index].preorder = parent.preorder + parent.size + 1 - nodes_[index].preorder;
   }
-  children_.fill(count, [&](auto add) {
-    for (size_t index = 1; index < count; ++index) add(nodes_[index].parent, order()[index]);
-  });
 }
 
 uint32_t Dominance::meet(uint32_t left, uint32_t right) const {

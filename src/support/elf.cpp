@@ -39,7 +39,13 @@ const ElfSection* ElfFile::find(std::string_view name) const {
 bool has_elf_magic(ByteSpan bytes) { return text_of(bytes).starts_with(ELFMAG); }
 
 Bytes write_elf(const ElfFile& file) {
-  Bytes out(sizeof(Elf64_Ehdr));
+  size_t estimate = sizeof(Elf64_Ehdr) + 3 * sizeof(Elf64_Shdr);
+  for (const ElfSection& section : file.sections) {
+    estimate += sizeof(Elf64_Shdr) + section.name.size() + section.alignment + section.bytes.size();
+  }
+  Bytes out;
+  out.reserve(estimate);
+  out.resize(sizeof(Elf64_Ehdr));
   std::vector<Elf64_Shdr> headers(1);
   std::string names(1, '\0');
   const auto add_name = [&](const std::string& name) {

@@ -64,23 +64,22 @@ void Json::append_to(std::string& out) const {
     return;
   }
   out += open_;
-  if (text_.size() <= kLineBytes) {
-    out += text_;
-    std::replace(out.end() - std::ssize(text_), out.end(), '\n', ' ');
-  } else {
-    const std::string_view lines = text_;
-    for (size_t start = 0; start < lines.size();) {
-      const size_t end = std::min(lines.find('\n', start), lines.size());
-      out.append("\n  ").append(lines.substr(start, end - start));
-      start = end + 1;
-    }
-    out += '\n';
+  const bool breaks_lines = text_.size() > kLineBytes;
+  const std::string_view lines = text_;
+  for (size_t start = 0; start < lines.size();) {
+    const size_t end = std::min(lines.find('\n', start), lines.size());
+    if (breaks_lines) out += "\n  ";
+    if (!breaks_lines && start > 0) out += ' ';
+    out += lines.substr(start, end - start);
+    start = end + 1;
   }
+  if (breaks_lines) out += '\n';
   out += close_;
 }
 
 std::string Json::text() const {
   std::string out;
+  out.reserve(text_.size() + text_.size() / 8);
   append_to(out);
   return out;
 }

@@ -95,8 +95,7 @@ Value find_stand_in(const Function& function, const OpData& op, uint64_t demande
 }  // namespace
 
 bool apply_ranges(Function& function, const Preferences&) {
-  if (!prepare_flat(function)) return false;
-  const Dominance dominance(function);
+  const Dominance dominance = prepare_dominance(function);
   const Ranges ranges(function, dominance);
   bool changed = false;
   for (const Block block : dominance.order()) {
@@ -113,7 +112,7 @@ bool apply_ranges(Function& function, const Preferences&) {
 }
 
 bool trim_bits(Function& function, const Preferences&) {
-  if (!prepare_flat(function)) return false;
+  remove_unreachable_blocks(function);
   const analysis::DemandedBits demanded(function, kI64.bits());
   Values altered;
   SideTable<Value, bool> is_altered;

@@ -49,6 +49,8 @@ class Canonicalizer {
     return changed;
   }
 
+  bool has_folded_branch() const { return has_folded_branch_; }
+
  private:
   bool may_change(const OpData& op) const {
     if (op.opcode == Opcode::kConstant) return function_[op.result()].uses.empty();
@@ -137,7 +139,7 @@ class Canonicalizer {
   }
 
   bool simplify_branch(Op op) {
-    if (fold_branch(function_, op)) return true;
+    if (fold_branch(function_, op)) return has_folded_branch_ = true;
     OpData& data = function_[op];
     const Value opposite = match_not(function_, data.operands[0]);
     if (!opposite) return false;
@@ -252,6 +254,7 @@ class Canonicalizer {
   Builder builder_;
   std::vector<Op> work_;
   SideTable<Op, bool> is_listed_;
+  bool has_folded_branch_ = false;
 };
 
 }  // namespace
@@ -259,8 +262,9 @@ class Canonicalizer {
 bool canonicalize(Function& function, const Preferences& preferences) {
   // An unreachable operation may use its own result.
   remove_unreachable_blocks(function);
-  const bool changed = Canonicalizer(function, preferences).run();
-  if (changed) remove_unreachable_blocks(function);
+  Canonicalizer canonicalizer(function, preferences);
+  const bool changed = canonicalizer.run();
+  if (canonicalizer.has_folded_branch()) remove_unreachable_blocks(function);
   return changed;
 }
 

@@ -229,7 +229,8 @@ bool hoist_invariants(Function& function, const Preferences&) {
 }
 
 bool sink_operations(Function& function, const Preferences&) {
-  if (function.blocks.size() == 1 || !prepare_flat(function)) return false;
+  if (function.blocks.size() == 1) return false;
+  remove_unreachable_blocks(function);
   const LoopNest nest(function);
   bool changed = false;
   const std::vector<Block>& order = nest.dominance.order();

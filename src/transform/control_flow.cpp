@@ -11,8 +11,11 @@ using namespace ir;
 
 bool is_flat(const Function& function) {
   const auto has_shape = [&](const Values& values) {
-    return std::any_of(values.begin(), values.end(),
-                       [&](Value value) { return function.type(value).element().bits() == 0; });
+    bool found = false;
+    for (const Value value : values) {
+      found |= function.type(value).kind() > TypeKind::kBuffer && !function.type(value).is_vector();
+    }
+    return found;
   };
   for (const Block block : function.blocks) {
     if (has_shape(function[block].arguments)) return false;
@@ -116,9 +119,20 @@ bool fold_branch(Function& function, Op branch) {
   return true;
 }
 
+Dominance prepare_dominance(Function& function) {
+  Dominance dominance(function);
+  if (dominance.order().size() < function.blocks.size()) remove_unreachable_blocks(function);
+  return dominance;
+}
+
 std::unique_ptr<LoopNest> prepare_loops(Function& function) {
-  if (function.blocks.size() == 1 || !prepare_flat(function)) return nullptr;
+  return function.blocks.size() > 1 && is_flat(function) ? prepare_flat_loops(function) : nullptr;
+}
+
+std::unique_ptr<LoopNest> prepare_flat_loops(Function& function) {
+  if (function.blocks.size() == 1) return nullptr;
   auto nest = std::make_unique<LoopNest>(function);
+  if (nest->dominance.order().size() < function.blocks.size()) remove_unreachable_blocks(function);
   if (nest->loops.all().empty()) return nullptr;
 
   const size_t blocks_before = function.blocks.size();

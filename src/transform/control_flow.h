@@ -48,8 +48,12 @@ struct LoopNest {
   analysis::Loops loops;
 };
 
-/// Gives each loop a preheader and a single latch. Null if there is no loop, or the function is not
-/// flat.
+/// Also removes the unreachable blocks.
+ir::Dominance prepare_dominance(ir::Function& function);
+
+/// Gives each loop of a flat function a preheader and a single latch. Null if there is no loop.
+std::unique_ptr<LoopNest> prepare_flat_loops(ir::Function& function);
+/// The same for any function. Null if it is not flat.
 std::unique_ptr<LoopNest> prepare_loops(ir::Function& function);
 
 /// The last block of a trip that does any work: the latch, or what leads to an empty one.

@@ -34,7 +34,7 @@ struct Writes {
   uint32_t end;
 };
 
-using Contents = SmallVector<Content, 8>;
+using Contents = SmallVector<Content, 16>;
 
 template <typename Test>
 void drop_if(Contents& contents, Test test) {
@@ -62,7 +62,7 @@ class CommonSubexpressions {
  public:
   explicit CommonSubexpressions(Function& function)
       : function_(function),
-        dominance_(function),
+        dominance_(prepare_dominance(function)),
         table_(std::bit_ceil(function.op_count() + function.op_count() / 4)) {
     is_above_.reserve(function.block_count());
   }
@@ -268,7 +268,6 @@ class CommonSubexpressions {
 }  // namespace
 
 bool eliminate_common_subexpressions(Function& function, const Preferences&) {
-  remove_unreachable_blocks(function);
   return CommonSubexpressions(function).run();
 }
 

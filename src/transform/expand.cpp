@@ -107,7 +107,7 @@ void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& 
 }  // namespace
 
 bool expand_division(Function& function, const Preferences&) {
-  if (!prepare_flat(function)) return false;
+  remove_unreachable_blocks(function);
   std::vector<std::pair<Op, uint64_t>> divisions;
   function.walk([&](Op op) {
     if (const auto divisor = find_divisor(function, function[op]))

@@ -5,6 +5,8 @@
 // pipelined.
 // There `predicate` even takes loads and stores along: one that should not happen goes to a scratch
 // word instead.
+#include <algorithm>
+
 #include "analysis/aliasing.h"
 #include "analysis/induction.h"
 #include "transform/control_flow.h"
@@ -255,7 +257,9 @@ class IfConversion {
 };
 
 bool convert_in_rounds(Function& function, const Preferences& preferences, Value* scratch) {
-  if (function.blocks.size() == 1 || !prepare_flat(function)) return false;
+  const auto ends_in_test = [&](Block block) { return function.successors(block).size() == 2; };
+  if (std::ranges::none_of(function.blocks, ends_in_test)) return false;
+  remove_unreachable_blocks(function);
   unsigned rounds = 0;
   for (; rounds < kMostRounds && IfConversion(function, preferences, scratch).run(); ++rounds) {
     simplify_control_flow(function, preferences);

@@ -163,7 +163,8 @@ class StoreMerger {
 }  // namespace
 
 bool merge_stores(Function& function, const Preferences& preferences) {
-  if (preferences.narrow_store_cost <= 1 || !prepare_flat(function)) return false;
+  if (preferences.narrow_store_cost <= 1) return false;
+  remove_unreachable_blocks(function);
   std::vector<Block> blocks;
   Values pointers;
   for (const Block block : function.blocks) {

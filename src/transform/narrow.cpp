@@ -184,7 +184,8 @@ bool narrow_addresses(Function& function) {
 }  // namespace
 
 bool narrow_integers(Function& function, const Preferences& preferences) {
-  if (preferences.native_bits != kBits || !prepare_flat(function)) return false;
+  if (preferences.native_bits != kBits) return false;
+  remove_unreachable_blocks(function);
   const bool had_addresses = narrow_addresses(function);
   SmallVector<Value, 64> wide_values;
   function.walk([&](Op op) {

@@ -1,11 +1,13 @@
 #include "transform/pass_manager.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 
 #include "ir/observer.h"
 #include "ir/verifier.h"
 #include "support/text.h"
+#include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
 
@@ -14,6 +16,10 @@ namespace {
 
 constexpr Pass on_module(std::string_view name, std::string_view summary, ModulePass* run) {
   return {.name = name, .summary = summary, .on_module = run};
+}
+
+constexpr Pass on_flat(std::string_view name, std::string_view summary, FunctionPass* run) {
+  return {.name = name, .summary = summary, .on_function = run, .needs_flat = true};
 }
 
 constexpr Pass sequence(std::string_view name, std::string_view summary, std::string_view names) {
@@ -38,24 +44,24 @@ constexpr Pass kPasses[] = {
     {"cse", "Reuses values and loads, and drops idle stores", eliminate_common_subexpressions},
     {"dce", "Removes unused operations, arguments and results", eliminate_dead_code},
     {"simplify-cfg", "Merges blocks and removes needless arguments", simplify_control_flow},
-    {"thread-jumps", "Skips a test on the paths that settle it", thread_jumps},
-    {"if-convert", "Turns short branches into selections", convert_branches},
+    on_flat("thread-jumps", "Skips a test on the paths that settle it", thread_jumps),
+    on_flat("if-convert", "Turns short branches into selections", convert_branches),
 
-    {"ranges", "Simplifies by ranges, known bits and alignment", apply_ranges},
-    {"trim-bits", "Removes masks and extensions of bits that nothing reads", trim_bits},
-    {"narrow", "Does 64-bit arithmetic at the native width where that is enough", narrow_integers},
-    {"expand-division", "Divides by constants with multiplications and shifts", expand_division},
+    on_flat("ranges", "Simplifies by ranges, known bits and alignment", apply_ranges),
+    on_flat("trim-bits", "Removes masks and extensions of bits that nothing reads", trim_bits),
+    on_flat("narrow", "Does 64-bit arithmetic at the native width where that is enough", narrow_integers),
+    on_flat("expand-division", "Divides by constants with multiplications and shifts", expand_division),
     {"expand-strides", "Makes the multiplication in buffer.advance explicit", expand_strides},
 
-    {"rotate", "Moves a loop's test to its bottom", rotate_loops},
+    on_flat("rotate", "Moves a loop's test to its bottom", rotate_loops),
     {"licm", "Moves invariant code out of loops", hoist_invariants},
-    {"promote-memory", "Keeps a memory word in a value while a loop updates it", promote_memory},
-    {"reduce-strength", "Steps pointers through loops, and counts trips down", reduce_strength},
-    {"unroll", "Replaces short loops of known length by straight code", unroll_fully},
-    {"unroll-partially", "Unrolls where asked to, or to gather bytes into words", unroll_partially},
-    {"predicate", "Flattens inner loops whose branches guard loads and stores", predicate_loops},
-    {"merge-stores", "Joins neighbouring narrow stores", merge_stores},
-    {"sink", "Moves operations down to the branch that needs them", sink_operations},
+    on_flat("promote-memory", "Keeps a memory word in a value while a loop updates it", promote_memory),
+    on_flat("reduce-strength", "Steps pointers through loops, and counts trips down", reduce_strength),
+    on_flat("unroll", "Replaces short loops of known length by straight code", unroll_fully),
+    on_flat("unroll-partially", "Unrolls where asked to, or to gather bytes into words", unroll_partially),
+    on_flat("predicate", "Flattens inner loops whose branches guard loads and stores", predicate_loops),
+    on_flat("merge-stores", "Joins neighbouring narrow stores", merge_stores),
+    on_flat("sink", "Moves operations down to the branch that needs them", sink_operations),
 
     sequence(kLower, "What -O0 runs", "resolve-config,lower-views,lower-scf,lower-index"),
     sequence("simplify", "The cheap passes that follow each larger one",
@@ -85,7 +91,30 @@ constexpr Pass kPasses[] = {
              "inline,remove-unused,canonicalize,cse,licm,canonicalize,dce"),
 };
 
-/// A sequence follows its passes, to mark where it ends.
+/// Indexes into `kPasses`. A sequence follows its passes, to mark where it ends.
+struct Steps {
+  std::array<uint8_t, 255> indexes{};
+  uint8_t size = 0;
+};
+
+/// A name that is mistyped in the table stops the build.
+constexpr void add_steps(std::string_view name, Steps& steps) {
+  size_t index = 0;
+  while (kPasses[index].name != name) ++index;
+  for (std::string_view rest = kPasses[index].sequence; !rest.empty();) {
+    const size_t length = std::min(rest.find(','), rest.size());
+    add_steps(rest.substr(0, length), steps);
+    rest.remove_prefix(std::min(length + 1, rest.size()));
+  }
+  steps.indexes[steps.size++] = index;
+}
+
+constexpr auto kSteps = [] {
+  std::array<Steps, std::size(kPasses)> all;
+  for (size_t index = 0; index < all.size(); ++index) add_steps(kPasses[index].name, all[index]);
+  return all;
+}();
+
 Status expand(std::string_view names, std::vector<const Pass*>& passes) {
   if (trim(names).empty()) return {};
   for (const std::string_view name : split(names, ',')) {
@@ -95,8 +124,8 @@ Status expand(std::string_view names, std::vector<const Pass*>& passes) {
       for (const Pass& other : kPasses) known += fmt::format(" {}", other.name);
       return Error("no pass is called '{}'", trim(name)).hint("the passes are:" + known);
     }
-    HEDDLE_TRY(expand(pass->sequence, passes));
-    passes.push_back(pass);
+    const Steps& steps = kSteps[pass - kPasses];
+    for (size_t i = 0; i < steps.size; ++i) passes.push_back(&kPasses[steps.indexes[i]]);
   }
   return {};
 }
@@ -119,8 +148,11 @@ Status run_on(ir::Function& function, std::span<const Pass* const> passes,
               const PassOptions& options) {
   if (!is_optimizable(function)) return {};
   std::bitset<std::size(kPasses)> is_idle;
+  // No pass brings regions or views back.
+  bool is_known_flat = false;
   for (const Pass* pass : passes) {
-    if (pass->on_function && !is_idle[pass - kPasses]) {
+    if (pass->needs_flat && !is_known_flat) is_known_flat = is_flat(function);
+    if (pass->on_function && !is_idle[pass - kPasses] && (is_known_flat || !pass->needs_flat)) {
       const ir::Phase phase(function.module(), pass->name);
       const bool changed = pass->on_function(function, options.preferences);
       if (changed) is_idle.reset();

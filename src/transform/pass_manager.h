@@ -12,7 +12,7 @@
 
 namespace heddle::transform {
 
-/// Exactly one of the last three is set.
+/// Exactly one of `on_function`, `on_module` and `sequence` is set.
 struct Pass {
   std::string_view name;
   std::string_view summary;
@@ -21,6 +21,8 @@ struct Pass {
   Status (*on_module)(ir::Module&, const Preferences&) = nullptr;
   /// The names of other passes, with commas between.
   std::string_view sequence;
+  /// Whether it is only for functions of blocks and branches, without regions or views.
+  bool needs_flat = false;
 };
 
 /// -O0: leaves blocks and branches, with no regions, views, `config.get`, `index` or `offset`.

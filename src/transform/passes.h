@@ -1,5 +1,5 @@
 // Every pass, for the pass manager and for passes that call others. pass_manager.cpp says what each
-// does, and each file how.
+// does, and whether it needs a flat function; each file says how.
 #pragma once
 
 #include "ir/module.h"

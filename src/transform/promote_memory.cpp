@@ -74,7 +74,7 @@ void move_to_local(Function& function, const Loop& loop, const Word& word,
 }  // namespace
 
 bool promote_memory(Function& function, const Preferences& preferences) {
-  const auto nest = prepare_loops(function);
+  const auto nest = prepare_flat_loops(function);
   if (!nest) return false;
   const analysis::Aliasing aliasing(function);
   bool changed = false;

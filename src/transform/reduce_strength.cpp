@@ -231,7 +231,7 @@ class LoopReduction {
 
 bool reduce_strength(Function& function, const Preferences& preferences) {
   bool changed = false;
-  auto nest = prepare_loops(function);
+  auto nest = prepare_flat_loops(function);
   if (!nest) return false;
   for (const Loop& loop : nest->loops.all()) {
     if (loop.is_innermost)
@@ -240,7 +240,7 @@ bool reduce_strength(Function& function, const Preferences& preferences) {
   // Counting trips looks for constant steps, and for counters that are no longer needed.
   if (changed) {
     canonicalize(function, preferences);
-    nest = prepare_loops(function);
+    nest = prepare_flat_loops(function);
     if (!nest) return true;
   }
   const auto ranges = analysis::ranges_of_bounds(function, nest->dominance, nest->loops);

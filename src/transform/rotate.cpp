@@ -34,7 +34,7 @@ bool has_light_latch(const Function& function, const Dominance& dominance, const
 }  // namespace
 
 bool rotate_loops(Function& function, const Preferences&) {
-  const auto nest = prepare_loops(function);
+  const auto nest = prepare_flat_loops(function);
   if (!nest) return false;
   bool changed = false;
   BlockDuplicator duplicator(function);

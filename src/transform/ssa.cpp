@@ -25,13 +25,22 @@ void SsaBuilder::begin(Type type, Name name, std::span<const Block> defining_blo
   ++variable_;
   type_ = type;
   name_ = name;
-  for (SmallVector<Block, 16> work(defining_blocks); !work.empty();) {
-    const Block block = work.back();
-    work.pop_back();
-    for (const Block join : nodes_[block.index].frontier) {
-      if (std::exchange(nodes_[join.index].joins, variable_) != variable_) work.push_back(join);
+  marks_.assign(defining_blocks.begin(), defining_blocks.end());
+  for (size_t i = 0; i < marks_.size(); ++i) {
+    for (const Block join : nodes_[marks_[i].index].frontier) {
+      if (std::exchange(nodes_[join.index].joins, variable_) != variable_) marks_.push_back(join);
     }
   }
+}
+
+Block SsaBuilder::nearest_mark_above(Block block) const {
+  Block nearest = function_.entry();
+  for (const Block mark : marks_) {
+    if (mark != block && dominance_.dominates(mark, block) && dominance_.dominates(nearest, mark)) {
+      nearest = mark;
+    }
+  }
+  return nearest;
 }
 
 void SsaBuilder::define(Block block, Value value) {
@@ -50,7 +59,9 @@ Value SsaBuilder::current(Block block) {
       define(block, any_value(builder, type_));
     } else {
       path.push_back(block);
-      block = dominance_.immediate_dominator(block);
+      // A long way up costs more than a look at each of a few marks.
+      block = path.size() > marks_.size() ? nearest_mark_above(block)
+                                          : dominance_.immediate_dominator(block);
     }
   }
   const Value value = nodes_[block.index].value;

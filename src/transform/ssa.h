@@ -36,12 +36,16 @@ class SsaBuilder {
     ir::Value value;
   };
 
+  ir::Block nearest_mark_above(ir::Block block) const;
+
   ir::Function& function_;
   ir::Dominance dominance_;
   std::vector<Node> nodes_;
   uint32_t variable_ = 0;
   ir::Type type_;
   ir::Name name_;
+  /// The blocks where the variable may change: those that define it, and the joins.
+  std::vector<ir::Block> marks_;
   std::vector<ir::Block> unfinished_;
 };
 

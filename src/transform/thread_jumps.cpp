@@ -59,7 +59,7 @@ bool thread_once(Function& function) {
 }  // namespace
 
 bool thread_jumps(Function& function, const Preferences& preferences) {
-  if (!prepare_flat(function)) return false;
+  remove_unreachable_blocks(function);
   unsigned rounds = 0;
   for (; rounds < kMostRounds && thread_once(function); ++rounds) {
     eliminate_dead_code(function, preferences);

@@ -310,7 +310,7 @@ bool unroll_in_rounds(Function& function, const Preferences& preferences,
                       bool (Unroller::*unroll)(const Loop&, const TripCount&)) {
   unsigned rounds = 0;
   for (; rounds < kMostRounds; ++rounds) {
-    const auto nest = prepare_loops(function);
+    const auto nest = prepare_flat_loops(function);
     if (!nest || !Unroller(function, *nest, preferences).run(unroll)) break;
     canonicalize(function, preferences);
     simplify_control_flow(function, preferences);

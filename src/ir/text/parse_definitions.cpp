@@ -5,6 +5,16 @@
 #include "support/text.h"
 
 namespace heddle::ir {
+namespace {
+
+/// For the definitions that a module searches one by one.
+Status check_count(size_t count, std::string_view what, const Location& location) {
+  constexpr size_t kMost = 1024;
+  if (count <= kMost) return {};
+  return Error(location, "a file may have at most {} {}", kMost, what);
+}
+
+}  // namespace
 
 Result<std::unique_ptr<Module>> parse_module(std::string_view text, std::string_view file) {
   auto module = std::make_unique<Module>();
@@ -67,7 +77,7 @@ Status Parser::parse_target(Position start) {
   Target target{name, place(start), is_array ? TargetKind::kArray : TargetKind::kCore};
   HEDDLE_TRY(parse_location(target.place));
   module_.targets.push_back(target);
-  return {};
+  return check_count(module_.targets.size(), "targets", module_.location(target.place));
 }
 
 Status Parser::parse_config(Position start, bool has_value) {
@@ -84,7 +94,7 @@ Status Parser::parse_config(Position start, bool has_value) {
   if (has_value) config.bits = HEDDLE_TRY(convert_literal(literal, position, config.type));
   HEDDLE_TRY(parse_location(config.place));
   module_.configs.push_back(config);
-  return {};
+  return check_count(module_.configs.size(), "configuration values", module_.location(config.place));
 }
 
 Status Parser::parse_global(Position start, bool is_writable) {
