@@ -26,3 +26,11 @@ if(NOT HEDDLE_SANITIZE)
   target_link_options(heddle PRIVATE
     -static-libstdc++ -static-libgcc -no-pie LINKER:--as-needed,--gc-sections)
 endif()
+
+# The program must stay under 5 MB, and no time is spent in these parts of it.
+foreach(part IN ITEMS heddle heddle_command_line heddle_device heddle_loader heddle_selftest)
+  target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()
+if(HEDDLE_HAVE_MOLD)
+  target_link_options(heddle PRIVATE $<$<CONFIG:Release>:LINKER:--icf=all>)
+endif()
