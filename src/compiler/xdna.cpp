@@ -39,26 +39,20 @@ ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
   return caller;
 }
 
-Result<xdna::CoreProgram> compile_with(const Target& target, const ir::Function& root,
-                                       const Options& options, const xdna::CoreOptions& core) {
-  const ir::Phase phase(root.module(), "other");
-  const auto part = ir::clone_reachable(root.module(), root.name);
-  HEDDLE_TRY(lower(*part, target, options));
-  return xdna::compile_core(*part, part->intern(root.name_text()), core);
-}
-
 /// A program that overflows its tile first loses inlining and unrolling, and then is made as small
 /// as can be. So does one at -O0: optimized code serves better than none.
 Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, Options options,
                                          xdna::CoreOptions core) {
-  Result<xdna::CoreProgram> program = compile_with(kXdnaTarget, root, options, core);
-  if (program.ok()) return program;
-  Target frugal = kXdnaTarget;
-  frugal.preferences.program_budget = 0;
-  if (options.optimize) program = compile_with(frugal, root, options, core);
-  if (program.ok()) return program;
-  options.shrinks = options.optimize = core.optimize = true;
-  return compile_with(frugal, root, options, core);
+  const ir::Phase phase(root.module(), "other");
+  for (Target target = kXdnaTarget;; target.preferences.program_budget = 0) {
+    const auto part = ir::clone_reachable(root.module(), root.name);
+    HEDDLE_TRY(lower(*part, target, options));
+    xdna::CoreAttempt attempt = xdna::attempt_core(*part, part->intern(root.name_text()), core);
+    if (!attempt.overflows || options.shrinks) return std::move(attempt.program);
+    if (!options.optimize || target.preferences.program_budget == 0) {
+      options.shrinks = options.optimize = core.optimize = true;
+    }
+  }
 }
 
 Result<std::string> plan_and_emit(ir::Module& module, ir::Function& entry, const Options& options) {

@@ -2,6 +2,7 @@
 
 #include "codegen/generate.h"
 #include "ir/clone.h"
+#include "ir/observer.h"
 #include "machine/array/geometry.h"
 #include "target/xdna/core/call_graph.h"
 #include "target/xdna/core/legalize.h"
@@ -63,13 +64,13 @@ Status generate_all(const codegen::LowIr& low, const CallGraph& graph, Effort ef
   return {};
 }
 
-}  // namespace
-
-Status select_instructions(ir::Module& module, bool optimize, Origins* origins) {
+/// If `origins` is given, accesses refer to what it is filled with.
+Status select_all(ir::Module& module, const codegen::LowIr& low, bool optimize, Origins* origins) {
+  const ir::Phase phase(module, "legalize");
   HEDDLE_TRY(legalize(module, optimize));
+  ir::show_after("legalize", module);
+  phase.next("select");
   if (origins) *origins = note_origins(module);
-  const CoreMachine machine;
-  const codegen::LowIr low(module, machine);
   for (const std::unique_ptr<ir::Function>& function : module.functions()) {
     if (function->kind != ir::FunctionKind::kHigh) continue;
     if (function->name_text() == kDivideFunction) {
@@ -83,12 +84,16 @@ Status select_instructions(ir::Module& module, bool optimize, Origins* origins) 
       if (has_vectors) complete_modes(low, *function);
     }
   }
+  ir::show_after("select", module);
   return {};
 }
 
-Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
-                                 const CoreOptions& options, const Origins& origins) {
-  const CallGraph graph = HEDDLE_TRY(find_call_graph(module, entry));
+/// Selects what `entry` reaches, and finds every error but that of size.
+Result<CallGraph> prepare(ir::Module& module, ir::Name entry, const codegen::LowIr& low,
+                          const CoreOptions& options, Origins& origins) {
+  HEDDLE_TRY(select_all(module, low, options.optimize, &origins));
+  const ir::Phase phase(module, "verify");
+  CallGraph graph = HEDDLE_TRY(find_call_graph(module, entry));
   if (const ir::Function& first = *graph.functions.front(); !first.parameters().empty()) {
     return Error(first.location(), "'{}' starts a core, so it cannot take parameters",
                  first.name_text());
@@ -97,9 +102,14 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
     return Error(graph.functions.front()->location(), "'{}' starts a core, so nothing can call it",
                  module.text(entry));
   }
-  const CoreMachine machine;
-  const codegen::LowIr low(module, machine);
   for (const ir::Function* function : graph.functions) HEDDLE_TRY(low.verify(*function));
+  return graph;
+}
+
+Result<CoreProgram> fit_into_tile(const ir::Module& module, const codegen::LowIr& low,
+                                  const CallGraph& graph, const CoreOptions& options,
+                                  const Origins& origins) {
+  const ir::Phase phase(module, "encode");
   HEDDLE_TRY(check_length(graph, options));
 
   Code code;
@@ -139,13 +149,28 @@ Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
   return program;
 }
 
+}  // namespace
+
+Status select_instructions(ir::Module& module, bool optimize) {
+  const CoreMachine machine;
+  return select_all(module, codegen::LowIr(module, machine), optimize, nullptr);
+}
+
+CoreAttempt attempt_core(ir::Module& module, ir::Name entry, const CoreOptions& options) {
+  const CoreMachine machine;
+  const codegen::LowIr low(module, machine);
+  Origins origins;
+  Result<CallGraph> graph = prepare(module, entry, low, options, origins);
+  if (!graph.ok()) return {graph.take_error()};
+  Result<CoreProgram> program = fit_into_tile(module, low, *graph, options, origins);
+  const bool overflows = !program.ok();
+  return {std::move(program), overflows};
+}
+
 Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options) {
-  HEDDLE_TRY(find_call_graph(module, entry));
   const std::unique_ptr<ir::Module> copy = clone_reachable(module, entry);
-  Origins origins;
-  HEDDLE_TRY(select_instructions(*copy, options.optimize, &origins));
-  return emit_program(*copy, carry_over(entry, module, *copy), options, origins);
+  return attempt_core(*copy, carry_over(entry, module, *copy), options).program;
 }
 
 }  // namespace heddle::xdna

@@ -25,16 +25,20 @@ struct CoreOptions {
 };
 
 /// Turns every High IR function of `module`, which has had its structure lowered, into Low IR, in
-/// place. Functions that are Low IR already, and pipelines, stay as they are. If `origins` is
-/// given, accesses refer to what it is filled with.
-Status select_instructions(ir::Module& module, bool optimize, Origins* origins = nullptr);
+/// place. Functions that are Low IR already, and pipelines, stay as they are.
+Status select_instructions(ir::Module& module, bool optimize);
 
-/// Checks the Low IR that `entry` reaches and makes it a program. The entry takes no parameters.
-/// Fails where the program or its data do not fit.
-Result<CoreProgram> emit_program(const ir::Module& module, ir::Name entry,
-                                 const CoreOptions& options, const Origins& origins = {});
+struct CoreAttempt {
+  Result<CoreProgram> program;
+  /// Whether it failed only because its code, data or stack do not fit.
+  bool overflows = false;
+};
 
-/// Both steps, on a copy of what `entry` reaches. Functions may be High or Low IR, in any mix.
+/// Both halves, in place. The entry takes no parameters. Functions may be High or Low IR, in any
+/// mix.
+CoreAttempt attempt_core(ir::Module& module, ir::Name entry, const CoreOptions& options);
+
+/// The same on a copy of what `entry` reaches.
 Result<CoreProgram> compile_core(const ir::Module& module, ir::Name entry,
                                  const CoreOptions& options);
 

@@ -1,0 +1,1 @@
+heddle_test(compiler SOURCES compiler_test.cpp USES heddle_compiler heddle_large_sources)
