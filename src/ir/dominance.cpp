@@ -59,7 +59,8 @@ BlockGraph::BlockGraph(const Function& function) {
 Dominance::Dominance(const Function& function) : BlockGraph(function), nodes_(order().size() + 1) {
   find_parents();
   children_.fill(order().size(), [&](auto add) {
-    for (size_t index = 1; index < order().size(); ++index) add(nodes_[index].parent, order()[index]);
+    for (size_t index = 1; index < order().size(); ++index)
+      add(nodes_[index].parent, order()[index]);
   });
 }
 

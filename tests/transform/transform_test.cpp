@@ -117,7 +117,9 @@ TEST(RandomVectorPrograms, KeepOnlyWhatTheTargetHas) {
              data.opcode == Opcode::kLaneSelect;
     };
     must(run_passes(*module, seed % 4 < 2 ? kLower : kOptimize));
-    scalarize(*module, {has_type, has_operation, seed % 3 == 0});
+    scalarize(
+        *module,
+        {.has_type = has_type, .has_operation = has_operation, .passes_vectors = seed % 3 == 0});
     must(verify(*module));
     must(run_passes(*module, kCleanup));
     SCOPED_TRACE(fmt::format("seed {}", seed));

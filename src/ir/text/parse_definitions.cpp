@@ -94,7 +94,8 @@ Status Parser::parse_config(Position start, bool has_value) {
   if (has_value) config.bits = HEDDLE_TRY(convert_literal(literal, position, config.type));
   HEDDLE_TRY(parse_location(config.place));
   module_.configs.push_back(config);
-  return check_count(module_.configs.size(), "configuration values", module_.location(config.place));
+  return check_count(module_.configs.size(), "configuration values",
+                     module_.location(config.place));
 }
 
 Status Parser::parse_global(Position start, bool is_writable) {
