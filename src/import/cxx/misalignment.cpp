@@ -5,26 +5,33 @@ namespace {
 
 using ir::Opcode;
 
-/// Whether the address is computed from a variable's, so that its type told the truth.
-bool is_in_variable(const ir::Function& function, ir::Value address) {
+/// Whether the address is a variable's, moved only by multiples of `bytes`.
+bool is_surely_aligned(const ir::Function& function, ir::Value address, uint64_t bytes) {
   while (const ir::OpData* step = function.defined_by(address, Opcode::kAdvance)) {
+    const uint64_t count = function.constant_bits(step->operands[1]).value_or(1);
+    if (count * step->immediates[0] % bytes != 0) return false;
     address = step->operands[0];
   }
-  return function.defined_by(address, Opcode::kAlloca) ||
-         function.defined_by(address, Opcode::kGlobal);
+  if (const ir::OpData* local = function.defined_by(address, Opcode::kAlloca)) {
+    return local->immediates[0] % bytes == 0;
+  }
+  const ir::OpData* named = function.defined_by(address, Opcode::kGlobal);
+  const ir::Global* global = named ? function.module().find_global(named->symbol) : nullptr;
+  return global && global->alignment % bytes == 0;
 }
 
 void relax(ir::Function& function, ir::OpData& op, uint32_t sizes) {
+  const auto is_in_doubt = [&](ir::Value address, uint64_t bytes) {
+    return (bytes & sizes) != 0 && !is_surely_aligned(function, address, bytes);
+  };
   if (op.opcode == Opcode::kLoad || op.opcode == Opcode::kStore) {
     const ir::Type type = function.type(op.opcode == Opcode::kLoad ? op.result() : op.operands[0]);
-    if ((type.element().bytes() & sizes) != 0 && !is_in_variable(function, op.operands.back())) {
-      op.flags |= ir::kUnaligned;
+    if (is_in_doubt(op.operands.back(), type.element().bytes())) op.flags |= ir::kUnaligned;
+  } else if (op.opcode == Opcode::kCopy || op.opcode == Opcode::kFill) {
+    const ir::Value source = op.operands[op.opcode == Opcode::kCopy ? 1 : 0];
+    if (is_in_doubt(op.operands[0], op.immediates[0]) || is_in_doubt(source, op.immediates[0])) {
+      op.immediates[0] = 1;
     }
-  } else if ((op.opcode == Opcode::kCopy || op.opcode == Opcode::kFill) &&
-             (op.immediates[0] & sizes) != 0) {
-    const bool is_known = is_in_variable(function, op.operands[0]) &&
-                          (op.opcode == Opcode::kFill || is_in_variable(function, op.operands[1]));
-    if (!is_known) op.immediates[0] = 1;
   }
 }
 

@@ -20,5 +20,7 @@ CASE_ONCE(misaligned_pointers) {
   mix(&records[in[0] & 1].word, &local.wide);
   mix(second_word, &records[0].wide);
   mix(local.pair + 1, &local.wide);
+  int* near = &records[0].word;
+  *near ^= in[1];
   LOG(records[0].word), LOG(records[0].wide), LOG(records[1].word), LOG(local.wide);
 }
