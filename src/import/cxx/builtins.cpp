@@ -194,8 +194,8 @@ std::optional<Value> BodyImporter::compiler_builtin(const CallExpr* expr, String
     if (expr->getNumArgs() > 1) discard(expr->getArg(1));
     return value;
   }
-  if (name == "trap" || name == "abort") {
-    fail(name == "trap" ? "the program reached a trap" : "the program called abort()");
+  if (is_contained<StringRef>({"trap", "abort", "exit", "_Exit"}, name)) {
+    fail(name == "trap" ? "the program reached a trap" : "the program called " + name.str() + "()");
     return Value();
   }
   if (name == "unreachable") {

@@ -38,13 +38,6 @@ void BodyImporter::fail(std::string_view text) {
 
 std::optional<Value> BodyImporter::message_builtin(const CallExpr* expr, StringRef name) {
   llvm::ArrayRef<const Expr*> arguments(expr->getArgs(), expr->getNumArgs());
-  const bool ends_program =
-      name == "abort" || name == "exit" || name == "_Exit" || name == "quick_exit";
-  if (ends_program && !unit_.is_in_system_header(location_)) {
-    emit_message(builder_, Opcode::kFail, name.str() + " was called");
-    builder_.create(Opcode::kUnreachable);
-    return Value();
-  }
   if (arguments.empty()) return {};
   if (name == "__assert_fail") {
     fail("assertion failed: " + arguments[0]->tryEvaluateString(ast_).value_or(""));
