@@ -1,5 +1,6 @@
 #include "cli/insight.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "cli/plan_text.h"

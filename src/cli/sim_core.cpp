@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "machine/core/assembler.h"
 #include "machine/core/assembly_scanner.h"
 #include "machine/core/register.h"
@@ -142,6 +143,7 @@ Location source_of(const machine::Assembly& assembly, const std::string& file, u
 }
 
 Status simulate(const Arguments& arguments) {
+  catch_interrupts();
   const std::string text = HEDDLE_TRY(read_text_file(arguments.source));
   const machine::Assembly assembly = HEDDLE_TRY(machine::assemble(text, arguments.source));
   LoneCore tile(assembly.bytes);

@@ -1,6 +1,7 @@
 // Wrong programs, and what `heddle run` says of them. docs/debugging.md has more.
 
 #include <csignal>
+#include <ctime>
 #include <thread>
 
 #include "device/stand_in/preload.h"
@@ -202,6 +203,14 @@ TEST_F(Printing, TheLogComesHomeThroughTheDriver) {
                    extern "C" void f(int n) { __builtin_printf("n is %d", n); assert(n == 2); })")});
   EXPECT_EQ(result.out, "n is 3");
   EXPECT_TRUE(fails_at(result, 2, {"assertion failed: n == 2", " 0 violations, 0 leaks"}));
+}
+
+TEST_F(Printing, LowIrKeepsItsLog) {
+  const std::string low = scratch.path("low.loom");
+  run_heddle(
+      {"compile", "--emit", "low", "-o", low,
+       scratch.write("kernel.cpp", R"(extern "C" void f(int n) { __builtin_printf("%d!", n); })")});
+  EXPECT_EQ(run_heddle({"run", low, "--device", "sim", "--value", "3"}).out, "3!");
 }
 
 TEST_F(Printing, AFullLogSaysHowMuchWasLost) {

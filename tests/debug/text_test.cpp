@@ -82,6 +82,19 @@ TEST(Diagnostic, EveryLanguageQuotesItsSourceAndColourIsOnlyForWhoAsks) {
   }
 }
 
+TEST(Diagnostic, ObviousSlipsGetAHint) {
+  const ScratchFolder scratch;
+  for (const auto& [command, name, source, hint] :
+       {std::tuple("compile", "a.cpp", "void f() { assert(1); }", "add #include <cassert>"),
+        {"compile", "a.cpp", "uint8_t f();", "add #include <cstdint>"},
+        {"compile", "a.loom", "func.def @f() { func.retrun }", "did you mean 'func.return'?"},
+        {"asm", "a.s", "movxn r0, #1", "did you mean 'movx"}}) {
+    EXPECT_TRUE(
+        contains(run_heddle({command, scratch.write(name, source), "-o", scratch.path("out")}).err,
+                 std::string("\nhint: ") + hint));
+  }
+}
+
 Format::Value value_of(std::integral auto number) { return {static_cast<uint64_t>(number)}; }
 Format::Value value_of(double number) { return {std::bit_cast<uint64_t>(number)}; }
 Format::Value value_of(const char* text) { return {.text = text}; }

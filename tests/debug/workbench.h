@@ -1,6 +1,8 @@
 // Runs sources with the `heddle` of this build.
 #pragma once
 
+#include <algorithm>
+
 #include "common/process.h"
 #include "common/testing.h"
 

@@ -13,6 +13,7 @@
 // "error", and `echo $?` then shows its status. With HEDDLE_UPDATE_TESTS=1 in the environment, the
 // pages are rewritten with what was printed; output that has "..." is kept while it matches.
 
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
 #include <span>

@@ -37,6 +37,23 @@ constexpr size_t kStackBytes = size_t{768} << 20;
 constexpr uint32_t kRequiredConstantSteps = 1 << 25;
 constexpr uint32_t kOptionalConstantSteps = 1 << 18;
 
+/// A hint for the names that people most often use without their header.
+std::string missing_header(StringRef message) {
+  constexpr std::pair<StringRef, const char*> kHeaders[] = {
+      {"printf", "cstdio"},  {"puts", "cstdio"},    {"assert", "cassert"},  {"memcpy", "cstring"},
+      {"memset", "cstring"}, {"size_t", "cstddef"}, {"npu", "heddle/npu.h"}};
+  if (!message.consume_front("use of undeclared identifier '") &&
+      !message.consume_front("unknown type name '")) {
+    return "";
+  }
+  const StringRef name = message.split('\'').first;
+  const auto* known = std::ranges::find(kHeaders, name, [](const auto& row) { return row.first; });
+  if (known != std::end(kHeaders)) return fmt::format("add #include <{}>", known->second);
+  const bool is_sized_integer =
+      (name.starts_with("int") || name.starts_with("uint")) && name.ends_with("_t");
+  return is_sized_integer ? "add #include <cstdint>" : "";
+}
+
 /// Keeps Clang's first error, with its first few notes.
 class FirstError : public DiagnosticConsumer {
  public:
@@ -57,7 +74,7 @@ class FirstError : public DiagnosticConsumer {
       is_in_library = diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
     }
     if (!error) {
-      error = Error(location, "{}", text.str().str());
+      error = Error(location, "{}", text.str().str()).hint(missing_header(text.str()));
       needs_user_line_ = is_in_library;
     } else if (needs_user_line_ && !is_in_library && !location.file.empty()) {
       // A template of the library failed; this note says where the user asked for it.

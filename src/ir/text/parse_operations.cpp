@@ -2,8 +2,23 @@
 #include "ir/text.h"
 #include "ir/text/parser.h"
 #include "ir/text/syntax.h"
+#include "support/spelling.h"
 
 namespace heddle::ir {
+namespace {
+
+std::string suggest_operation(std::string_view name) {
+  std::vector<std::string> known;
+  for (const auto& op : kOps) {
+    const std::string_view spelling = op.name;
+    known.insert(known.end(), {std::string(spelling), std::string(op.index_name)});
+    if (spelling.starts_with("scalar."))
+      known.push_back(fmt::format("vector{}", spelling.substr(spelling.find('.'))));
+  }
+  return suggest(name, known);
+}
+
+}  // namespace
 
 Status Parser::parse_operation(Block block) {
   const Position start = scanner_.position();
@@ -46,7 +61,10 @@ Result<Op> Parser::parse_operation_name(Position start) {
     opcode = by_lane ? lanes_opcode(*by_lane) : find_opcode("view." + bare);
   }
   if (!opcode && is_low) opcode = find_low_name(name).value_or(Opcode::kInstruction);
-  if (!opcode) return Error(scanner_.location(position), "unknown operation '{}'", name);
+  if (!opcode) {
+    return Error(scanner_.location(position), "unknown operation '{}'", name)
+        .hint(suggest_operation(name));
+  }
 
   const Op op = function_->create(*opcode, place(start));
   if (opcode == Opcode::kInstruction) (*function_)[op].mnemonic = module_.intern(name);

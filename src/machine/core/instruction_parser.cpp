@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/spelling.h"
+
 namespace heddle::machine {
 namespace {
 
@@ -133,7 +135,11 @@ Result<ParsedInstruction> InstructionParser::parse(LineScanner& scanner) const {
   if (mnemonic.empty()) return Error("expected an instruction");
   const auto forms = forms_by_mnemonic_.find(mnemonic);
   if (forms == forms_by_mnemonic_.end()) {
-    return Error("unknown instruction '{}'", mnemonic.substr(0, kMaxMnemonicShown));
+    std::vector<std::string_view> known;
+    for (const auto& entry : forms_by_mnemonic_) known.emplace_back(entry.first);
+    std::ranges::sort(known);
+    return Error("unknown instruction '{}'", mnemonic.substr(0, kMaxMnemonicShown))
+        .hint(suggest(mnemonic, known));
   }
   std::vector<Matcher> failures;
   for (const Form form : forms->second) {

@@ -1,5 +1,7 @@
 #include "target/xdna/array/reach.h"
 
+#include "support/log.h"
+
 #include <algorithm>
 
 namespace heddle::xdna {
@@ -85,7 +87,7 @@ bool is_only_read(const ir::Function& function, ir::Value parameter) {
 
 bool Reach::shares_writable_global(const Reach& other) const {
   return std::any_of(globals.begin(), globals.end(), [&](const ir::Global* global) {
-    return global->is_writable && other.globals.contains(global);
+    return global->is_writable && global != log && other.globals.contains(global);
   });
 }
 
@@ -101,6 +103,7 @@ Reach find_reach(const std::vector<const ir::Function*>& roots) {
     const ir::Global* global = module.find_global(symbol);
     if (global != nullptr && reach.globals.insert(global).second) {
       reach.bytes += global->bytes.size();
+      if (module.text(symbol) == kLogGlobal) reach.log = global;
       for (const ir::Global::Pointer& pointer : global->pointers) pending.push_back(pointer.symbol);
     }
     const ir::Function* function = module.find_function(symbol);

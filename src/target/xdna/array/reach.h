@@ -9,6 +9,8 @@ namespace heddle::xdna {
 
 struct Reach {
   std::set<const ir::Global*> globals;
+  /// Among them, printf's log: stages that share a tile can share that too.
+  const ir::Global* log = nullptr;
   /// Globals and local buffers together: a guess at the data and stack, before compiling.
   uint64_t bytes = 0;
 

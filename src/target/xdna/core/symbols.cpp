@@ -25,6 +25,7 @@ class Describer {
 
   ProgramSymbols run(const Layout& layout) {
     add_functions(layout);
+    for (const auto& global : module_.globals()) add(*global);
     for (size_t index = 0; index < origins_.size(); ++index) objects_[index] = add(origins_[index]);
     symbols_.lines.rows.reserve(2 * layout.bundles().size());
     for (const Layout::Bundle& bundle : layout.bundles()) {
@@ -52,15 +53,19 @@ class Describer {
     }
   }
 
+  void add(const ir::Global& global) {
+    const uint32_t address = memory_.addresses[global.name];
+    if (address == 0) return;
+    globals_[global.name] = static_cast<uint32_t>(symbols_.objects.size());
+    symbols_.objects.push_back({Kind::kGlobal, readable(module_.text(global.name)), 0, address,
+                                static_cast<uint32_t>(global.bytes.size())});
+  }
+
   std::optional<uint32_t> add(const Origin& origin) {
+    if (origin.kind == Kind::kGlobal) return globals_[origin.name];
     ProgramSymbols::Object object{origin.kind, readable(module_.text(origin.name)), 0,
                                   origin.address, origin.bytes};
-    if (origin.kind == Kind::kGlobal) {
-      const ir::Global* global = module_.find_global(origin.name);
-      object.address = memory_.addresses[origin.name];
-      if (!global || object.address == 0) return std::nullopt;
-      object.bytes = static_cast<uint32_t>(global->bytes.size());
-    } else if (origin.kind == Kind::kLocal) {
+    if (origin.kind == Kind::kLocal) {
       const auto owner =
           std::ranges::find(functions_, origin.function->name, &codegen::Function::name);
       const auto offset = origin.function->attribute(origin.local, kLocalOffsetAttribute);
@@ -93,6 +98,7 @@ class Describer {
   /// For each origin, its number among the symbols if its place is known.
   std::vector<std::optional<uint32_t>> objects_;
   std::vector<const codegen::Function*> functions_;
+  SideTable<ir::Name, std::optional<uint32_t>> globals_;
   ir::Name last_file_;
   uint32_t file_number_ = 0;
   ProgramSymbols symbols_;
