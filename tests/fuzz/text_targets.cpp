@@ -1,0 +1,86 @@
+#include "compiler/compile.h"
+#include "interp/interpreter.h"
+#include "ir/text.h"
+#include "ir/verifier.h"
+#include "machine/core/assembler.h"
+#include "sim/core/lone_core.h"
+#include "targets.h"
+
+namespace heddle::testing {
+namespace {
+
+constexpr uint64_t kMostSteps = 2000;
+
+/// Whole files, and each case and each expected output of the file tests.
+std::vector<Bytes> ir_seeds() {
+  std::vector<Bytes> seeds = read_files("examples", ".loom");
+  for (Bytes& file : read_files("tests/ir", ".loom")) seeds.push_back(std::move(file));
+  for (const Bytes& file : read_files("tests/filetests", "-test")) {
+    for (std::string_view rest = text_of(file); !rest.empty();) {
+      const size_t end = std::min({rest.find("\n// ----"), rest.find("\n// ===="), rest.size()});
+      const std::string_view part = rest.substr(0, end);
+      if (part.find(".def ") != std::string_view::npos)
+        seeds.emplace_back(part.begin(), part.end());
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+  }
+  return seeds;
+}
+
+void interpret(const ir::Function& function) {
+  std::vector<Bytes> buffers(function.parameters().size(), Bytes(256, 1));
+  std::vector<interp::Argument> arguments;
+  for (Bytes& buffer : buffers) arguments.push_back({buffer, 3});
+  (void)interp::run(function, arguments, {.max_steps = kMostSteps, .max_depth = 50});
+}
+
+bool run_ir(ByteSpan input) {
+  const auto module = ir::parse_module(text_of(input), "fuzz.loom");
+  if (!module.ok()) return false;
+  const std::string printed = ir::print(**module);
+  if (!ir::verify(**module).ok()) return false;
+  const auto again = ir::parse_module(printed, "printed.loom");
+  require(again.ok() && ir::print(**again) == printed, "printed IR does not parse back");
+  for (const auto& function : (*module)->functions()) {
+    if (function->kind == ir::FunctionKind::kHigh) interpret(*function);
+  }
+  return true;
+}
+
+bool run_compile(ByteSpan input) {
+  constexpr const char* kTargets[] = {"npu2", "x86-64", "amdgpu", "spirv", "llvm"};
+  compiler::Program program;
+  if (!program.add_text("fuzz.loom", text_of(input)).ok()) return false;
+  compiler::Options options;
+  options.target = kTargets[input.size() % std::size(kTargets)];
+  options.optimize = input.size() % 3 != 0;
+  const Result<std::string> output = compiler::compile(program, options);
+  if (output.ok()) return true;
+  for (const char* our_fault : {"internal error", "broke the IR"}) {
+    require(output.error().message().find(our_fault) == std::string::npos,
+            output.error().message().c_str());
+  }
+  return false;
+}
+
+bool run_assembly(ByteSpan input) {
+  // The same bytes may as well be tried as machine code.
+  (void)machine::disassemble(input);
+  const auto assembly = machine::assemble(text_of(input), "fuzz.s");
+  if (!assembly.ok()) return false;
+  const auto listed = machine::disassemble(assembly->bytes);
+  require(listed.ok(), "assembled bytes do not disassemble");
+  const auto again = machine::assemble(*listed, "listed.s");
+  require(again.ok() && again->bytes == assembly->bytes, "a listing does not assemble back");
+  (void)sim::LoneCore(assembly->bytes).run(kMostSteps);
+  return true;
+}
+
+}  // namespace
+
+const FuzzTarget kIrTarget{"ir", run_ir, ir_seeds};
+const FuzzTarget kCompileTarget{"compile", run_compile, ir_seeds};
+const FuzzTarget kAssemblyTarget{"assembly", run_assembly,
+                                 [] { return read_files("tests", ".s"); }};
+
+}  // namespace heddle::testing
