@@ -58,6 +58,25 @@ Divergence::Divergence(const ir::Function& function, std::span<const ir::Value> 
   }
 }
 
+/// Such a block had better run as soon as lanes leave by it: the lanes of all a loop's exits then
+/// wait in one place. The test before a latch is left alone, so that the latch follows it.
+bool Divergence::is_short_way_out(const Loops& loops, ir::Block block) const {
+  constexpr size_t kMostOperations = 16;
+  const ir::Block source = dominance_.immediate_dominator(block);
+  const Loop* loop = loops.loop_of(source);
+  const auto successors = function_.successors(block);
+  if (!loop || dominance_.predecessors(block).size() != 1 || successors.size() != 1 ||
+      dominance_.position(successors[0]) <= dominance_.position(block) ||
+      dominance_.dominates(block, successors[0]) ||
+      std::ranges::count(function_.successors(source), loop->latch) != 0) {
+    return false;
+  }
+  size_t count = 0;
+  for (ir::Op op = function_[block].first; op && count <= kMostOperations; op = function_[op].next)
+    ++count;
+  return count <= kMostOperations;
+}
+
 /// A preorder of the dominator tree, in which a block that leaves a loop waits for the loop's end.
 void Divergence::find_order() {
   const Loops loops(function_, dominance_);
@@ -68,8 +87,8 @@ void Divergence::find_order() {
   for (size_t index = blocks.size(); index-- > 1;) {
     const ir::Block block = blocks[index];
     ir::Block leader = dominance_.immediate_dominator(block);
-    for (const Loop* loop = loops.loop_of(leader); loop && !loops.contains(*loop, block);
-         loop = loop->parent) {
+    const Loop* innermost = is_short_way_out(loops, block) ? nullptr : loops.loop_of(leader);
+    for (const Loop* loop = innermost; loop && !loops.contains(*loop, block); loop = loop->parent) {
       leader = loop->header;
       is_exit[block] = true;
     }

@@ -45,6 +45,7 @@ class Divergence {
   bool is_overtaken(ir::Value value) const { return is_overtaken_[value]; }
 
  private:
+  bool is_short_way_out(const Loops& loops, ir::Block block) const;
   void find_order();
   void mark(ir::Value value);
   /// Returns whether a branch turned out to be divergent.

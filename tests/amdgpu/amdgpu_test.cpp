@@ -127,6 +127,44 @@ TEST(Lanes, RunCsmithPrograms) {
   batch.check();
 }
 
+/// A loop that each lane leaves by the exit that its input names, with `work` additions on the way.
+LaneProgram loop_with_exits(int exits, int work) {
+  std::string text = R"(
+    func.def @work(%in: buffer, %out: buffer) {
+      %x = buffer.load %in : i64
+      %one = scalar.constant 1 : i64
+      cfg.br ^loop(%one: i64)
+    ^done(%result: i64):
+      buffer.store %result, %out : i64
+      func.return
+    ^loop(%n0: i64):
+)";
+  for (int exit = 1; exit <= exits; ++exit) {
+    text += fmt::format(
+        "%n{0} = scalar.addi %n{1}, %one : i64\n%c{0} = scalar.cmpi eq, %n{0}, %x : i64\n"
+        "cfg.cond_br %c{0}, ^out{0}, ^on{0}\n^out{0}:\n%r{0}_0 = scalar.muli %n{0}, %n{1} : i64\n",
+        exit, exit - 1);
+    for (int step = 1; step <= work; ++step) {
+      text += fmt::format("%r{0}_{1} = scalar.addi %r{0}_{2}, %x : i64\n", exit, step, step - 1);
+    }
+    text += fmt::format("cfg.br ^done(%r{0}_{1}: i64)\n^on{0}:\n", exit, work);
+  }
+  text += fmt::format("cfg.br ^loop(%n{}: i64)\n}}", exits);
+  Bytes in;
+  for (const uint64_t target : {2, 77, 300, 301, 1000}) append_bytes(in, target);
+  return on_lanes(text, 5, in, 8);
+}
+
+TEST(Lanes, LeaveALoopByManyExits) {
+  Batch batch;
+  batch.add("short", loop_with_exits(120, 0), false);
+  EXPECT_FALSE(contains(batch.check(), "v_writelane_b32"));
+  batch.add("long", loop_with_exits(120, 16), false);
+  EXPECT_TRUE(contains(batch.check(), "v_writelane_b32"));
+  EXPECT_TRUE(fails_with(compile(program_of(loop_with_exits(520, 16).text), Emit::kImage, false),
+                         "lanes may wait in 520 places"));
+}
+
 TEST(Lanes, SpillBothKindsOfRegister) {
   Batch batch;
   batch.add("both", under_pressure(120, 200, 1), false);

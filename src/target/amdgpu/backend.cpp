@@ -110,7 +110,7 @@ Status generate(const codegen::LowIr& low, const ir::Function& source, bool opti
   phase.next("allocate");
   kernel.private_bytes = HEDDLE_TRY(assign_registers(function, kVectorClasses)).spill_bytes;
   kernel.vector_spills = std::exchange(function.spills, 0);
-  const std::vector<codegen::BlockIndex> order = insert_masks(function);
+  const std::vector<codegen::BlockIndex> order = HEDDLE_TRY(insert_masks(function));
   HEDDLE_TRY(assign_registers(function, kScalarClasses));
   kernel.scalar_spills = function.spills;
 

@@ -29,7 +29,7 @@ class Masking {
         guards_(count_, kNoBlock),
         edges_(count_) {}
 
-  std::vector<BlockIndex> run() {
+  Result<std::vector<BlockIndex>> run() {
     const std::vector<bool> is_reached = skip_empty_blocks();
     std::vector<analysis::Branching> branchings(count_);
     for (BlockIndex block = 0; block < count_; ++block) {
@@ -37,6 +37,15 @@ class Masking {
       branchings[block] = {body.successors, body.ending() == codegen::kBranch};
     }
     frontiers_ = analysis::find_frontiers(branchings);
+    constexpr size_t kMostMasks = size_t{kSpillVectorRegisters} * kWaveLanes;
+    if (const size_t masks = std::ranges::max_element(
+                                 frontiers_, {}, [](const Frontier& each) { return each.size(); })
+                                 ->size();
+        masks > kMostMasks) {
+      return Error("lanes may wait in {} places at once, but a wave can keep track of {}", masks,
+                   kMostMasks)
+          .hint("give its loops fewer ways out");
+    }
     for (BlockIndex block = 0; block < count_; ++block) {
       if (is_reached[block]) rewrite_ending(block);
     }
@@ -238,7 +247,7 @@ class Masking {
 
 }  // namespace
 
-std::vector<BlockIndex> insert_masks(codegen::Function& function) {
+Result<std::vector<BlockIndex>> insert_masks(codegen::Function& function) {
   return Masking(function).run();
 }
 

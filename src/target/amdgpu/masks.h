@@ -15,6 +15,7 @@
 namespace heddle::amdgpu {
 
 /// Afterwards a `kBranch` tests only `exec`. Returns the blocks in the order in which to lay them.
-std::vector<codegen::BlockIndex> insert_masks(codegen::Function& function);
+/// Fails if lanes may wait in more places than there is room to spill masks for.
+Result<std::vector<codegen::BlockIndex>> insert_masks(codegen::Function& function);
 
 }  // namespace heddle::amdgpu
