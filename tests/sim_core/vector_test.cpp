@@ -379,6 +379,67 @@ TEST_F(Vectors, KeepOldValuesUntilResultsLand) {
   check(loads + "vst bmhh1, [p0, #0]\n nop\n vldb x2, [p0, #0]", "x2", Numbers(16, 1), 32);
 }
 
+TEST_F(Vectors, StreamFromAndToAnyAddress) {
+  const Numbers bytes = draw(1024, 8);
+  given("memory", bytes, 8);
+  for (const char* position : {"r24", "r26"}) given(position, {0});
+  given("m0", {5});
+  for (const int64_t from : {0, 1, 63}) {
+    for (const int64_t to : {512, 519}) {
+      given("p0", {kMemory + from});
+      given("p2", {kMemory + to});
+      // A pop with a modifier skips bytes, and a flush leaves the neighbours alone.
+      const std::string body =
+          "vldb.fill.512 [p0, lf0, r24]\n vlda.pop.512 x0, [p0, lf0, r24]\n"
+          "vldb.pop.512 x1, [p0, lf0, r24, m0]\n vlda.fill.512 [p0, lf0, r24]\n"
+          "vldb.pop.512 x2, [p0, lf0, r24]" +
+          std::string(kSettle) +
+          "vst.push.512 x0, [p2, sf, r26]\n vst.push.512 x1, [p2, sf, r26]\n"
+          "vst.flush.512 [p2, sf, r26, m0]\n vst.push.512 x2, [p2, sf, r26]\n"
+          "vst.flush.512 [p2, sf, r26]";
+      Numbers expected = bytes;
+      std::copy_n(&bytes[from], 128, &expected[to]);
+      std::copy_n(&bytes[from + 133], 64, &expected[to + 133]);
+      check(body, "memory", expected, 8);
+    }
+  }
+}
+
+TEST_F(Vectors, StreamBlockFloats) {
+  // Each block's first lane is 64 and its others count up, so the mantissas are the numbers.
+  const auto number = [](size_t i) { return i % 8 == 0 ? 64 : static_cast<int64_t>(i); };
+  given("dm0", each(64, [&](size_t i) { return bits_of(static_cast<float>(number(i))); }));
+  for (const char* position : {"r24", "r26"}) given(position, {0});
+  given("p2", {kMemory});
+  const std::string settle(kSettle);
+  const std::string store =
+      "vst.push.576.conv.bfp16ebs8.fp32 dm0, [p2, sf, r26]\n vst.flush.512.conv [p2, sf, r26]";
+  const std::string load = "vlda.fill.512 [p0, lf0, r24]\n vlda.pop.576 ex0, [p0, lf0, r24]";
+  const std::string again = "vst.push.576 ex0, [p2, sf, r26]\n vst.flush.512 [p2, sf, r26]";
+  const std::string body = store + settle + load + settle + again;
+  check(body, "x0", each(64, number), 8);
+  check(body, "memory",
+        each(144, [&](size_t i) { return i % 9 == 0 ? 133 : number(i % 72 / 9 * 8 + i % 9 - 1); }),
+        8);
+  EXPECT_TRUE(fails_with(try_run("vlda.pop.576 ex0, [p0, lf0, r24]"), "it needs a fill first"));
+  given("r26", {128});
+  EXPECT_TRUE(fails_with(try_run(again), "it needs a flush first"));
+}
+
+TEST_F(Vectors, MultiplyFlatMatrices) {
+  const Numbers a = draw(64, 8);
+  const Numbers b = draw(128, 8);
+  given("x0", a, 8);
+  given("y1", b, 8);
+  given("r0", {control_word(Product::kMatrix8By8Flat, kSignedA | kSignedB)});
+  const auto sum = [&](size_t i) {
+    int64_t total = 0;
+    for (size_t k = 0; k < 8; ++k) total += a[i / 16 * 8 + k] * b[k * 16 + i % 16];
+    return total;
+  };
+  check("vmul dm0, x0, y1, r0", "dm0", each(64, sum), 32);
+}
+
 TEST_F(Vectors, StallWhenTheyShareABank) {
   given("p1", {kMemory + 0x4000});
   given("p2", {kMemory + 0x8000});

@@ -39,7 +39,7 @@ constexpr std::array<std::string_view, kSlotCount> kSlotNames = {"lda", "ldb", "
 
 /// Forms that go through the pipeline alike; timing.cpp and vector_timing.cpp say how.
 enum class Itinerary : uint8_t {
-  /// Sparse products, the cascade and the unaligned FIFO accesses.
+  /// Sparse products, the cascade, and FIFO accesses to sparse data or blocks of 16.
   kUntabled,
   kSimple,
   kSelect,
@@ -85,6 +85,8 @@ enum class Itinerary : uint8_t {
   kUpshiftLoad,
   kRoundFloatStore,
   kShiftRoundStore,
+  kFifoLoad,
+  kFifoStore,
   kVectorMove,
   kVectorMoveLowBypass,
   kExtractShuffle,

@@ -3,6 +3,7 @@
 
 // Row-major matrices
 HEDDLE_PRODUCT(kMatrix8By8,       "8x8_8x8", kInteger32, 1, 0,   8,  8,  8, 8, 8,  {8, 0, 1}, {0, 1, 8})
+HEDDLE_PRODUCT(kMatrix8By8Flat,   "4x8_8x16", kInteger32, 1, 6,  8,  8,  4, 8, 16, {8, 0, 1}, {0, 1, 16})
 HEDDLE_PRODUCT(kMatrix16By8,      "8x4_4x8", kInteger32, 2, 0,  16,  8,  8, 4, 8,  {4, 0, 1}, {0, 1, 8})
 HEDDLE_PRODUCT(kMatrix16By16,     "8x2_2x8", kInteger32, 3, 0,  16, 16,  8, 2, 8,  {2, 0, 1}, {0, 1, 8})
 HEDDLE_PRODUCT(kMatrix16By8Wide,  "4x8_8x8", kInteger64, 2, 0,  16,  8,  4, 8, 8,  {8, 0, 1}, {0, 1, 8})

@@ -474,15 +474,15 @@ HEDDLE_FORM(kVldaConvFp32Bf16CmWalk2d, "vlda.2d.conv.fp32.bf16 $a, [$b], $c", kL
 HEDDLE_FORM(kVldaConvFp32Bf16CmWalk3d, "vlda.3d.conv.fp32.bf16 $a, [$b], $c", kLda, "bbb . cc 110 aaaa 1010111",
     kLoad, kWalk3d, kLoads, out(kCm), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'))
 HEDDLE_FORM(kVldaFill512, "vlda.fill.512 [$a, $b, $c]", kLda, "00 a ...101....0010111",
-    kUntabled, kNone, kLoads, inout(kFifoPointer), inout(kLoadFifo, 'a'), inout(kFifoPosition, 'a'))
+    kFifoLoad, kNone, kLoads, inout(kFifoPointer), inout(kLoadFifo, 'a'), inout(kFifoPosition, 'a'))
 HEDDLE_FORM(kVldaPop512, "vlda.pop.512 $a, [$b, $c, $d]", kLda, "00 b ...000 aaaa 0010111",
-    kUntabled, kNone, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
+    kFifoLoad, kNone, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop512PostModify, "vlda.pop.512 $a, [$b, $c, $d, $e]", kLda, "10 b eee 010 aaaa 0010111",
-    kUntabled, kPostModify, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
+    kFifoLoad, kPostModify, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop512Walk2d, "vlda.pop.512.2d $a, [$b, $c, $d, $e]", kLda, "01 b eee 100 aaaa 0010111",
-    kUntabled, kWalk2d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk2d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop512Walk3d, "vlda.pop.512.3d $a, [$b, $c, $d, $e]", kLda, "11 b . ee 000 aaaa 0010111",
-    kUntabled, kWalk3d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk3d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop544, "vlda.pop.544 $a, [$b, $c, $d]", kLda, "01 b ...000 aaaa 0010111",
     kUntabled, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop544PostModify, "vlda.pop.544 $a, [$b, $c, $d, $e]", kLda, "11 b eee 010 aaaa 0010111",
@@ -492,13 +492,13 @@ HEDDLE_FORM(kVldaPop544Walk2d, "vlda.pop.544.2d $a, [$b, $c, $d, $e]", kLda, "00
 HEDDLE_FORM(kVldaPop544Walk3d, "vlda.pop.544.3d $a, [$b, $c, $d, $e]", kLda, "10 b . ee 100 aaaa 0010111",
     kUntabled, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop576, "vlda.pop.576 $a, [$b, $c, $d]", kLda, "10 b ...000 aaaa 0010111",
-    kUntabled, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
+    kFifoLoad, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop576PostModify, "vlda.pop.576 $a, [$b, $c, $d, $e]", kLda, "01 b eee 010 aaaa 0010111",
-    kUntabled, kPostModify, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
+    kFifoLoad, kPostModify, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop576Walk2d, "vlda.pop.576.2d $a, [$b, $c, $d, $e]", kLda, "11 b eee 100 aaaa 0010111",
-    kUntabled, kWalk2d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk2d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop576Walk3d, "vlda.pop.576.3d $a, [$b, $c, $d, $e]", kLda, "00 b . ee 100 aaaa 0010111",
-    kUntabled, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop640, "vlda.pop.640 $a, [$b, $c, $d]", kLda, "00 b ...110 aa ..0010111",
     kUntabled, kNone, kLoads, out(kQx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldaPop640PostModify, "vlda.pop.640 $a, [$b, $c, $d, $e]", kLda, "01 b eee 001 aa ..0010111",
@@ -661,17 +661,17 @@ HEDDLE_FORM(kVldb4x64Hi, "vldb.4x64.hi $a, $b", kLdb, "bbbbb 1101 aaaaa 100",
 HEDDLE_FORM(kVldb4x64Lo, "vldb.4x64.lo $a, $b", kLdb, "bbbbb 0101 aaaaa 100",
     kTableLoad, kNone, kLoads, out(kW), in(kW))
 HEDDLE_FORM(kVldbFill512, "vldb.fill.512 [$a, $b, $c]", kLdb, "10 a ...101....0101",
-    kUntabled, kNone, kLoads, inout(kFifoPointer), inout(kLoadFifo, 'a'), inout(kFifoPosition, 'a'))
+    kFifoLoad, kNone, kLoads, inout(kFifoPointer), inout(kLoadFifo, 'a'), inout(kFifoPosition, 'a'))
 HEDDLE_FORM(kVldbFillx512, "vldb.fillx.512 [$a, $b, $c]", kLdb, "01 a ...101....0101",
     kUntabled, kNone, kLoads, inout(kFifoPointer), inout(kLoadFifo, 'a'), inout(kFifoPosition, 'a'), in(kR0 + 30), inout(kLfe))
 HEDDLE_FORM(kVldbPop512, "vldb.pop.512 $a, [$b, $c, $d]", kLdb, "00 b ...000 aaaa 0101",
-    kUntabled, kNone, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
+    kFifoLoad, kNone, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop512PostModify, "vldb.pop.512 $a, [$b, $c, $d, $e]", kLdb, "01 b eee 010 aaaa 0101",
-    kUntabled, kPostModify, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
+    kFifoLoad, kPostModify, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop512Walk2d, "vldb.pop.512.2d $a, [$b, $c, $d, $e]", kLdb, "11 b eee 100 aaaa 0101",
-    kUntabled, kWalk2d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk2d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop512Walk3d, "vldb.pop.512.3d $a, [$b, $c, $d, $e]", kLdb, "00 b . ee 100 aaaa 0101",
-    kUntabled, kWalk3d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk3d, kLoads, out(kX), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop544, "vldb.pop.544 $a, [$b, $c, $d]", kLdb, "11 b ...000 aaaa 0101",
     kUntabled, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop544PostModify, "vldb.pop.544 $a, [$b, $c, $d, $e]", kLdb, "00 b eee 110 aaaa 0101",
@@ -681,13 +681,13 @@ HEDDLE_FORM(kVldbPop544Walk2d, "vldb.pop.544.2d $a, [$b, $c, $d, $e]", kLdb, "10
 HEDDLE_FORM(kVldbPop544Walk3d, "vldb.pop.544.3d $a, [$b, $c, $d, $e]", kLdb, "01 b . ee 100 aaaa 0101",
     kUntabled, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop576, "vldb.pop.576 $a, [$b, $c, $d]", kLdb, "01 b ...000 aaaa 0101",
-    kUntabled, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
+    kFifoLoad, kNone, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop576PostModify, "vldb.pop.576 $a, [$b, $c, $d, $e]", kLdb, "11 b eee 010 aaaa 0101",
-    kUntabled, kPostModify, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
+    kFifoLoad, kPostModify, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kM), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop576Walk2d, "vldb.pop.576.2d $a, [$b, $c, $d, $e]", kLdb, "00 b eee 010 aaaa 0101",
-    kUntabled, kWalk2d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk2d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kD), out(kDc, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop576Walk3d, "vldb.pop.576.3d $a, [$b, $c, $d, $e]", kLdb, "10 b . ee 100 aaaa 0101",
-    kUntabled, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
+    kFifoLoad, kWalk3d, kLoads, out(kEx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), in(kDLow), out(kDcLow, 'e'), in(kDHigh, 'e'), out(kDcHigh, 'e'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop640, "vldb.pop.640 $a, [$b, $c, $d]", kLdb, "10 b ...110 aa ..0101",
     kUntabled, kNone, kLoads, out(kQx), inout(kFifoPointer), inout(kLoadFifo, 'b'), inout(kFifoPosition, 'b'), out(kSrFifoUnderflow))
 HEDDLE_FORM(kVldbPop640PostModify, "vldb.pop.640 $a, [$b, $c, $d, $e]", kLdb, "11 b eee 001 aa ..0101",
@@ -1142,21 +1142,21 @@ HEDDLE_FORM(kVstConvBf16Fp32CmWalk2d, "vst.2d.conv.bf16.fp32 $a, [$b], $c", kSt,
 HEDDLE_FORM(kVstConvBf16Fp32CmWalk3d, "vst.3d.conv.bf16.fp32 $a, [$b], $c", kSt, "bbb . cc 110 aaaa 1000110",
     kRoundFloatStore, kWalk3d, kStores, in(kCm), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'), out(kSrF2fFlags), in(kCrF2fMask), in(kCrRnd))
 HEDDLE_FORM(kVstFlush512, "vst.flush.512 [p2, sf, r26]", kSt, "000..........0000110",
-    kUntabled, kNone, kStores, inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kNone, kStores, inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512PostModify, "vst.flush.512 [p2, sf, r26, $a]", kSt, "110 aaa .......0000110",
-    kUntabled, kPostModify, kStores, in(kM), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kPostModify, kStores, in(kM), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512Walk2d, "vst.flush.512.2d [p2, sf, r26, $a]", kSt, "010 aaa .......0000110",
-    kUntabled, kWalk2d, kStores, in(kD), out(kDc, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kWalk2d, kStores, in(kD), out(kDc, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512Walk3d, "vst.flush.512.3d [p2, sf, r26, $a]", kSt, "1000 aa .......0000110",
-    kUntabled, kWalk3d, kStores, in(kDLow), out(kDcLow, 'a'), in(kDHigh, 'a'), out(kDcHigh, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kWalk3d, kStores, in(kDLow), out(kDcLow, 'a'), in(kDHigh, 'a'), out(kDcHigh, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512Conv, "vst.flush.512.conv [p2, sf, r26]", kSt, "001..........0000110",
-    kUntabled, kNone, kStores, inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kNone, kStores, inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512ConvPostModify, "vst.flush.512.conv [p2, sf, r26, $a]", kSt, "111 aaa .......0000110",
-    kUntabled, kPostModify, kStores, in(kM), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kPostModify, kStores, in(kM), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512ConvWalk2d, "vst.flush.512.conv.2d [p2, sf, r26, $a]", kSt, "011 aaa .......0000110",
-    kUntabled, kWalk2d, kStores, in(kD), out(kDc, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kWalk2d, kStores, in(kD), out(kDc, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstFlush512ConvWalk3d, "vst.flush.512.conv.3d [p2, sf, r26, $a]", kSt, "1010 aa .......0000110",
-    kUntabled, kWalk3d, kStores, in(kDLow), out(kDcLow, 'a'), in(kDHigh, 'a'), out(kDcHigh, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kWalk3d, kStores, in(kDLow), out(kDcLow, 'a'), in(kDHigh, 'a'), out(kDcHigh, 'a'), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstPackXIndexedSign0, "vst.pack $a, packsign0, [$b, $c]", kSt, "bbb ccc 000 aaaa 0000101",
     kStore, kIndexed, kStores, in(kX), in(kP), in(kDj), in(kCrPackSize), in(kCrSat), in(kPackSign0))
 HEDDLE_FORM(kVstPackXOffsetSign0, "vst.pack $a, packsign0, [$b, #$c]", kSt, "bbb cccc 01 aaaa 0000101",
@@ -1206,7 +1206,7 @@ HEDDLE_FORM(kVstPackYWalk2dSign1, "vst.2d.pack $a, packsign1, [$b], $c", kSt, "b
 HEDDLE_FORM(kVstPackYWalk3dSign1, "vst.3d.pack $a, packsign1, [$b], $c", kSt, "bbb . cc 110 aaa .1011101",
     kStore, kWalk3d, kStores, in(kY), inout(kP), in(kDLow), out(kDcLow, 'c'), in(kDHigh, 'c'), out(kDcHigh, 'c'), in(kCrPackSize), in(kCrSat), in(kPackSign0 + 1))
 HEDDLE_FORM(kVstPush512, "vst.push.512 $a, [p2, sf, r26]", kSt, "100100... aaaa 0000110",
-    kUntabled, kNone, kStores, in(kX), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kNone, kStores, in(kX), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstPush544, "vst.push.544 $a, [p2, sf, r26]", kSt, "100101... aaaa 0000110",
     kUntabled, kNone, kStores, in(kEx), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstPush544ConvBfp16ebs16Ebs8, "vst.push.544.conv.bfp16ebs16.ebs8 $a, [p2, sf, r26]", kSt, "101101... aaaa 0000110",
@@ -1214,9 +1214,9 @@ HEDDLE_FORM(kVstPush544ConvBfp16ebs16Ebs8, "vst.push.544.conv.bfp16ebs16.ebs8 $a
 HEDDLE_FORM(kVstPush544ConvBfp16ebs16Fp32, "vst.push.544.conv.bfp16ebs16.fp32 $a, [p2, sf, r26]", kSt, "101110... aaa .0000110",
     kUntabled, kNone, kStores, in(kDm), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrF2bFlags), out(kSrFifoOverflow), in(kCrF2bMask), in(kCrRnd))
 HEDDLE_FORM(kVstPush576, "vst.push.576 $a, [p2, sf, r26]", kSt, "100110... aaaa 0000110",
-    kUntabled, kNone, kStores, in(kEx), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
+    kFifoStore, kNone, kStores, in(kEx), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrFifoOverflow))
 HEDDLE_FORM(kVstPush576ConvBfp16ebs8Fp32, "vst.push.576.conv.bfp16ebs8.fp32 $a, [p2, sf, r26]", kSt, "101100... aaa .0000110",
-    kUntabled, kNone, kStores, in(kDm), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrF2bFlags), out(kSrFifoOverflow), in(kCrF2bMask), in(kCrRnd))
+    kFifoStore, kNone, kStores, in(kDm), inout(kSf), inout(kP0 + 2), inout(kR0 + 26), out(kSrF2bFlags), out(kSrFifoOverflow), in(kCrF2bMask), in(kCrRnd))
 HEDDLE_FORM(kVstSrs2xBmIndexedSign0, "vst.srs.2x $a, $b, srssign0, [$c, $d]", kSt, "ccc ddd 000 aaaaa bb 0001",
     kShiftRoundStore, kIndexed, kStores, in(kBm), in(kS), in(kP), in(kDj), out(kSrSrsOverflow), in(kCrRnd), in(kCrSrsMode), in(kCrSat), in(kSrsSign0))
 HEDDLE_FORM(kVstSrs2xBmOffsetSign0, "vst.srs.2x $a, $b, srssign0, [$c, #$d]", kSt, "ccc dddd 01 aaaaa bb 0001",

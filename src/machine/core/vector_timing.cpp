@@ -48,10 +48,50 @@ void convert(TimingBuilder& timing, unsigned landing_cycle) {
   timing.hold(landing_cycle, kVectorLoadWrite);
 }
 
+void round_blocks(TimingBuilder& timing) {
+  timing.hold(2, kRounding);
+  timing.delay(kCrRnd, 2);
+  timing.delay(kSrF2bFlags, 3);
+  timing.delay(kCrF2bMask, 3);
+}
+
 void land_from_unit_b(TimingBuilder& timing) {
   read_modes(timing, 7);
   timing.delay(0, 7);
   timing.hold(7, kVectorLoadWriteB);
+}
+
+/// The pointer and the position move at once, and the FIFO when the data comes.
+void fifo_load(TimingBuilder& timing) {
+  const bool is_unit_a = timing.form().slot == Slot::kLda;
+  const bool pops = timing.find_fixed(kSrFifoUnderflow).has_value();
+  timing.delay(pops ? 2 : 1, 7);
+  timing.delay(kSrFifoUnderflow, 3);
+  timing.access_data(5);
+  if (is_unit_a) {
+    timing.hold(1, kAddressUnitA);
+    timing.hold(2, kLoadAddress);
+    timing.hold(7, kFifoRead, kFifoWrite);
+  }
+  if (!pops) return;
+  timing.delay(0, 8);
+  timing.hold(8, is_unit_a ? kVectorLoadWrite : kVectorLoadWriteB);
+}
+
+/// A conversion takes two cycles, and so does the flush that is meant to follow one.
+void fifo_store(TimingBuilder& timing) {
+  const std::string_view mnemonic = timing.form().mnemonic();
+  const unsigned fifo_cycle = mnemonic.find(".conv") == std::string_view::npos ? 2 : 4;
+  timing.hold(1, kMoveRead, kMoveWrite);
+  if (timing.find_fixed(kCrRnd)) {
+    round_blocks(timing);
+  } else if (mnemonic.starts_with("vst.push")) {
+    timing.hold(1, kVectorStoreRead);
+  }
+  timing.delay(kSf, fifo_cycle);
+  timing.delay(kSrFifoOverflow, fifo_cycle);
+  timing.hold(fifo_cycle + 1, kStoreAddress);
+  timing.access(fifo_cycle + 4, fifo_cycle + 4);
 }
 
 /// Only an integer result is ready in time for the bypass. A second addend needs a shared port.
@@ -103,12 +143,9 @@ void add_vector_timing(TimingBuilder& timing) {
       timing.hold(1, kRounding);
       timing.delay(kSrF2fFlags, 2);
       return convert(timing, 2);
-    case Itinerary::kRoundBlock:
-      timing.hold(2, kRounding);
-      timing.delay(kCrRnd, 2);
-      timing.delay(kSrF2bFlags, 3);
-      timing.delay(kCrF2bMask, 3);
-      return convert(timing, 4);
+    case Itinerary::kFifoLoad: return fifo_load(timing);
+    case Itinerary::kFifoStore: return fifo_store(timing);
+    case Itinerary::kRoundBlock: round_blocks(timing); return convert(timing, 4);
     case Itinerary::kFloor:
       timing.delay(kCrF2iMask, 2);
       timing.delay(kSrF2iFlags, 3);

@@ -55,7 +55,7 @@ constexpr Cell kAnswerStatusCell = kAnswerCell + 1;
 
 /// Each bundle in flight has a frame of temporaries. Frames are used in turn, one each cycle.
 constexpr Cell kFirstTemporary = kAnswerStatusCell + 1;
-constexpr unsigned kFrameCells = 648;
+constexpr unsigned kFrameCells = 776;
 constexpr unsigned kFrames = 8;
 
 constexpr unsigned kCellCount = kFirstTemporary + kFrames * kFrameCells;

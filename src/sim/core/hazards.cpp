@@ -71,6 +71,8 @@ std::optional<std::string> find_hazard(const LoweredBundle& earlier, const Lower
           first.cycle == second.cycle + distance &&
           first.operation.output().overlaps(second.operation.output())) {
         const Cell cell = std::max(first.operation.result, second.operation.result);
+        // Both load units may pop at once, and raise the one flag.
+        if (cell == cell_of(machine::Register::kSrFifoUnderflow)) continue;
         return fmt::format("write conflict: its result and one from {:#06x} land in {} together",
                            earlier.address, name_of(register_of(cell)));
       }

@@ -42,7 +42,7 @@ struct Dimension {
   Source next_count;
 };
 
-void walk(StepBuilder& steps) {
+Source walk(StepBuilder& steps) {
   const unsigned number = number_of(steps.reg(step_index(steps)));
   const Dimension inner(steps, number);
   Source long_step{cell_of(Register::kM0 + number)};
@@ -53,9 +53,7 @@ void walk(StepBuilder& steps) {
                 steps.add(operations::select, {inner.wraps, outer.next_count, outer.count}));
   }
   steps.write(inner.counter, inner.next_count);
-  const Source step = steps.add(operations::select, {inner.wraps, long_step, inner.stride});
-  const unsigned pointer = pointer_index(steps);
-  steps.write(pointer, steps.add(add<kAddressMask>, {steps.read(pointer), step}));
+  return steps.add(operations::select, {inner.wraps, long_step, inner.stride});
 }
 
 Handler load_handler(const StepBuilder& steps) {
@@ -101,11 +99,19 @@ void lower_scalar_access(StepBuilder& steps, bool beside_load) {
   }
 }
 
-void lower_pointer_step(StepBuilder& steps) {
-  if (!steps_pointer(steps)) return;
+std::optional<Source> modifier_step(StepBuilder& steps) {
   const Addressing mode = steps.form().addressing;
   if (mode == Addressing::kWalk2d || mode == Addressing::kWalk3d) return walk(steps);
-  steps.write(pointer_index(steps), steps.add(add<kAddressMask>, pointer_plus_step(steps)));
+  if (mode == Addressing::kPostModify) return steps.read(step_index(steps));
+  return std::nullopt;
+}
+
+void lower_pointer_step(StepBuilder& steps) {
+  if (!steps_pointer(steps)) return;
+  const unsigned pointer = pointer_index(steps);
+  const std::optional<Source> step = modifier_step(steps);
+  const Inputs sum = step ? Inputs{steps.read(pointer), *step} : pointer_plus_step(steps);
+  steps.write(pointer, steps.add(add<kAddressMask>, sum));
 }
 
 }  // namespace heddle::sim

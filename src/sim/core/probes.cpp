@@ -94,7 +94,9 @@ uint32_t bytes_accessed(const Step& step, const machine::FormInfo& form) {
   using operations::Store;
   const Operation& operation = step.operation;
   if (step.access == Step::Access::kVector) {
-    return kCellBytes << (form.has(kStores) ? operation.widths.c : operation.widths.result);
+    const unsigned width = form.has(kStores) ? operation.widths.c : operation.widths.result;
+    // The operand of a FIFO's store also says which bytes to write.
+    return std::min<uint32_t>(kCellBytes << width, machine::kVectorBytes);
   }
   const bool stores_part = operation.run == Handler{access<Store<uint8_t>>} ||
                            operation.run == Handler{access<Store<uint16_t>>};

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "sim/core/fifo_lowering.h"
 #include "sim/core/memory_lowering.h"
 #include "sim/core/vector_functions.h"
 #include "sim/core/vector_operations.h"
@@ -15,9 +16,6 @@ using operations::compute_vector;
 using enum machine::Register;
 using enum machine::Trait;
 using namespace vectors;
-
-/// The mantissas of an ex register are followed by two cells of exponents.
-constexpr unsigned kExponentCells = 2;
 
 class VectorLowering {
  public:
@@ -34,6 +32,9 @@ class VectorLowering {
   bool run() {
     steps_.write_flags();
     if (form_.itinerary == Itinerary::kTableLoad) return lower_look_up();
+    if (form_.itinerary == Itinerary::kFifoLoad || form_.itinerary == Itinerary::kFifoStore) {
+      return lower_fifo_access();
+    }
     if (form_.has(kLoads | kStores)) return lower_access();
     if (stem_ == "vmov") return lower_move();
     if (form_.itinerary == Itinerary::kAccumulate) return lower_accumulation();
@@ -182,6 +183,11 @@ class VectorLowering {
       steps_.write(0, kUndefined.part(0, value.cells), value.cells);
   }
 
+  bool lower_fifo_access() {
+    form_.has(kLoads) ? lower_fifo_load(steps_) : lower_fifo_store(steps_);
+    return true;
+  }
+
   bool lower_access() {
     const unsigned ratio = conversion_ratio();
     const unsigned cells = steps_.cells(0) / (says(".128") ? 2 : ratio);
@@ -230,10 +236,7 @@ class VectorLowering {
     const Source floats = steps_.copy(steps_.read(1));
     const Source rounding = implied(kCrRnd);
     steps_.write(0, lanes<block_mantissas>(floats, rounding));
-    const Source exponents = lanes<block_exponents>(floats, rounding, kZero, kExponentCells);
-    for (unsigned word = 0; word < kExponentCells; ++word) {
-      steps_.write(0, exponents.part(word, 1), kVectorCells + word);
-    }
+    write_exponents(steps_, lanes<block_exponents>(floats, rounding, kZero, kExponentCells));
     return true;
   }
 
@@ -250,15 +253,10 @@ class VectorLowering {
       return accumulator<multiply>(steps_.read(first), steps_.read(first + 1), control, traits);
     }
     const auto mantissas = [&](unsigned index) { return steps_.read_part(index, 0, kVectorCells); };
-    const auto exponents = [&](unsigned index) {
-      return lanes<concatenate>(steps_.read_part(index, kVectorCells, 1),
-                                steps_.read_part(index, kVectorCells + 1, 1), kZero,
-                                kExponentCells);
-    };
     const Source sums =
         accumulator<multiply>(mantissas(first), mantissas(first + 1), control, traits | kOfBlocks);
-    const Source rows = exponents(first);
-    return accumulator<scale_blocks>(sums, rows, exponents(first + 1), 0);
+    const Source rows = read_exponents(steps_, first);
+    return accumulator<scale_blocks>(sums, rows, read_exponents(steps_, first + 1), 0);
   }
 
   bool lower_accumulation() {
@@ -309,5 +307,17 @@ bool is_vector_instruction(const StepBuilder& steps) {
 }
 
 bool lower_vector(StepBuilder& steps) { return VectorLowering(steps).run(); }
+
+Source read_exponents(StepBuilder& steps, unsigned index) {
+  const Inputs halves{steps.read_part(index, kVectorCells, 1),
+                      steps.read_part(index, kVectorCells + 1, 1)};
+  return steps.add(compute_vector<concatenate>, halves, kExponentCells);
+}
+
+void write_exponents(StepBuilder& steps, Source exponents) {
+  for (unsigned word = 0; word < kExponentCells; ++word) {
+    steps.write(0, exponents.part(word, 1), kVectorCells + word);
+  }
+}
 
 }  // namespace heddle::sim

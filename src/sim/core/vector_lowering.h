@@ -14,4 +14,11 @@ bool is_vector_instruction(const StepBuilder& steps);
 /// Returns false for an instruction whose result no source defines.
 bool lower_vector(StepBuilder& steps);
 
+/// The mantissas of an ex register are followed by two cells of exponents, which lie apart.
+constexpr unsigned kExponentCells = 2;
+
+Source read_exponents(StepBuilder& steps, unsigned index);
+/// Into the first operand.
+void write_exponents(StepBuilder& steps, Source exponents);
+
 }  // namespace heddle::sim

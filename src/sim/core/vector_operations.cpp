@@ -120,6 +120,23 @@ Next store_vector(const Operation* operation, CoreState& state) {
   return next(operation, state);
 }
 
+Next store_some(const Operation* operation, CoreState& state) {
+  Vector data;
+  fetch(state, operation->inputs()[2], data);
+  const auto is_stored =
+      std::span(data.bytes).subspan(machine::kVectorBytes, machine::kVectorBytes);
+  if (std::ranges::count(is_stored, 0) == std::ssize(is_stored)) return next(operation, state);
+  DataMemory* memory = reach(operation, state, {operation->c, kVectorCells}, "store");
+  if (memory == nullptr) return operation;
+  const uint32_t offset = address_of(operation, state) % DataMemory::kBytes;
+  for (size_t byte = 0; byte < is_stored.size(); ++byte) {
+    if (is_stored[byte] == 0) continue;
+    memory->bytes[offset + byte] = data.bytes[byte];
+    memory->marks[offset + byte] = data.marks[byte];
+  }
+  return next(operation, state);
+}
+
 // A table holds each 32 bytes twice, once in each half of a bank's width, and an address counts
 // both copies (Xilinx/aie_api's parallel_lookup; Xilinx/mlir-aie's tables for AIE2P). No source
 // says which lane reads which copy, so only the bits on which they agree are set.

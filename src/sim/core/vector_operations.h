@@ -19,6 +19,8 @@ Next compute_vector(const Operation* operation, CoreState& state) {
 /// At a + b + immediate, which must be a multiple of the size. The store is of c.
 Next load_vector(const Operation* operation, CoreState& state);
 Next store_vector(const Operation* operation, CoreState& state);
+/// Of the first half of c, the bytes whose place in the second half is not zero.
+Next store_some(const Operation* operation, CoreState& state);
 
 /// Four table entries of `immediate` bytes, at the addresses in a, each in a 64-bit lane.
 Next look_up(const Operation* operation, CoreState& state);
