@@ -167,6 +167,11 @@ HEDDLE_API const heddle_submission_stats* heddle_submission_get_stats(
     const heddle_submission* submission);
 HEDDLE_API const heddle_tile_stats* heddle_submission_get_tile(const heddle_submission* submission,
                                                                size_t index);
+/* What the kernels on "cpu" gave to printf, once the submission has ended, well or badly; otherwise
+ * empty. A zero byte follows its `size` bytes. `lost` counts the calls that found no room. Either
+ * may be NULL. Lives as long as the handle. */
+HEDDLE_API const char* heddle_submission_get_printed(const heddle_submission* submission,
+                                                     size_t* size, uint64_t* lost);
 /* Neither waits nor cancels. */
 HEDDLE_API void heddle_submission_free(heddle_submission* submission);
 

@@ -75,6 +75,9 @@ struct Outcome {
   /// Only the modelled part is the back end's to fill.
   heddle_submission_stats stats{};
   std::vector<heddle_tile_stats> tiles;
+  /// What kernels gave to a C library, and how many of their calls found no room.
+  std::string printed;
+  uint64_t lost_prints = 0;
 };
 
 /// Its destructor stops whatever it is running.

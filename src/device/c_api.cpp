@@ -282,4 +282,13 @@ const heddle_tile_stats* heddle_submission_get_tile(const heddle_submission* sub
   return outcome != nullptr && index < outcome->tiles.size() ? &outcome->tiles[index] : nullptr;
 }
 
+const char* heddle_submission_get_printed(const heddle_submission* submission, size_t* size,
+                                          uint64_t* lost) {
+  const bool has_ended = submission != nullptr && submission->submission->outcome;
+  const Outcome* outcome = has_ended ? &*submission->submission->outcome : nullptr;
+  if (size != nullptr) *size = has_ended ? outcome->printed.size() : 0;
+  if (lost != nullptr) *lost = has_ended ? outcome->lost_prints : 0;
+  return has_ended ? outcome->printed.c_str() : "";
+}
+
 void heddle_submission_free(heddle_submission* submission) { delete submission; }

@@ -248,6 +248,30 @@ TEST_F(X86, ExportsAPipelineAsAFunction) {
   EXPECT_EQ(link_and_run({caller, object}), "0 201285627");
 }
 
+TEST_F(X86, PrintsAndAssertsWhenLinkedAndOnTheDevice) {
+  constexpr std::string_view kSource = R"(
+    #include <assert.h>
+    #include <stdio.h>
+    extern "C" void f(int* p, int n) {
+      for (int i = 0; i < n; ++i) printf("%d %.2f %s %ld%%\n", p[i] - i, i / 4., &"ab"[i], 1L << 40);
+      assert(n < 2);
+    })";
+  const std::string text = "0 0.00 ab 1099511627776%\n-1 0.25 b 1099511627776%\n";
+  const ProcessResult ran = run_on_cpu(kSource, {"--value", "2"});
+  EXPECT_EQ(ran.out, text);
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_TRUE(contains(ran.err, "f.cpp:6: error: assertion failed: n < 2"));
+
+  const std::string caller = scratch_.write("main.c", R"(
+    #include <stdio.h>
+    void f(int*, int);
+    int main(void) { int p[2] = {0}; setbuf(stdout, 0); f(p, 2); })");
+  const ProcessResult linked =
+      run_process({link({caller, compile({scratch_.write("f.cpp", kSource)}, "f.o")}, "program")});
+  EXPECT_EQ(linked.out, text);
+  EXPECT_TRUE(contains(linked.err, "f.cpp:6: f: Assertion"));
+}
+
 TEST_F(X86, RunsLowIrThatAUserHasEdited) {
   const std::string source = scratch_.write("f.cpp", R"(
     extern "C" int f(float* out, float x, int n) { out[0] = x; return out[0] * n - 1234; })");
@@ -269,7 +293,10 @@ TEST_F(X86, ReportsWhatAKernelDidWrong) {
       {"p[0] = 7 / p[1];", "'f' divided by zero"},
       {"volatile int x[30000]; x[p[0]] = 1; f(p); p[1] = x[p[0]];", "overflowed its stack"},
       {"void elsewhere(); elsewhere();", "'elsewhere' is called, but not defined"},
-      {"if (p[0] == 0) __builtin_trap();", "unreachable"},
+      {"if (p[0] == 0) __builtin_trap();", "f.cpp:1: error: "},
+      {"__builtin_printf(\"%s.\", (char*)long(p[0] + 8));", "through a null pointer"},
+      {"__builtin_printf(\"%f\", 1e300); volatile int x[30000]; x[p[0]] = 1; f(p); p[1] = x[0];", "overflowed its stack"},
+      {"for (;;) __builtin_printf(\"%d\", p[0]);", "did not finish within 300 ms"},
       {"for (volatile int* q = p; *q == 0;) {}", "did not finish within 300 ms"},
   };
   for (const auto& [body, message] : cases) {

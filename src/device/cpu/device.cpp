@@ -70,7 +70,14 @@ class Runner {
  public:
   explicit Runner(bool has_avx2) : has_avx2_(has_avx2) {}
 
-  Status run(const Job& job, const std::atomic<bool>& closing) {
+  Outcome run(const Job& job, const std::atomic<bool>& closing) {
+    Outcome outcome;
+    if (Status status = run(job, closing, outcome); !status.ok()) outcome.status = std::move(status);
+    return outcome;
+  }
+
+ private:
+  Status run(const Job& job, const std::atomic<bool>& closing, Outcome& outcome) {
     Launch launch = HEDDLE_TRY(decode_launch(static_cast<const HostStream&>(*job.stream).bytes()));
     const uint8_t* slots = find_bytes(job, launch.slots_address, DispatchPlan::kSlotBytes);
     const uint8_t* scratch = find_bytes(job, launch.scratch_address, DispatchPlan::kResultsOffset);
@@ -84,16 +91,17 @@ class Runner {
     }
     for (const Dispatch& dispatch : launch.dispatches) {
       const cpu::Kernel kernel = HEDDLE_TRY(program_->find_kernel(dispatch.kernel));
-      const std::optional<cpu::Pool::Failure> failure = HEDDLE_TRY(
-          pool_.run(kernel, dispatch.lanes, reinterpret_cast<const uint64_t*>(slots), closing));
-      if (failure) return explain(job, dispatch, *failure);
+      cpu::Console console(dispatch.lanes);
+      const std::optional<cpu::Pool::Failure> failure = HEDDLE_TRY(pool_.run(
+          kernel, dispatch.lanes, reinterpret_cast<const uint64_t*>(slots), console, closing));
+      console.report(outcome);
+      if (failure) return outcome.status.ok() ? explain(job, dispatch, *failure) : Status();
       // The loader knows what the fault means.
       if (load_bytes<uint32_t>(scratch + DispatchPlan::kFaultOffset) != 0) break;
     }
     return {};
   }
 
- private:
   std::string describe_address(const Job& job, uint64_t address) const {
     if (address < kPageBytes) return "through a null pointer";
     if (program_->is_read_only(address)) return "to a constant";
@@ -159,7 +167,7 @@ class CpuDevice final : public Device {
   Result<std::unique_ptr<Context>> create_context(uint32_t /*columns*/) override {
     const auto runner = std::make_shared<Runner>(has_avx2_);
     return create_threaded_context([runner](const Job& job, const std::atomic<bool>& closing) {
-      return Outcome{.status = runner->run(job, closing)};
+      return runner->run(job, closing);
     });
   }
 

@@ -26,6 +26,8 @@ struct ThreadState {
   sigjmp_buf way_out;
   Trap trap;
   volatile sig_atomic_t is_in_kernel;
+  volatile sig_atomic_t is_in_host;
+  volatile sig_atomic_t must_leave;
   bool has_guard;
   stack_t previous_stack;
 };
@@ -66,6 +68,10 @@ void on_signal(int signal, siginfo_t* details, void* context) {
     return pass_on(signal, details, context);
   }
   if (state.is_in_kernel == 0) return;
+  if (is_interrupt && state.is_in_host != 0) {
+    state.must_leave = 1;
+    return;
+  }
   state.is_in_kernel = 0;
   const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
   state.trap = {is_interrupt ? Trap::Kind::kInterrupted : classify(signal, *details, machine),
@@ -120,6 +126,8 @@ Guard::~Guard() {
 #endif
 std::optional<Trap> Guard::call(Kernel kernel, uint32_t lane, const uint64_t* slots) {
   if (sigsetjmp(state.way_out, 0) != 0) return state.trap;
+  state.is_in_host = 0;
+  state.must_leave = 0;
   state.is_in_kernel = 1;
   kernel(lane, slots);
   state.is_in_kernel = 0;
@@ -127,5 +135,24 @@ std::optional<Trap> Guard::call(Kernel kernel, uint32_t lane, const uint64_t* sl
 }
 
 void Guard::interrupt(pthread_t thread) { pthread_kill(thread, kInterrupt); }
+
+void Guard::enter_host() {
+  // If the stack is nearly full, this faults in its margin while that is still harmless.
+  constexpr size_t kRoom = Pages::kMarginBytes / 4;
+  const uintptr_t lowest = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kRoom;
+  asm volatile("testb $0, (%0)" : : "r"(lowest) : "cc");
+  state.is_in_host = 1;
+}
+
+void Guard::leave_host() {
+  state.is_in_host = 0;
+  if (state.must_leave != 0) leave_kernel();
+}
+
+void Guard::leave_kernel() {
+  state.is_in_kernel = 0;
+  state.trap = {};
+  siglongjmp(state.way_out, 1);
+}
 
 }  // namespace heddle::device::cpu

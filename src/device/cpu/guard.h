@@ -33,6 +33,13 @@ class Guard {
   static std::optional<Trap> call(Kernel kernel, uint32_t lane, const uint64_t* slots);
   /// Stops the kernel that a thread with a Guard is in, if it is in one at that moment.
   static void interrupt(pthread_t thread);
+
+  /// Between these two a kernel is in a function of the host's, which may hold locks. It has room on
+  /// the stack, and an interrupt waits until it leaves.
+  static void enter_host();
+  static void leave_host();
+  /// Ends the kernel, as an interrupt would.
+  [[noreturn]] static void leave_kernel();
 };
 
 }  // namespace heddle::device::cpu

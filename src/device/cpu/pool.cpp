@@ -57,6 +57,7 @@ Status Pool::add_worker() {
 std::optional<Pool::Failure> Pool::take_lanes(const Worker& worker) {
   for (uint64_t next = next_lane_++; next < lanes_; next = next_lane_++) {
     const auto lane = static_cast<uint32_t>(next);
+    console_->attach(lane);
     if (const std::optional<Trap> trap = Guard::call(kernel_, lane, slots_)) {
       const Pages& stack = *worker.stack;
       return Failure{*trap, lane, stack.is_near(trap->address) && trap->address < stack.address()};
@@ -85,7 +86,7 @@ void Pool::serve(Worker& worker) {
   }
 }
 
-Result<std::optional<Pool::Failure>> Pool::run(Kernel kernel, uint32_t lanes, const uint64_t* slots,
+Result<std::optional<Pool::Failure>> Pool::run(Kernel kernel, uint32_t lanes, const uint64_t* slots, Console& console,
                                                const std::atomic<bool>& closing) {
   while (workers_.size() < std::min(lanes, most_workers_)) {
     if (Status added = add_worker(); !added.ok()) {
@@ -96,6 +97,7 @@ Result<std::optional<Pool::Failure>> Pool::run(Kernel kernel, uint32_t lanes, co
   std::unique_lock lock(mutex_);
   kernel_ = kernel;
   slots_ = slots;
+  console_ = &console;
   lanes_ = lanes;
   next_lane_ = 0;
   failure_.reset();

@@ -7,6 +7,7 @@
 #include <deque>
 #include <mutex>
 
+#include "device/cpu/console.h"
 #include "device/cpu/guard.h"
 
 namespace heddle::device::cpu {
@@ -30,7 +31,7 @@ class Pool {
   ~Pool();
 
   /// Returns when every lane has. A failure in one stops the rest, and so does `closing`.
-  Result<std::optional<Failure>> run(Kernel kernel, uint32_t lanes, const uint64_t* slots,
+  Result<std::optional<Failure>> run(Kernel kernel, uint32_t lanes, const uint64_t* slots, Console& console,
                                      const std::atomic<bool>& closing);
 
  private:
@@ -59,6 +60,7 @@ class Pool {
   // The dispatch.
   Kernel kernel_ = nullptr;
   const uint64_t* slots_ = nullptr;
+  Console* console_ = nullptr;
   uint32_t lanes_ = 0;
   std::atomic<uint64_t> next_lane_ = 0;
   std::optional<Failure> failure_;

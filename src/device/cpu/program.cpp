@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "device/backend.h"
+#include "device/cpu/console.h"
 
 namespace heddle::device::cpu {
 namespace {
@@ -15,6 +16,11 @@ constexpr uint64_t kMaxBytes = (uint64_t{1} << 31) - 1;
 
 constexpr uint8_t kMovOpcode = 0x8b;
 constexpr uint8_t kLeaOpcode = 0x8d;
+
+/// The host's functions are too far for a call, which goes to `jmp *0(%rip)` and an address.
+constexpr uint8_t kFarJump[] = {0xff, 0x25, 0, 0, 0, 0};
+constexpr size_t kStubBytes = 16;
+constexpr size_t kMostStubs = 4;
 
 Error malformed(std::string_view what) { return Error("the object's {} malformed", what); }
 
@@ -63,7 +69,7 @@ Status Program::lay_out(const ElfFile& file) {
   };
   // The pages themselves are aligned to no more than a page, so room is left to start further in.
   uint64_t alignment = kPageBytes;
-  uint64_t end = 0;
+  uint64_t end = kMostStubs * kStubBytes;
   offsets_.resize(file.sections.size());
   for (const Segment which : {kCode, kConstants, kData, kZeros}) {
     for (size_t i = 0; i < file.sections.size(); ++i) {
@@ -115,10 +121,19 @@ Status Program::read_symbols(const ElfFile& file) {
       symbol.offset = *offsets_[index] + entry.st_value;
       symbol.size = entry.st_size;
       symbol.is_function = ELF64_ST_TYPE(entry.st_info) == STT_FUNC;
+    } else if (const uint64_t function = Console::find_function(symbol.name)) {
+      if (stubs_ == kMostStubs) return malformed("symbols are");
+      link_to_host(symbol, function);
     }
     symbols_.push_back(std::move(symbol));
   }
   return {};
+}
+
+void Program::link_to_host(Symbol& symbol, uint64_t function) {
+  symbol.is_missing = false;
+  symbol.offset = starts_[kCode] + stubs_++ * kStubBytes;
+  store_bytes(std::ranges::copy(kFarJump, &pages_->bytes()[symbol.offset]).out, function);
 }
 
 Status Program::relocate(const ElfFile& file, const ElfSection& relocations) const {

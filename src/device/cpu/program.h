@@ -1,7 +1,7 @@
 // Links an x86-64 object of heddle's into this process.
 //
 // Its pages are written while none can be run, and its code can be run only once it cannot be
-// written. Nothing of the host is linked in: a call of a function that the object lacks faults.
+// written. Of the host only console.h is linked in: a call of any other missing function faults.
 #pragma once
 
 #include <array>
@@ -45,6 +45,7 @@ class Program {
 
   Status lay_out(const ElfFile& file);
   Status read_symbols(const ElfFile& file);
+  void link_to_host(Symbol& symbol, uint64_t function);
   Status relocate(const ElfFile& file, const ElfSection& relocations) const;
   std::span<uint8_t> segment(Segment which) const {
     return pages_->bytes().subspan(starts_[which], starts_[which + 1] - starts_[which]);
@@ -57,6 +58,7 @@ class Program {
   std::vector<Symbol> symbols_;
   Bytes first_data_;
   size_t zero_bytes_ = 0;
+  size_t stubs_ = 0;
 };
 
 }  // namespace heddle::device::cpu

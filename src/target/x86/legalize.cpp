@@ -4,6 +4,7 @@
 
 #include "runtime/runtime.h"
 #include "target/x86/block_moves.h"
+#include "target/x86/messages.h"
 #include "target/x86/selection.h"
 #include "target/x86/vectors/support.h"
 #include "transform/control_flow.h"
@@ -46,6 +47,7 @@ class Expander {
         const ir::Op next = op.next;
         if (op.opcode == kAlloca) HEDDLE_TRY(expand_local(handle));
         if (op.opcode == kCopy || op.opcode == kFill) call_block_move(function_, handle);
+        if (op.form() == ir::Form::kMessage) call_c_library(function_, handle);
         if (const Value result = expand(op)) function_.replace(handle, {result});
         handle = next;
       }
