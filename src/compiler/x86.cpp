@@ -11,13 +11,14 @@ using x86::Level;
 
 constexpr transform::Preferences preferences(const transform::VectorUnit* vector_unit) {
   return {.native_bits = 64,
-          .branch_cost = 6,
+          .branch_cost = 3,
           .narrow_store_cost = 1,
           .pointer_registers = 5,
           .unroll_budget = 160,
           .inline_budget = 60,
           .program_budget = 20000,
-          .vector_unit = vector_unit};
+          .vector_unit = vector_unit,
+          .has_scaled_indexes = true};
 }
 
 const Target& target_of(const Options& options) {
@@ -87,7 +88,9 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 
 }  // namespace
 
-const Target kX86Target{"x86-64", preferences(&x86::kAvx2), select, emit, emit_library};
-const Target kX86BaselineTarget{"x86-64-v1", preferences(nullptr), select, emit, emit_library};
+const Target kX86Target{"x86-64",     preferences(&x86::kAvx2), select, emit,
+                        emit_library, /*calls_c_library=*/true};
+const Target kX86BaselineTarget{"x86-64-v1", preferences(nullptr), select,
+                                emit,        emit_library,         /*calls_c_library=*/true};
 
 }  // namespace heddle::compiler

@@ -58,6 +58,13 @@ Result<std::vector<heddle_buffer*>> DispatchInvocation::prepare() {
   return buffers;
 }
 
+heddle_printed DispatchInvocation::printed() const {
+  if (!plan().logs.empty()) return {printed_.c_str(), printed_.size(), lost_};
+  heddle_printed by_device{};
+  by_device.text = heddle_submission_get_printed(submission(), &by_device.size, &by_device.lost);
+  return by_device;
+}
+
 Status DispatchInvocation::read_logs() {
   Status first_failure;
   for (const DispatchPlan::Logs& logs : plan().logs) {

@@ -11,7 +11,7 @@ class DispatchInvocation final : public Invocation {
   using Invocation::Invocation;
 
   uint64_t bytes_moved(bool is_output) const override;
-  heddle_printed printed() const override { return {printed_.c_str(), printed_.size(), lost_}; }
+  heddle_printed printed() const override;
 
  private:
   Status allocate() override;

@@ -6,6 +6,7 @@
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
+#include "transform/widen.h"
 
 namespace heddle::transform {
 namespace {
@@ -184,8 +185,8 @@ bool narrow_addresses(Function& function) {
 }  // namespace
 
 bool narrow_integers(Function& function, const Preferences& preferences) {
-  if (preferences.native_bits != kBits) return false;
   remove_unreachable_blocks(function);
+  if (preferences.native_bits != kBits) return widen_indexes(function);
   const bool had_addresses = narrow_addresses(function);
   SmallVector<Value, 64> wide_values;
   function.walk([&](Op op) {

@@ -23,6 +23,9 @@ struct Preferences {
   unsigned program_budget = 1500;
   /// Null if the target has none that is worth using unasked.
   const VectorUnit* vector_unit = nullptr;
+  /// An access can add a counter times 1, 2, 4 or 8 for nothing, so one counter may serve all of a
+  /// loop's addresses and its test.
+  bool has_scaled_indexes = false;
 };
 
 }  // namespace heddle::transform

@@ -79,6 +79,11 @@ class LoopReduction {
       return false;
     const auto count = analysis::find_trip_count(function_, nest_.loops, loop_, ranges);
     if (!count || !trips_fit(function_, *count, native_)) return false;
+    // A countdown pays only if the old counter then goes.
+    if (preferences_.has_scaled_indexes &&
+        (existing || function_[count->induction.current].uses.size() > 1)) {
+      return false;
+    }
 
     const Value counter = before_.named(function_.add_argument(loop_.header, native_), "trips");
     const auto [next, repeats] = emit_countdown(bottom_, counter);
@@ -136,12 +141,22 @@ class LoopReduction {
   /// add for nothing.
   bool deserves_variable(Value value) const {
     if (analysis::split_constant(function_, value).base != value) return false;
+    if (preferences_.has_scaled_indexes && is_indexed_by_counter(value)) return false;
     if (function_.type(value) != kBuffer && !linear_.at(value).multiplies) return false;
     for (const Value argument : function_[loop_.header].arguments) {
       const auto entry = linear_.find(argument);
       if (entry != linear_.end() && entry->second.induction->next == value) return false;
     }
     return has_other_use(value);
+  }
+
+  bool is_indexed_by_counter(Value value) const {
+    const OpData* advance = function_.defined_by(value, kAdvance);
+    if (!advance || !is_fixed(advance->operands[0])) return false;
+    const auto stride = static_cast<uint64_t>(advance->immediates[0]);
+    const Value count = advance->operands[1];
+    return stride <= 8 && std::has_single_bit(stride) && function_.type(count) == native_ &&
+           !function_[count].op;
   }
 
   /// Whether something in the loop that is not linear uses the value, perhaps plus a constant.

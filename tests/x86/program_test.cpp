@@ -295,7 +295,8 @@ TEST_F(X86, ReportsWhatAKernelDidWrong) {
       {"void elsewhere(); elsewhere();", "'elsewhere' is called, but not defined"},
       {"if (p[0] == 0) __builtin_trap();", "f.cpp:1: error: "},
       {"__builtin_printf(\"%s.\", (char*)long(p[0] + 8));", "through a null pointer"},
-      {"__builtin_printf(\"%f\", 1e300); volatile int x[30000]; x[p[0]] = 1; f(p); p[1] = x[0];", "overflowed its stack"},
+      {"__builtin_printf(\"%f\", 1e300); volatile int x[30000]; x[p[0]] = 1; f(p); p[1] = x[0];",
+       "overflowed its stack"},
       {"for (;;) __builtin_printf(\"%d\", p[0]);", "did not finish within 300 ms"},
       {"for (volatile int* q = p; *q == 0;) {}", "did not finish within 300 ms"},
   };

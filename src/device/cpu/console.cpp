@@ -53,7 +53,8 @@ int Console::print(const char* format, va_list arguments) noexcept {
   return size;
 }
 
-void Console::fail(const char* text, const char* file, unsigned line, const char* function) noexcept {
+void Console::fail(const char* text, const char* file, unsigned line,
+                   const char* function) noexcept {
   Guard::enter_host();
   const std::string_view what = text;
   const std::string_view where = file;
@@ -69,7 +70,8 @@ void Console::report(Outcome& outcome) const {
     outcome.lost_prints += lane.lost;
     if (!lane.failure || has_failed) continue;
     has_failed = true;
-    outcome.status = lanes_ == 1 ? *lane.failure : Error(*lane.failure).note({}, fmt::format("in lane {}", number));
+    outcome.status = lanes_ == 1 ? *lane.failure
+                                 : Error(*lane.failure).note({}, fmt::format("in lane {}", number));
   }
 }
 

@@ -37,7 +37,8 @@ class Console {
 
   static Lane& current_lane();
   static int print(const char* format, va_list arguments) noexcept;
-  static void fail(const char* text, const char* file, unsigned line, const char* function) noexcept;
+  static void fail(const char* text, const char* file, unsigned line,
+                   const char* function) noexcept;
 
   const uint32_t lanes_;
   std::mutex mutex_;

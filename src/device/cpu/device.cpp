@@ -72,7 +72,8 @@ class Runner {
 
   Outcome run(const Job& job, const std::atomic<bool>& closing) {
     Outcome outcome;
-    if (Status status = run(job, closing, outcome); !status.ok()) outcome.status = std::move(status);
+    if (Status status = run(job, closing, outcome); !status.ok())
+      outcome.status = std::move(status);
     return outcome;
   }
 

@@ -34,8 +34,8 @@ class Guard {
   /// Stops the kernel that a thread with a Guard is in, if it is in one at that moment.
   static void interrupt(pthread_t thread);
 
-  /// Between these two a kernel is in a function of the host's, which may hold locks. It has room on
-  /// the stack, and an interrupt waits until it leaves.
+  /// Between these two a kernel is in a function of the host's, which may hold locks. It has room
+  /// on the stack, and an interrupt waits until it leaves.
   static void enter_host();
   static void leave_host();
   /// Ends the kernel, as an interrupt would.

@@ -86,8 +86,8 @@ void Pool::serve(Worker& worker) {
   }
 }
 
-Result<std::optional<Pool::Failure>> Pool::run(Kernel kernel, uint32_t lanes, const uint64_t* slots, Console& console,
-                                               const std::atomic<bool>& closing) {
+Result<std::optional<Pool::Failure>> Pool::run(Kernel kernel, uint32_t lanes, const uint64_t* slots,
+                                               Console& console, const std::atomic<bool>& closing) {
   while (workers_.size() < std::min(lanes, most_workers_)) {
     if (Status added = add_worker(); !added.ok()) {
       if (workers_.empty()) return added.take_error();

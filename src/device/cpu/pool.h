@@ -31,8 +31,8 @@ class Pool {
   ~Pool();
 
   /// Returns when every lane has. A failure in one stops the rest, and so does `closing`.
-  Result<std::optional<Failure>> run(Kernel kernel, uint32_t lanes, const uint64_t* slots, Console& console,
-                                     const std::atomic<bool>& closing);
+  Result<std::optional<Failure>> run(Kernel kernel, uint32_t lanes, const uint64_t* slots,
+                                     Console& console, const std::atomic<bool>& closing);
 
  private:
   struct Worker {

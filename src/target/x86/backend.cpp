@@ -29,6 +29,11 @@ Status declare(Output& output, ir::Name name, Binding binding, ir::Place place) 
   return {};
 }
 
+bool are_zeros(const Bytes& bytes) {
+  return bytes.empty() ||
+         (bytes[0] == 0 && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+}
+
 Status define_globals(Output& output) {
   uint64_t total = 0;
   for (const auto& global : output.module.globals()) {
@@ -45,9 +50,8 @@ Status define_globals(Output& output) {
   for (const auto& global : output.module.globals()) {
     Section section = global->pointers.empty() ? Section::kReadOnly : Section::kRelocated;
     if (global->is_writable) {
-      const bool is_zero = global->pointers.empty() &&
-                           std::ranges::all_of(global->bytes, [](uint8_t b) { return b == 0; });
-      section = is_zero ? Section::kZeros : Section::kData;
+      section =
+          global->pointers.empty() && are_zeros(global->bytes) ? Section::kZeros : Section::kData;
     }
     const uint64_t start = output.object.define(output.symbols[global->name], section,
                                                 global->bytes, global->alignment);
