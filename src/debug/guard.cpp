@@ -9,8 +9,7 @@ namespace {
 
 using sim::AddressRange;
 
-/// A vector that is not aligned is moved as the two aligned ones around it.
-constexpr uint32_t kVectorSlack = 64;
+constexpr uint32_t kVectorBytes = 64;
 /// More than the frames that fit a tile: only hand-written code that never returns gets there.
 constexpr size_t kMaxCalls = 1 << 16;
 constexpr size_t kMaxCallsOfCopy = 8;
@@ -58,18 +57,27 @@ std::optional<AddressRange> Guard::admit(const sim::CoreAccess& access) {
 }
 
 std::optional<AddressRange> Guard::admit_anywhere(const sim::CoreAccess& access) {
-  const uint32_t slack = access.bytes > 4 ? kVectorSlack : 0;
   const Region* nearest = nullptr;
-  uint32_t least = UINT32_MAX;
+  AddressRange slot;
   for (const Region& region : buffers_) {
-    const AddressRange slot = nearest_slot(region, access.address);
-    const AddressRange allowed{slot.begin - std::min(slot.begin, slack), slot.end + slack};
-    if (allowed.holds(access.address, access.bytes)) return allowed;
-    if (distance(slot, access.address) >= least) continue;
-    least = distance(slot, access.address);
+    const AddressRange other = nearest_slot(region, access.address);
+    if (other.holds(access.address, access.bytes)) return other;
+    if (nearest != nullptr && distance(other, access.address) >= distance(slot, access.address))
+      continue;
     nearest = &region;
+    slot = other;
   }
-  return refuse(access, *nearest, /*is_traced=*/false);
+  if (access.bytes <= 4 || distance(slot, access.address) > kVectorBytes) {
+    return refuse(access, *nearest, /*is_traced=*/false);
+  }
+  // A vector that is unaligned or ragged is moved as the aligned ones around it. What lies outside
+  // the buffer is then written back as it was.
+  for (uint32_t byte = 0; byte < std::min(access.bytes, kVectorBytes); ++byte) {
+    if ((access.changes >> byte & 1) == 0 || slot.holds(access.address + byte, 1)) continue;
+    return refuse({access.instruction, true, access.address + byte, 1}, *nearest,
+                  /*is_traced=*/false);
+  }
+  return slot;
 }
 
 std::nullopt_t Guard::refuse(const sim::CoreAccess& access, const Region& region, bool is_traced) {

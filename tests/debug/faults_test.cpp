@@ -51,6 +51,16 @@ TEST_F(Faults, AnAccessJustOutsideItsBufferIsNamedAndOneJustInsideIsNot) {
       0);
 }
 
+TEST_F(Faults, AnUnalignedVectorMayTouchButNotChangeWhatFollowsItsBuffer) {
+  constexpr char kSource[] = R"(typedef char Bytes __attribute__((vector_size(64), aligned(1)));
+    extern "C" void f(char* out, int at) { *(Bytes*)(out + at) = Bytes{} + 1; })";
+  for (const char* at : {"0", "1", "36"}) {
+    EXPECT_EQ(run_function(kSource, "f", {"--out", output(100), "--value", at}).err, "");
+  }
+  EXPECT_TRUE(fails_at(run_function(kSource, "f", {"--out", output(100), "--value", "37"}), 2,
+                       {"store", "offset 100 of the argument 'out'"}));
+}
+
 TEST_F(Faults, AWorkerMayNotReachTheNextSlotOfItsFlow) {
   constexpr char kWorker[] = R"(extern "C" void mix(const int* a, const int*, int* out) {
     for (int i = 0; i < 256; ++i) out[i] = i;

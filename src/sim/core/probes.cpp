@@ -23,14 +23,31 @@ uint32_t address_of(const Operation& access, const CoreState& state) {
   return (state.cells[access.a] + state.cells[access.b] + access.immediate) & kAddressMask;
 }
 
+uint64_t find_changes(const Operation& store, const CoreState& state, const CoreAccess& seen) {
+  const DataMemory* memory = state.banks[seen.address / DataMemory::kBankBytes].memory;
+  if (memory == nullptr || seen.address % seen.bytes != 0) return 0;
+  uint64_t changes = 0;
+  for (unsigned byte = 0; byte < std::min(seen.bytes, 64U); ++byte) {
+    const Content cell = state.cells[store.c + byte / kCellBytes];
+    const unsigned shift = 8 * (byte % kCellBytes);
+    const uint32_t offset = seen.address % DataMemory::kBytes + byte;
+    const bool is_set = static_cast<uint8_t>(garbage_of(cell) >> shift) == DataMemory::kSet;
+    const bool was_there = memory->marks[offset] == DataMemory::kSet &&
+                           memory->bytes[offset] == static_cast<uint8_t>(cell >> shift);
+    changes |= uint64_t{is_set && !was_there} << byte;
+  }
+  return changes;
+}
+
 [[gnu::noinline]] Next guard_with_care(const Operation* guard, CoreState& state, bool is_store) {
   const Operation& access = guard[1];
   // The access itself stops on an address that is garbage.
   if (garbage_of(state.cells[access.a] | state.cells[access.b]) != 0) return next(guard, state);
   const uint32_t site = guard->immediate & low_mask(kBytesShift);
-  const CoreAccess seen{CoreWatch::place_of(site), is_store, address_of(access, state),
-                        guard->immediate >> kBytesShift};
+  CoreAccess seen{CoreWatch::place_of(site), is_store, address_of(access, state),
+                  guard->immediate >> kBytesShift};
   if (!state.watch->range(site).holds(seen.address, seen.bytes)) {
+    if (is_store) seen.changes = find_changes(access, state, seen);
     const std::optional<AddressRange> range = state.watch->admit(seen);
     if (!range) return refuse(guard, state);
     state.watch->remember(site, *range);

@@ -26,6 +26,8 @@ struct CoreAccess {
   bool is_store = false;
   uint32_t address = 0;
   uint32_t bytes = 0;
+  /// For a store, a bit for each byte that it gives a new value.
+  uint64_t changes = 0;
 };
 
 struct AddressRange {
@@ -49,7 +51,7 @@ struct BundleCycles {
 class CoreWatch {
  public:
   /// A range around the access that this instruction may use until the core next uses a lock.
-  /// None stops the core.
+  /// If it does not hold the access, that is admitted just this once. None stops the core.
   virtual std::optional<AddressRange> admit(const CoreAccess& access) = 0;
   /// False stops the core.
   virtual bool admit_stack_pointer(uint32_t value) = 0;
