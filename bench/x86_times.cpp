@@ -82,6 +82,24 @@ double microseconds_now() {
   return 1e6 * static_cast<double>(now.tv_sec) + 1e-3 * static_cast<double>(now.tv_nsec);
 }
 
+/// Of our time against each of Clang's.
+class Mean {
+ public:
+  void add(const std::array<double, 3>& times) {
+    for (size_t i = 0; i < 2; ++i) logarithms_[i] += std::log(times[0] / times[i + 1]);
+    ++count_;
+  }
+
+  void print(std::string_view label) const {
+    fmt::print("{:<46} {:>7.2f} {:>20.2f}\n", label, std::exp(logarithms_[0] / count_),
+               std::exp(logarithms_[1] / count_));
+  }
+
+ private:
+  double logarithms_[2] = {};
+  double count_ = 0;
+};
+
 class Benchmark {
  public:
   Benchmark(std::string heddle, std::string root, std::string work)
@@ -193,7 +211,8 @@ class Benchmark {
   Status run(const std::vector<Subject>& subjects) {
     fmt::print("{:<20} {:>12} {:>12} {:>7} {:>12} {:>7}\n", "microseconds", "heddle", "clang++ -O2",
                "ratio", "with AVX2", "ratio");
-    double logarithms[2] = {};
+    Mean all;
+    Mean plain;
     for (const Subject& subject : subjects) {
       const auto functions = HEDDLE_TRY(build(subject));
       if (hash_outputs(functions[0], subject) != hash_outputs(functions[1], subject)) {
@@ -209,11 +228,14 @@ class Benchmark {
       }
       fmt::print("{:<20} {:>12.3f} {:>12.3f} {:>7.2f} {:>12.3f} {:>7.2f}\n", subject.function,
                  best[0], best[1], best[0] / best[1], best[2], best[0] / best[2]);
-      for (size_t i = 0; i < 2; ++i) logarithms[i] += std::log(best[0] / best[i + 1]);
+      all.add(best);
+      // For Clang, the vector operations of npu.h are plain loops, which flatters us.
+      const std::string text = HEDDLE_TRY(read_text_file(root_ + "/" + subject.source));
+      if (subject.source.ends_with(".cpp") && text.find("npu.h") == std::string::npos)
+        plain.add(best);
     }
-    const auto count = static_cast<double>(subjects.size());
-    fmt::print("{:<46} {:>7.2f} {:>20.2f}\n", "geometric mean", std::exp(logarithms[0] / count),
-               std::exp(logarithms[1] / count));
+    all.print("geometric mean");
+    plain.print("of those in plain C++, without npu.h");
     return {};
   }
 

@@ -283,6 +283,46 @@ TEST_F(X86, RunsLowIrThatAUserHasEdited) {
   EXPECT_EQ(result.out + result.err, "-1266\n");
 }
 
+TEST_F(X86, SelectsWhatTheProcessorDoesInOneInstruction) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"return p[n + 3];", "movl\t12(%rdi,%rsi,4), %eax"},
+      {"p[2] += 7; return 0;", "addl\t$7, 8(%rdi)"},
+      {"return int(n) * 5;", "leal\t(%rsi,%rsi,4), %eax"},
+      {"return p[1] > 9 ? n : 4;", "cmpl\t$9, 4(%rdi)"},
+      {"return p[0] < p[1] ? p[0] : p[1];", "cmov"},
+      {"return unsigned(n) << 3 | unsigned(n) >> 29;", "roll\t$3"},
+      {"return n / 10;", "imulq"},
+      {"do n = p[n]; while (n > 0); return 1;", ".balign\t32\n.L"},
+  };
+  std::string source;
+  for (const auto& [body, text] : cases) {
+    source += fmt::format("extern \"C\" int f{}(int* p, long n) {{ {} }}\n", source.size(), body);
+  }
+  const std::string listing =
+      must(read_text_file(compile({scratch_.write("f.cpp", source), "--emit", "asm"}, "f.s")));
+  for (const auto& [body, text] : cases) EXPECT_TRUE(contains(listing, text)) << body;
+}
+
+TEST_F(X86, RefusesLowIrThatItCannotEncode) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"%v = popcntq %p : reg<x86.gpr>", "unknown instruction 'popcntq'"},
+      {"%v = cmpq %p, %p : reg<x86.gpr>", "unknown instruction 'cmpq'"},
+      {"%v = movl %p, %p, 3, 0 : reg<x86.gpr>", "1, 2, 4 or 8"},
+      {"movb.imm %p, 128, 0", "from -128 to 127"},
+      {"%v = addss %p, %p : reg<x86.float>", "does not take these operands"},
+      {"%v = mov.vector 1, 2, 3, 4 : reg<x86.ymm>", "unknown register class"},
+  };
+  for (const auto& [line, message] : cases) {
+    const std::string text =
+        fmt::format("low.func.def public @f(%p: reg<x86.gpr>) asm {{\n  {}\n  return\n}}\n", line);
+    const ProcessResult result = run_heddle({"compile", scratch_.write("f.loom", text), "--target",
+                                             "x86-64-v1", "-o", scratch_.path("f.o")});
+    EXPECT_EQ(result.status, 1) << line;
+    EXPECT_TRUE(contains(result.err, "f.loom:2:3"));
+    EXPECT_TRUE(contains(result.err, message));
+  }
+}
+
 TEST_F(X86, ReportsWhatAKernelDidWrong) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"p[0] = *(volatile int*)long(p[1]);", "'f' read through a null pointer"},

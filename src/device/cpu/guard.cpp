@@ -22,6 +22,12 @@ struct Handlers {
   struct sigaction previous[std::size(kSignals)] = {};
 };
 
+struct Call {
+  Kernel kernel;
+  uint32_t lane;
+  const uint64_t* slots;
+};
+
 struct ThreadState {
   sigjmp_buf way_out;
   Trap trap;
@@ -125,11 +131,13 @@ Guard::~Guard() {
 [[clang::no_sanitize("function")]]
 #endif
 std::optional<Trap> Guard::call(Kernel kernel, uint32_t lane, const uint64_t* slots) {
+  // In memory, so that no compiler fears for them across the jump.
+  const volatile Call saved{kernel, lane, slots};
   if (sigsetjmp(state.way_out, 0) != 0) return state.trap;
   state.is_in_host = 0;
   state.must_leave = 0;
   state.is_in_kernel = 1;
-  kernel(lane, slots);
+  saved.kernel(saved.lane, saved.slots);
   state.is_in_kernel = 0;
   return std::nullopt;
 }

@@ -93,12 +93,14 @@ class RoutineWriter {
     }
   }
 
+  /// Every level can load and store 16 bytes, but only AVX2 could make such a pattern.
   Words load_step(Value first) {
-    ir::Values offsets;
-    for (int64_t at = 0; at < kStepBytes; at += 8) {
+    const ir::Type type = copies_ ? ir::vector_type(ir::kI64, 2) : ir::kI64;
+    ir::Values offsets = {first};
+    for (int64_t at = type.bytes(); at < kStepBytes; at += type.bytes()) {
       offsets.push_back(build_.binary(kAddI, first, number(at)));
     }
-    return load(ir::kI64, offsets);
+    return load(type, offsets);
   }
 
   /// Whole steps, and then a last one that ends exactly.
@@ -112,13 +114,7 @@ class RoutineWriter {
     const Value at = function_.add_argument(body, ir::kI64);
     build_.branch(body, {goes_up ? zero : top});
     build_.move_to_end(body);
-    if (copies_) {
-      const Value to = build_.advance(to_, at, 1);
-      const Value from = build_.advance(from_, at, 1);
-      build_.copy(to, from, number(kStepBytes), 1, ir::kOverlap);
-    } else {
-      store(load_step(at));
-    }
+    store(load_step(at));
     const Value next = build_.binary(kAddI, at, number(goes_up ? kStepBytes : -kStepBytes));
     build_.cond_branch(goes_up ? build_.compare(Predicate::kSlt, next, top)
                                : build_.compare(Predicate::kSgt, next, zero),

@@ -15,6 +15,7 @@ using Step = codegen::Instruction;
 constexpr int kPageBytes = 4096;
 constexpr int kReturnAddressBytes = 8;
 constexpr unsigned kLoopAlignment = 32;
+constexpr unsigned kMostAlignedBlocks = 16;
 /// No argument arrives in it, so a prologue may use it.
 constexpr Reg kScratch = kR11;
 
@@ -44,7 +45,7 @@ class Emitter {
     for (codegen::BlockIndex index = 0; index < function_.blocks.size(); ++index) {
       out_.add_label();
       for (const codegen::BlockIndex target : function_.blocks[index].successors) {
-        if (target <= index && is_innermost(target, index)) starts_loop[target] = true;
+        if (target <= index && is_tight_loop(target, index)) starts_loop[target] = true;
       }
     }
     for (codegen::BlockIndex index = 0; index < function_.blocks.size(); ++index) {
@@ -59,8 +60,9 @@ class Emitter {
   }
 
  private:
-  /// Whether no block from `first` to `last` lies in a deeper loop.
-  bool is_innermost(codegen::BlockIndex first, codegen::BlockIndex last) const {
+  /// Whether the blocks from `first` to `last` are few, and none lies in a deeper loop.
+  bool is_tight_loop(codegen::BlockIndex first, codegen::BlockIndex last) const {
+    if (last - first >= kMostAlignedBlocks) return false;
     const auto& blocks = function_.blocks;
     return std::all_of(&blocks[first], &blocks[last] + 1, [&](const codegen::Block& block) {
       return block.depth <= blocks[first].depth;

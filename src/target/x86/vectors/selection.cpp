@@ -73,21 +73,23 @@ class VectorSelector {
       // A store or a branch has all its registers written before any is used.
       if (op.results.size() == 1) --uses_left_[operand];
     }
-    if (op.is_terminator() || op.is(ir::kWrites)) settle();
+    if (op.is_terminator() || op.is(ir::kWrites)) settle(handle);
     if (takes_vector && op.opcode == High::kBranch) return pass(handle);
     if (takes_vector && op.opcode == High::kStore) store(op);
     if (takes_vector && !gives_vector && !op.results.empty()) give_scalar(op);
     if (takes_vector || gives_vector) finished_.push_back(handle);
   }
 
-  /// Writes all that is still wanted.
-  void settle() {
+  /// Writes all that is still wanted, as early as it can: pointers may be stepped after that.
+  void settle(ir::Op current) {
+    if (!waiting_.empty()) operands_.move_before(function_[finished_.back()].next);
     for (const Value value : waiting_) {
       if (uses_left_[value] == 0) continue;
       for (const Node node : vectors_[value].nodes) {
         if (graph_[node].kind != NodeData::Kind::kConstant) graph_.write(node);
       }
     }
+    operands_.move_before(current);
     waiting_.clear();
     graph_.forget();
   }
