@@ -143,7 +143,8 @@ Status select_instructions(ir::Module& module, DispatchPlan& plan, bool optimize
     ir::Function& kernel = *module.find_function(dispatch.kernel);
     HEDDLE_TRY(dispatch::check_scratch_size(plan, kernel.location()));
     dispatch::expand_block_moves(kernel, sizeof(uint64_t));
-    if (optimize) HEDDLE_TRY(transform::run_passes(kernel, "simplify,licm", passes));
+    if (optimize)
+      HEDDLE_TRY(transform::run_passes(kernel, "canonicalize,simplify-cfg,cse,licm", passes));
     phase.next("select");
     HEDDLE_TRY(select_kernel(kernel, dispatch.lanes));
     remove_dead_code(low, kernel);
