@@ -1,6 +1,8 @@
 // The library runs on the interpreter, against the host's hardware and its `long double` libm.
 #include "runtime/runtime.h"
 
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 
@@ -229,7 +231,7 @@ TEST(Math, ExactFunctionsMatchTheHost) {
   EXPECT_SAME(lrint), EXPECT_SAME(llrint), EXPECT_SAME(fmod), EXPECT_SAME(remainder);
   EXPECT_SAME(ldexp), EXPECT_SAME(scalbn), EXPECT_SAME(frexp), EXPECT_SAME(modf);
   EXPECT_SAME(ilogb), EXPECT_SAME(logb), EXPECT_SAME(nextafter), EXPECT_SAME(fdim);
-  EXPECT_SAME(fma);
+  EXPECT_SAME(fma), EXPECT_SAME(sqrt), EXPECT_SAME(fabs);
 #undef EXPECT_SAME
 }
 
@@ -277,6 +279,25 @@ TEST(Math, ElementaryFunctionsKeepTheirBounds) {
 #undef EXPECT_CLOSE
   expect_close("pow", ::powl, 4);
   expect_close("erfc", ::erfcl, 2);
+}
+
+TEST(Math, SiluKeepsItsBoundInEachLane) {
+  const auto module = must(parse_module(R"(
+    func.def @f(%x: f32) -> (f32) {
+      %lanes = vector.splat %x : vector<2xf32>
+      %results = vector.siluf %lanes : vector<2xf32>
+      %last = vector.extract %results[1] : vector<2xf32> -> f32
+      func.return %last : f32
+    })", "a.loom"));
+  runtime::replace_by_calls(*module);
+  must(verify(*module));
+  ASSERT_GT(module->functions().size(), 1);
+  for (const Operands& in : cases({kF32})) {
+    const Long x = to_double(kF32, in[0]);
+    const interp::Argument argument{{}, in[0]};
+    const uint64_t got = must(interp::run(*module->find_function("f"), {&argument, 1}))[0];
+    ASSERT_LT(error_of(kF32, got, x / (1 + std::exp(-x))), 1) << x;
+  }
 }
 
 TEST(Math, RefusesOtherTypesThanCGives) {
