@@ -40,6 +40,9 @@ class Linker {
     }
     for (const Module* source : sources_) HEDDLE_TRY(copy_definitions(*source));
     for (const Module* source : sources_) HEDDLE_TRY(merge_declarations(*source));
+    if (!initializers_.empty() && sources_.size() > 1) {
+      for (const Module* source : sources_) call_initializers(*source);
+    }
     return std::move(linked_);
   }
 
@@ -180,7 +183,46 @@ class Linker {
     for (Function* function : functions) {
       function->walk([&](Op op) { follow((*function)[op].symbol); });
     }
+    if (const Function* initializer = source.find_function(kInitializerName)) {
+      Name name = carry(initializer->name, source);
+      follow(name);
+      note_initialized(*linked_->find_function(name));
+    }
     return {};
+  }
+
+  void note_initialized(const Function& initializer) {
+    if (!initializer.parameters().empty() || !initializer.result_types.empty()) return;
+    initializer.walk([&](Op op) {
+      const Global* global = linked_->find_global(initializer[op].symbol);
+      if (global && !global->is_public)
+        initializers_.try_emplace(global->name.index, initializer.name);
+    });
+  }
+
+  void call_initializers(const Module& source) {
+    std::vector<Name> needed;
+    const auto note_use = [&](Name symbol) {
+      if (!symbol || source.find_global(symbol)) return;
+      const auto found = initializers_.find(carry(symbol, source).index);
+      if (found != initializers_.end() && std::ranges::count(needed, found->second) == 0) {
+        needed.push_back(found->second);
+      }
+    };
+    for (const auto& global : source.globals()) {
+      for (const Global::Pointer& pointer : global->pointers) note_use(pointer.symbol);
+    }
+    for (const auto& function : source.functions()) {
+      function->walk([&](Op op) { note_use((*function)[op].symbol); });
+    }
+    for (const auto& original : source.functions()) {
+      if (!original->is_public || original->is_declaration() ||
+          original->kind != FunctionKind::kHigh)
+        continue;
+      Function& function = *linked_->find_function(carry(original->name, source));
+      Builder builder(function, function[function.entry()].first);
+      for (const Name initializer : needed) builder.call(initializer, {});
+    }
   }
 
   bool has_signature(const Function& linked, const Function& declared) {
@@ -219,6 +261,8 @@ class Linker {
   SideTable<Name, Owner> owners_;
   /// By the index of the dispatchers' name.
   std::map<uint32_t, Chain> chains_;
+  /// By the index of a global's name.
+  std::map<uint32_t, Name> initializers_;
 };
 
 }  // namespace

@@ -15,6 +15,10 @@ constexpr std::string_view kDispatcherPrefix = "indirect.";
 /// On each of those calls. It tells apart two functions that happen to have the same case number.
 constexpr std::string_view kDigestAttribute = "digest";
 
+/// A private function that gives its source's globals their first values, however often it is
+/// called. The public functions of another source that uses one of those are made to call it first.
+constexpr std::string_view kInitializerName = "static.initialize";
+
 Result<std::unique_ptr<Module>> link(std::span<const Module* const> sources);
 
 }  // namespace heddle::ir

@@ -207,6 +207,16 @@ TEST(Importer, CallsThroughPointersAndVirtualFunctionsAcrossSources) {
   EXPECT_EQ(run_f({{"a.cpp", user}, {"b.cpp", provider}, c}, 3), 24 + 300 + 3000 + 1 + 50000);
 }
 
+TEST(Importer, InitializesAnotherSourcesGlobalsFirst) {
+  const char* user = R"(
+    namespace other { extern int square; }
+    int twice = 2 * other::square;
+    int f(int x) { return x + twice + other::square++; })";
+  const char* provider = "static int side = 7; namespace other { int square = side * side; }";
+  EXPECT_EQ(run_f({{"a.cpp", user}, {"b.cpp", provider}}, 1), 1 + 98 + 49);
+  EXPECT_EQ(run_f({{"b.cpp", provider}, {"a.cpp", user}}, 1), 1 + 98 + 49);
+}
+
 TEST(Importer, TakesIncludePathsAndDefines) {
   const testing::ScratchFolder folder;
   folder.write("beside.h", "constexpr int kBeside = 100;");

@@ -288,7 +288,8 @@ TEST(Math, SiluKeepsItsBoundInEachLane) {
       %results = vector.siluf %lanes : vector<2xf32>
       %last = vector.extract %results[1] : vector<2xf32> -> f32
       func.return %last : f32
-    })", "a.loom"));
+    })",
+                                        "a.loom"));
   runtime::replace_by_calls(*module);
   must(verify(*module));
   ASSERT_GT(module->functions().size(), 1);

@@ -56,7 +56,7 @@ bool StaticData::needs_initialization(const VarDecl* definition) const {
 }
 
 bool StaticData::is_exported(const VarDecl* definition) const {
-  // Nothing would run the initializer for a reader in another source.
+  // Nothing would run the initializer for a reader in another compiler's code.
   const GVALinkage linkage = unit_.ast.GetGVALinkageForVariable(definition);
   return (linkage == GVA_StrongExternal || linkage == GVA_StrongODR) &&
          definition->isFileVarDecl() && !needs_initialization(definition) &&
@@ -117,11 +117,11 @@ ir::Name StaticData::define(const VarDecl* definition) {
   const bool is_shared = is_writable && definition->hasGlobalStorage() &&
                          unit_.ast.GetGVALinkageForVariable(definition) == GVA_DiscardableODR;
   const bool is_public = is_shared || is_exported(definition);
-  ir::Name name = is_public ? unit_.linked_name(definition) : unit_.private_name(definition);
-  if (is_dynamic && !is_public && definition->isExternallyVisible()) {
-    // Even a private global would satisfy another source's `extern`.
-    name = unit_.module.unique_symbol(fmt::format("{}.local", unit_.module.text(name)));
-  }
+  // One that needs its initializer stays private, out of reach of other compilers' code. Our linker
+  // still gives it to another source's `extern`.
+  const bool is_linked =
+      is_public || (is_dynamic && definition->isFileVarDecl() && definition->isExternallyVisible());
+  const ir::Name name = is_linked ? unit_.linked_name(definition) : unit_.private_name(definition);
   names_[definition->getCanonicalDecl()] = name;
 
   ir::Global& global = add_global(name, type, definition->getLocation());

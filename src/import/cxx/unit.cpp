@@ -11,6 +11,7 @@
 #include "import/cxx/body.h"
 #include "import/cxx/misalignment.h"
 #include "ir/clone.h"
+#include "ir/link.h"
 #include "runtime/runtime.h"
 
 namespace heddle::cxx {
@@ -119,7 +120,7 @@ void Unit::import_all(const std::vector<const Decl*>& declarations) {
   }
   ir::Function* startup = nullptr;
   if (!startup_variables_.empty()) {
-    startup = &module.add_function(module.unique_symbol("static.initialize"));
+    startup = &module.add_function(module.unique_symbol(ir::kInitializerName));
     startup->place = place(startup_variables_.front()->getLocation());
     BodyImporter(*this, *startup).import_startup();
   }
