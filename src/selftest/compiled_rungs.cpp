@@ -1,6 +1,7 @@
 // Rungs that take the whole way that a user's program does: compiler, image, loader and device.
 #include "compiler/handles.h"
 #include "device/handles.h"
+#include "heddle/debug.h"
 #include "loader/handles.h"
 #include "selftest/rung.h"
 
@@ -168,6 +169,31 @@ Rung neighbours_rung() {
           running_sums(input, kNeighbourWords)};
 }
 
+constexpr char kPrinter[] = R"(func.def public @print(%word: i32) {
+  debug.print "%x", %word : i32
+  func.return
+})";
+
+Result<Words> run_printer(heddle_device* device, uint32_t word) {
+  const OwnedKernel kernel = HEDDLE_TRY(load(device, kPrinter));
+  const heddle_argument argument{.value = word};
+  const auto invocation = HEDDLE_TRY(
+      create_owned<OwnedInvocation>(heddle_invocation_create, kernel.get(), &argument, 1));
+  HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation.get())));
+  HEDDLE_TRY(from_c_error(heddle_invocation_wait(invocation.get(), kRungTimeoutMilliseconds)));
+  const std::string_view text = heddle_invocation_printed(invocation.get()).text;
+  return Words(text.begin(), text.end());
+}
+
+Rung log_rung() {
+  constexpr std::string_view kName = "log";
+  const uint32_t word = test_pattern(1, kName)[0];
+  const std::string text = fmt::format("{:x}", word);
+  return {kName, "printf's log comes home over switches that are connected anew",
+          [=](heddle_device* device) { return run_printer(device, word); },
+          Words(text.begin(), text.end())};
+}
+
 }  // namespace
 
 std::vector<Rung> compiled_rungs() {
@@ -176,6 +202,7 @@ std::vector<Rung> compiled_rungs() {
       neighbours_rung(),
       workers_rung("ten-tiles", "ten workers run at once", 10),
       workers_rung("all-tiles", "all 32 tiles run, with flows split and joined on the way", 32),
+      log_rung(),
   };
 }
 
