@@ -305,10 +305,10 @@ TEST(Coverage, EveryTabledFormHasAMeaningOrIsRefused) {
     }
   }
   // Some for all their forms, some only for ey or ex operands, or for an accumulator's halves.
-  EXPECT_EQ(refused, (std::set<std::string_view>{
-                         "vaddmac.f", "vaddmsc.f", "vconv.bfp16ebs16.ebs8", "vconv.bfp16ebs16.fp32",
-                         "vexp2", "vfloor.s32.bf16", "vmac.f", "vmsc.f", "vmul.f", "vnegmul.f",
-                         "vshift.align", "vshuffle", "vtanh"}));
+  EXPECT_EQ(refused, (std::set<std::string_view>{"vaddmac.f", "vaddmsc.f", "vconv.bfp16ebs16.ebs8",
+                                                 "vconv.bfp16ebs16.fp32", "vexp2",
+                                                 "vfloor.s32.bf16", "vmac.f", "vmsc.f", "vmul.f",
+                                                 "vnegmul.f", "vshift.align", "vtanh"}));
 }
 
 TEST(Commands, AssembleDisassembleAndSimulate) {

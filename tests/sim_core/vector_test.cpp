@@ -426,6 +426,21 @@ TEST_F(Vectors, StreamBlockFloats) {
   EXPECT_TRUE(fails_with(try_run(again), "it needs a flush first"));
 }
 
+TEST_F(Vectors, ShuffleBlocksWithTheirExponents) {
+  const Numbers bytes = draw(144, 8);
+  given("memory", bytes, 8);
+  for (const char* position : {"r24", "r26"}) given(position, {0});
+  given("p2", {kMemory});
+  given("r0", {static_cast<int64_t>(machine::Shuffle::kT64Of8x2High)});
+  const std::string body =
+      "vlda.fill.512 [p0, lf0, r24]\n vlda.pop.576 ex0, [p0, lf0, r24]\n"
+      "vlda.pop.576 ex1, [p0, lf0, r24]" +
+      std::string(kSettle) +
+      "vshuffle ex2, ex0, ex1, r0\n nop\n"
+      "vst.push.576 ex2, [p2, sf, r26]\n vst.flush.512 [p2, sf, r26]";
+  check(body, "memory", each(72, [&](size_t i) { return bytes[i / 9 * 18 + 9 + i % 9]; }), 8);
+}
+
 TEST_F(Vectors, MultiplyFlatMatrices) {
   const Numbers a = draw(64, 8);
   const Numbers b = draw(128, 8);

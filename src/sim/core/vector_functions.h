@@ -40,6 +40,8 @@ void push_high(VectorCall& call);
 void concatenate(VectorCall& call);
 void shift(VectorCall& call);
 void shuffle(VectorCall& call);
+/// The exponents a and b follow their blocks. A block that is made of several has none.
+void shuffle_exponents(VectorCall& call);
 
 // Conversions of a. b and c are control registers, joined where there are several.
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <span>
 
 #include "sim/core/vector_functions.h"
 
@@ -71,6 +72,16 @@ void bitwise(VectorCall& call, uint32_t deciding) {
 /// Where lane c starts.
 unsigned indexed_byte(VectorCall& call) {
   return call.control(call.c) * call.immediate % kVectorBytes;
+}
+
+/// That of the mode c. Null if the call fails.
+const machine::ShufflePattern* shuffle_pattern(VectorCall& call) {
+  const uint32_t mode = call.control(call.c);
+  if (mode < static_cast<uint32_t>(machine::Shuffle::kEnd)) {
+    return &pattern_of(static_cast<machine::Shuffle>(mode));
+  }
+  call.fail("there is no shuffle mode {}", static_cast<int32_t>(mode));
+  return nullptr;
 }
 
 }  // namespace
@@ -149,14 +160,25 @@ void shift(VectorCall& call) {
 }
 
 void shuffle(VectorCall& call) {
-  const uint32_t mode = call.control(call.c);
-  if (mode >= static_cast<uint32_t>(machine::Shuffle::kEnd)) {
-    return call.fail("there is no shuffle mode {}", static_cast<int32_t>(mode));
-  }
+  const machine::ShufflePattern* pattern = shuffle_pattern(call);
+  if (pattern == nullptr) return;
   call.a.copy(kVectorBytes, call.b, 0, kVectorBytes);
-  const machine::ShufflePattern& pattern = pattern_of(static_cast<machine::Shuffle>(mode));
   for (unsigned byte = 0; byte < kVectorBytes; ++byte) {
-    call.result.copy(byte, call.a, pattern[byte], 1);
+    call.result.copy(byte, call.a, (*pattern)[byte], 1);
+  }
+}
+
+void shuffle_exponents(VectorCall& call) {
+  const machine::ShufflePattern* pattern = shuffle_pattern(call);
+  if (pattern == nullptr) return;
+  call.a.copy(call.a.size, call.b, 0, call.b.size);
+  for (unsigned block = 0; block < call.result.size; ++block) {
+    const auto lanes = std::span(*pattern).subspan(block * kBlockLanes, kBlockLanes);
+    const unsigned source = lanes[0] / kBlockLanes;
+    call.result.copy(block, call.a, source, 1);
+    if (std::ranges::any_of(lanes, [&](unsigned lane) { return lane / kBlockLanes != source; })) {
+      call.result.set<uint8_t>(block, 0, UINT8_MAX);
+    }
   }
 }
 

@@ -39,6 +39,7 @@ class VectorLowering {
     if (stem_ == "vmov") return lower_move();
     if (form_.itinerary == Itinerary::kAccumulate) return lower_accumulation();
     if (stem_ == "vconv" && family_of(steps_.reg(0)) == kEx0) return lower_block_conversion();
+    if (stem_ == "vshuffle" && family_of(steps_.reg(0)) == kEx0) return lower_block_shuffle();
     std::optional<Source> result = arithmetic();
     if (!result) result = permutation();
     if (!result && conversion_ratio() > 1) result = convert(steps_.read(1), steps_.cells(0));
@@ -228,6 +229,16 @@ class VectorLowering {
       steps_.write(0, steps_.copy(steps_.read_part(1, word, count)), word);
       word += count;
     }
+    return true;
+  }
+
+  bool lower_block_shuffle() {
+    const Source mode = steps_.read(3);
+    steps_.write(0, lanes<shuffle>(steps_.read_part(1, 0, kVectorCells),
+                                   steps_.read_part(2, 0, kVectorCells), mode));
+    const Source first = read_exponents(steps_, 1);
+    write_exponents(
+        steps_, lanes<shuffle_exponents>(first, read_exponents(steps_, 2), mode, kExponentCells));
     return true;
   }
 
