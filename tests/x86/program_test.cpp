@@ -231,6 +231,25 @@ TEST_F(X86, MovesAndFillsEverySizeAsTheCLibraryDoes) {
   EXPECT_EQ(link_and_run({caller, compile({source}, "moves.o")}), "96000");
 }
 
+TEST_F(X86, PassesVectorsOf16BytesInRegisters) {
+  const std::string type = "typedef float V __attribute__((vector_size(16)));";
+  const std::string source = scratch_.write("vectors.cpp", type + R"(
+    extern "C" V theirs(int, V, float, V);
+    extern "C" [[gnu::noinline]] V twice(V a) { return a + a; }
+    extern "C" V ours(V a, int n, float x, V b) { return theirs(n, twice(a), x, b) - a; })");
+  const std::string caller = scratch_.write("main.c", type + R"(
+    int printf(const char*, ...);
+    V ours(V, int, float, V);
+    V theirs(int n, V a, float x, V b) { return a * b + x * n; }
+    int main(void) {
+      V v = ours((V){1, 2, 3, 4}, 4, 0.5f, (V){10, 20, 30, 40});
+      printf("%g %g %g %g", v[0], v[1], v[2], v[3]);
+    })");
+  for (const char* level : {"-O0", "-O2"}) {
+    EXPECT_EQ(link_and_run({caller, compile({source, level}, "vectors.o")}), "21 80 179 318");
+  }
+}
+
 TEST_F(X86, ExportsAPipelineAsAFunction) {
   const std::string object =
       compile({source_path("examples/mix/mix.cpp"), source_path("examples/mix/mix.loom")}, "mix.o");

@@ -6,6 +6,7 @@
 #include "target/x86/block_moves.h"
 #include "target/x86/messages.h"
 #include "target/x86/selection.h"
+#include "target/x86/vector_calls.h"
 #include "target/x86/vectors/support.h"
 #include "transform/control_flow.h"
 #include "transform/operations.h"
@@ -191,11 +192,13 @@ class Expander {
 
 Status legalize(ir::Module& module, Level level, bool optimize,
                 const transform::PassOptions& passes) {
+  const VectorAdapters adapters(module);
   for (ir::Function* function : transform::scalarize(module, vector_support(level))) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops, passes));
   }
   runtime::replace_by_calls(
       module, [level](const ir::Arithmetic& operation) { return lacks(operation, level); });
+  adapters.write();
   // The routines for copies and fills join the list, and are legal as they are.
   const size_t count = module.functions().size();
   for (size_t i = 0; i < count; ++i) {

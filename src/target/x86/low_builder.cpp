@@ -23,10 +23,12 @@ ir::Name Vocabulary::name(const Mnemonic& mnemonic) {
 }
 
 ir::Type Vocabulary::holding(ir::Type scalar) const {
+  if (scalar.kind() == ir::TypeKind::kRegister) return scalar;
   return type(scalar == ir::kF32 || scalar == ir::kF64 ? kFloat : kGeneral);
 }
 
 ir::Type Vocabulary::passing(ir::Type scalar, const ir::Function* function) const {
+  if (scalar.kind() == ir::TypeKind::kRegister) return scalar;
   const bool may_be_entry =
       function && !function->is_declaration() && (function->is_public || function->retain);
   if (scalar.is_float()) return type(may_be_entry && scalar == ir::kF32 ? kSingle : kFloat);

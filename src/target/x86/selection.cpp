@@ -308,7 +308,7 @@ Status select_function(ir::Function& function, Vocabulary& vocabulary, Level lev
   for (ir::Type& type : function.result_types) type = vocabulary.passing(type, &function);
   for (uint32_t index = 0; index < function.value_count(); ++index) {
     ir::Type& type = function[Value{index}].type;
-    if (type.kind() != ir::TypeKind::kRegister) type = vocabulary.holding(type);
+    type = vocabulary.holding(type);
   }
   return {};
 }
