@@ -185,6 +185,44 @@ TEST(MatrixKernels, AreRightAndNearThePeak) {
   }
 }
 
+TEST(MatrixKernels, AddToSumsInMemory) {
+  const ScratchFolder scratch;
+  // Rows of sums that adjoin, overlap, lie apart, and run backward.
+  const std::string source = scratch.write("sums.cpp", R"(
+#include <heddle/npu.h>
+template <int Columns, int First, int RowStep, int ColumnStep>
+[[gnu::noinline]] void add(const int8_t* __restrict a, int32_t* __restrict c) {
+  for (int i = 0; i < 6; ++i) {
+    for (int j = 0; j < Columns; ++j) {
+      int32_t* tile = c + (First + i * RowStep + j * ColumnStep) * 64;
+      auto sums = npu::load<64>(tile);
+      for (int k = 0; k < 8; ++k) {
+        sums = npu::mma(npu::load<64>(a + (i * 8 + k) * 64), npu::load<64>(a + (k * 8 + j) * 64), sums);
+      }
+      npu::store(tile, sums);
+    }
+  }
+}
+extern "C" void sums(const int8_t* a, int32_t* c) {
+  for (int i = 0; i < 64; ++i) npu::store(c + i * 64, npu::broadcast<64>(i));
+  add<8, 0, 8, 1>(a, c);
+  add<7, 3, 7, 1>(a, c);
+  add<8, 0, 7, 1>(a, c);
+  add<7, 0, 9, 1>(a, c);
+  add<8, 63, -8, -1>(a, c);
+})");
+  Dice dice(2);
+  Bytes input;
+  while (input.size() < 4096) append_bytes(input, dice.bits());
+  for (const std::string device : {"interp", "sim"}) {
+    const ProcessResult run =
+        run_heddle({"run", source, "--device", device, "--in", scratch.write("a", text_of(input)),
+                    "--out", scratch.path(device) + ":16384"});
+    ASSERT_EQ(run.status, 0) << run.err;
+  }
+  EXPECT_TRUE(must(read_file(scratch.path("sim"))) == must(read_file(scratch.path("interp"))));
+}
+
 /// Which byte of the sources a plan leaves at `byte` of `operand`.
 int follow(const xdna::ShufflePlan& plan, int operand, int byte) {
   if (operand >= 0) return 64 * operand + byte;

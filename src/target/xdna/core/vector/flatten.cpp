@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/clone.h"
+#include "support/bits.h"
 #include "transform/control_flow.h"
 #include "transform/counted_loops.h"
 #include "transform/operations.h"
@@ -20,7 +22,7 @@ constexpr uint64_t kMostInnerTrips = 16;
 constexpr uint64_t kMostOuterTrips = 1 << 20;
 /// A lighter body would be slowed by the counters, and a heavier one is not pipelined.
 constexpr unsigned kLeastWork = 8;
-constexpr unsigned kMostWork = 100;
+constexpr unsigned kMostWork = 200;
 
 /// A loop that has nothing but its counters from one trip to the next.
 struct CountedLoop {
@@ -28,6 +30,90 @@ struct CountedLoop {
   analysis::BottomTest test;
   uint64_t trips;
   std::vector<Induction> counters;
+};
+
+/// Addresses that a joined loop reads and writes, and that go on from one row to the next as they
+/// do within a row. Each gets a pointer, from whose step the scheduler sees that trips do not
+/// overlap.
+class Walkers {
+ public:
+  Walkers(Function& function, Block body, Value row, Value column)
+      : function_(function), body_(body), row_(row), column_(column) {}
+
+  /// `entrance` and `repeat` are the branches to the body.
+  void add(int64_t columns, Op entrance, Op repeat) {
+    for (const Op op : function_.ops(body_)) {
+      if (function_[op].opcode != kStore || !is_loaded(base_of(op))) continue;
+      const Value address = base_of(op);
+      const auto per_column = slope(address, column_);
+      if (!per_column || *per_column == 0 || slope(address, row_) != columns * *per_column)
+        continue;
+      const Value start = first_value(address, entrance);
+      const Value walker = function_.add_argument(body_, kBuffer);
+      function_.replace_uses(address, walker);
+      Builder builder(function_, function_.terminator(body_));
+      function_.add_operand(entrance, start);
+      function_.add_operand(repeat,
+                            builder.advance(walker, builder.constant(kI32, *per_column), 1));
+    }
+  }
+
+ private:
+  static constexpr unsigned kMostDepth = 8;
+  static constexpr unsigned kSlopeBits = 20;
+
+  Value base_of(Op access) const {
+    return analysis::split_address(function_, function_[access].operands.back()).base;
+  }
+
+  bool is_loaded(Value address) const {
+    for (const Op op : function_.ops(body_)) {
+      if (function_[op].opcode == kLoad && base_of(op) == address) return true;
+    }
+    return false;
+  }
+
+  /// By how much `value` grows with `counter`, if it is a sum of multiples of the two counters.
+  std::optional<int64_t> slope(Value value, Value counter, unsigned depth = 0) const {
+    if (value == row_ || value == column_) return value == counter;
+    if (function_.block_of(value) != body_ || function_.constant_signed(value)) return 0;
+    const Op op = function_[value].op;
+    const Type type = function_.type(value);
+    if (!op || depth == kMostDepth || (type != kI32 && type != kBuffer)) return {};
+    const OpData& data = function_[op];
+    const auto sum = [&](int64_t first, int64_t second) -> std::optional<int64_t> {
+      const auto a = slope(data.operands[0], counter, depth + 1);
+      const auto b = second == 0 ? 0 : slope(data.operands[1], counter, depth + 1);
+      if (!a || !b || !fits_signed(first, kSlopeBits) || !fits_signed(second, kSlopeBits))
+        return {};
+      const int64_t total = *a * first + *b * second;
+      return fits_signed(total, kSlopeBits) ? std::optional(total) : std::nullopt;
+    };
+    if (data.opcode == kAddI) return sum(1, 1);
+    if (data.opcode == kAdvance && data.immediates[0] != 0) return sum(1, data.immediates[0]);
+    if (data.opcode != kMulI && data.opcode != kShlI) return {};
+    const auto factor = function_.constant_signed(data.operands[1]);
+    if (!factor) return {};
+    if (data.opcode == kMulI) return sum(*factor, 0);
+    return *factor >= 0 && *factor < kSlopeBits ? sum(int64_t{1} << *factor, 0) : std::nullopt;
+  }
+
+  /// Computes, before `entrance`, what a value that has a slope is in the first trip.
+  Value first_value(Value value, Op entrance) {
+    if (value == row_ || value == column_) return Builder(function_, entrance).constant(kI32, 0);
+    if (function_.block_of(value) != body_) return value;
+    const Op op = function_[value].op;
+    Cloner cloner(function_, function_);
+    for (const Value operand : Values(function_[op].operands)) {
+      cloner.map(operand, first_value(operand, entrance));
+    }
+    return function_[cloner.clone(op, function_[entrance].block, entrance)].result();
+  }
+
+  Function& function_;
+  Block body_;
+  Value row_;
+  Value column_;
 };
 
 class Flattener {
@@ -160,6 +246,9 @@ class Flattener {
     function_.set_operands(function_.terminator(head),
                            {zero, zero, builder.constant(kI32, outer.trips * inner.trips)});
     for (size_t index = inner.counters.size(); index-- > 0;) function_.erase_argument(body, index);
+    Walkers(function_, body, row, column)
+        .add(static_cast<int64_t>(inner.trips), function_.terminator(head),
+             function_.terminator(inner.loop->latch));
   }
 
   Function& function_;
