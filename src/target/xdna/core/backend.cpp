@@ -25,7 +25,7 @@ Error too_long(const ir::Function& largest, const std::string& size, const CoreO
   return Error(largest.location(),
                "the program takes {}, but a tile holds {} bytes; its largest function is '{}'",
                size, kTileProgramBytes, largest.name_text())
-      .hint(options.optimize ? "unroll and inline less, or split the work into stages"
+      .hint(options.optimize ? "split the work into stages, or drop requests to unroll and inline"
                              : "compile with -O2");
 }
 
