@@ -94,7 +94,12 @@ Result<OperationIndex> LowIr::find_operation(const ir::Function& function, ir::O
 }
 
 OperationIndex LowIr::operation_index(const ir::Function& function, ir::Op op) const {
-  const std::optional<OperationIndex> index = fitting_row(function, op);
+  std::optional<OperationIndex> index = first_row(function[op].mnemonic);
+  const std::span<const Operation> rows = machine_.operations;
+  // Most mnemonics have one row, and `verify` sees to it that the instruction fits.
+  if (index && *index + size_t{1} < rows.size() && rows[*index + 1].mnemonic == rows[*index].mnemonic) {
+    index = fitting_row(function, op);
+  }
   if (!index) unreachable("an instruction of Low IR fits no row of its machine");
   return *index;
 }

@@ -20,7 +20,7 @@ std::vector<Node> nodes_of(const Function& function, Block& loop) {
 int count_held(const Variant& variant, ResourceSet resources) {
   int count = 0;
   for (int cycle = 0; cycle < variant.held_cycles; ++cycle) {
-    count += std::popcount(variant.held[cycle] & resources);
+    for (ResourceSet set = variant.held[cycle] & resources; set != 0; set &= set - 1) ++count;
   }
   return count;
 }

@@ -5,6 +5,7 @@
 #include "target/xdna/array/planner.h"
 #include "target/xdna/core/backend.h"
 #include "transform/messages.h"
+#include "transform/operations.h"
 
 namespace heddle::compiler {
 namespace {
@@ -47,11 +48,12 @@ Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, Options optio
   for (Target target = kXdnaTarget;; target.preferences.program_budget = 0) {
     const auto part = ir::clone_reachable(root.module(), root.name);
     HEDDLE_TRY(lower(*part, target, options));
+    // Nothing is copied past the budget, so copies are not why a much larger program overflows.
+    const unsigned budget = target.preferences.program_budget;
+    const bool may_have_grown = options.optimize && transform::size_of(*part) < 4 * budget;
     xdna::CoreAttempt attempt = xdna::attempt_core(*part, part->intern(root.name_text()), core);
     if (!attempt.overflows || options.shrinks) return std::move(attempt.program);
-    if (!options.optimize || target.preferences.program_budget == 0) {
-      options.shrinks = options.optimize = core.optimize = true;
-    }
+    if (!may_have_grown) options.shrinks = options.optimize = core.optimize = true;
   }
 }
 

@@ -231,6 +231,25 @@ void run_on_small_stack(std::function<void()> work) {
   ::pthread_attr_destroy(&attributes);
 }
 
+TEST(Limits, WhatGoesPastOneIsRefused) {
+  const auto repeated = [](std::string_view pattern, unsigned times) {
+    std::string text;
+    for (unsigned number = 0; number < times; ++number) {
+      text += fmt::format(fmt::runtime(pattern), number);
+    }
+    return text;
+  };
+  const auto expect_limit = [&](const char* head, const char* pattern, const char* tail,
+                                unsigned most, const char* message) {
+    EXPECT_TRUE(parse(head + repeated(pattern, most) + tail).ok()) << message;
+    EXPECT_TRUE(fails_with(parse(head + repeated(pattern, most + 1) + tail), message));
+  };
+  expect_limit("", "config.decl @c{} : i32\n", "", 1024, "at most 1024 configuration values");
+  expect_limit("", "func.decl @f{}()\n", "", 50'000, "at most 50000 functions");
+  expect_limit("func.decl @f(", "%a{}: i32, ", "%b: i32)", 8191, "at most 8192 arguments");
+  expect_limit("func.def @f() {\n", "func.return\n", "}", 500'000, "at most 500000 operations");
+}
+
 TEST(Limits, LargeSourcesReachLowIr) {
   for (const bench::Growth& growth : bench::all_growths()) {
     run_on_small_stack([&] {

@@ -5,16 +5,6 @@
 #include "support/text.h"
 
 namespace heddle::ir {
-namespace {
-
-/// For the definitions that a module searches one by one.
-Status check_count(size_t count, std::string_view what, const Location& location) {
-  constexpr size_t kMost = 1024;
-  if (count <= kMost) return {};
-  return Error(location, "a file may have at most {} {}", kMost, what);
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Module>> parse_module(std::string_view text, std::string_view file) {
   auto module = std::make_unique<Module>();
@@ -24,6 +14,11 @@ Result<std::unique_ptr<Module>> parse_module(std::string_view text, std::string_
 
 Parser::Parser(Module& module, std::string_view text, std::string_view file)
     : module_(module), scanner_(text, file), file_(module.intern(file)) {}
+
+Status Parser::check_limit(size_t count, size_t most, const char* what, Position where) const {
+  if (count <= most) return {};
+  return Error(scanner_.location(where), "there may be at most {} {}", most, what);
+}
 
 Status Parser::parse_definitions() {
   while (!scanner_.at_end()) {
@@ -49,6 +44,8 @@ Status Parser::parse_definitions() {
     } else {
       return scanner_.expected("a definition, such as 'func.def' or 'pipeline.def'");
     }
+    HEDDLE_TRY(check_limit(module_.functions().size() + module_.globals().size(), kMaxSymbols,
+                           "functions and globals in a file", start));
   }
   return {};
 }
@@ -77,7 +74,7 @@ Status Parser::parse_target(Position start) {
   Target target{name, place(start), is_array ? TargetKind::kArray : TargetKind::kCore};
   HEDDLE_TRY(parse_location(target.place));
   module_.targets.push_back(target);
-  return check_count(module_.targets.size(), "targets", module_.location(target.place));
+  return check_limit(module_.targets.size(), kMaxSettings, "targets in a file", start);
 }
 
 Status Parser::parse_config(Position start, bool has_value) {
@@ -94,8 +91,7 @@ Status Parser::parse_config(Position start, bool has_value) {
   if (has_value) config.bits = HEDDLE_TRY(convert_literal(literal, position, config.type));
   HEDDLE_TRY(parse_location(config.place));
   module_.configs.push_back(config);
-  return check_count(module_.configs.size(), "configuration values",
-                     module_.location(config.place));
+  return check_limit(module_.configs.size(), kMaxSettings, "configuration values in a file", start);
 }
 
 Status Parser::parse_global(Position start, bool is_writable) {
@@ -247,7 +243,7 @@ Result<std::vector<Parser::Argument>> Parser::parse_arguments() {
     HEDDLE_TRY(scanner_.expect(":"));
     const Type type = HEDDLE_TRY(parse_type());
     arguments.push_back({mention, type});
-    return {};
+    return check_limit(arguments.size(), kMaxListLength, "arguments", mention.position);
   }));
   return arguments;
 }

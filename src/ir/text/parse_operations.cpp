@@ -22,6 +22,7 @@ std::string suggest_operation(std::string_view name) {
 
 Status Parser::parse_operation(Block block) {
   const Position start = scanner_.position();
+  HEDDLE_TRY(check_limit(++operations_, kMaxOperations, "operations in a file", start));
   SmallVector<Mention, 2> names;
   if (scanner_.peek() == '%') {
     HEDDLE_TRY(parse_list("=", [&]() -> Status {
@@ -192,8 +193,9 @@ Status Parser::parse_pattern(Op op, std::string_view pattern) {
 }
 
 Status Parser::parse_operand(Op op) {
+  const Position start = scanner_.position();
   function_->add_operand(op, HEDDLE_TRY(parse_value()));
-  return {};
+  return check_limit((*function_)[op].operands.size(), kMaxListLength, "operands", start);
 }
 
 Status Parser::parse_operands(Op op) {

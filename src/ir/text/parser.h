@@ -16,6 +16,12 @@ class Parser {
  private:
   using Position = Scanner::Position;
 
+  // These keep the time and the memory of a compilation in bounds.
+  static constexpr size_t kMaxOperations = 500'000;
+  static constexpr size_t kMaxSymbols = 50'000;
+  static constexpr size_t kMaxListLength = 8192;
+  static constexpr size_t kMaxSettings = 1024;
+
   /// A name and where it was written.
   struct Mention {
     Name name;
@@ -30,6 +36,7 @@ class Parser {
 
   Place place(Position position) const { return {file_, position.line, position.column}; }
   Result<Mention> parse_name(char sigil);
+  Status check_limit(size_t count, size_t most, const char* what, Position where) const;
 
   /// Parses `item, item, ...` and then `close`. The list may be empty.
   template <typename ParseItem>
@@ -106,6 +113,7 @@ class Parser {
   Name file_;
   /// A short text can ask for many of these.
   uint64_t zero_bytes_ = 0;
+  size_t operations_ = 0;
 
   // The function being parsed.
   Function* function_ = nullptr;
