@@ -2,6 +2,8 @@
 
 #include <elf.h>
 
+#include <algorithm>
+
 #include "image/checksum.h"
 #include "support/elf.h"
 #include "support/text.h"
