@@ -35,10 +35,16 @@ Result<Cost> run_once(const CommandLine& command) {
 Result<std::vector<Cost>> race(const std::vector<CommandLine>& commands, unsigned rounds) {
   std::vector<std::vector<double>> times(commands.size());
   std::vector<std::vector<double>> sizes(commands.size());
-  for (unsigned round = 0; round <= rounds; ++round) {
+  constexpr double kMostMilliseconds = 2000;
+  double spent = 0;
+  for (unsigned round = 0; round <= rounds && spent < kMostMilliseconds; ++round) {
     for (size_t index = 0; index < commands.size(); ++index) {
       const Cost cost = HEDDLE_TRY(run_once(commands[index]));
-      if (round == 0) continue;
+      spent += cost.milliseconds;
+      if (round == 1) {
+        times[index].clear();
+        sizes[index].clear();
+      }
       times[index].push_back(cost.milliseconds);
       sizes[index].push_back(cost.megabytes);
     }

@@ -21,7 +21,8 @@ struct Cost {
 /// Runs a program that PATH may find. It is an error if it fails.
 Result<Cost> run_once(const CommandLine& command);
 
-/// The median cost of each command over `rounds` turns, after one turn that warms the caches.
+/// The median cost of each command over `rounds` turns, after one turn that warms the caches. No
+/// turn starts after two seconds; if only the first has run by then, it counts.
 Result<std::vector<Cost>> race(const std::vector<CommandLine>& commands, unsigned rounds);
 
 double median(std::vector<double> values);
