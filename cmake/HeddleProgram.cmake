@@ -20,6 +20,14 @@ foreach(part IN ITEMS heddle heddle_command_line heddle_compiler heddle_debug he
     target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-Os>)
   endif()
 endforeach()
+# The compiler is branches rather than loops, so GCC's padding and copied blocks only make it larger.
+foreach(part IN ITEMS amdgpu analysis codegen ir support transform x86 xdna_array xdna_core)
+  if(TARGET heddle_${part} AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(heddle_${part} PRIVATE
+      -falign-functions=1 -falign-jumps=1 -falign-labels=1 -falign-loops=1
+      -fno-reorder-blocks-and-partition -freorder-blocks-algorithm=simple)
+  endif()
+endforeach()
 if(HEDDLE_HAVE_MOLD)
   target_link_options(heddle PRIVATE $<$<CONFIG:Release>:LINKER:--icf=all>)
 endif()
