@@ -97,7 +97,8 @@ OperationIndex LowIr::operation_index(const ir::Function& function, ir::Op op) c
   std::optional<OperationIndex> index = first_row(function[op].mnemonic);
   const std::span<const Operation> rows = machine_.operations;
   // Most mnemonics have one row, and `verify` sees to it that the instruction fits.
-  if (index && *index + size_t{1} < rows.size() && rows[*index + 1].mnemonic == rows[*index].mnemonic) {
+  if (index && *index + size_t{1} < rows.size() &&
+      rows[*index + 1].mnemonic == rows[*index].mnemonic) {
     index = fitting_row(function, op);
   }
   if (!index) unreachable("an instruction of Low IR fits no row of its machine");
