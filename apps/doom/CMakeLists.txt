@@ -6,23 +6,32 @@ heddle_library(doom_render ALWAYS_OPTIMIZE
   SOURCES
     files/capture.cpp files/picture.cpp
     render/host_crew.cpp render/packer.cpp render/recorder.cpp render/renderer.cpp
-    render/strips.cpp worker/worker.cpp
+    render/strips.cpp worker/vector_worker.cpp worker/worker.cpp
   USES heddle_support PNG::PNG ZLIB::ZLIB)
 target_include_directories(heddle_doom_render PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-set_source_files_properties(worker/worker.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
+set_source_files_properties(worker/vector_worker.cpp worker/worker.cpp
+  PROPERTIES COMPILE_OPTIONS "-Wno-unknown-pragmas;-Wno-psabi")
+# Both workers define draw_strip.
+set_source_files_properties(worker/worker.cpp
+  PROPERTIES COMPILE_DEFINITIONS draw_strip=draw_strip_scalar)
 # Gathering a command's narrow fields into a vector costs more than storing them.
 target_compile_options(heddle_doom_render PRIVATE -fno-tree-slp-vectorize)
 
-# heddle imports the worker now, and heddle-doom compiles the IR when it starts.
-set(worker_ir "${CMAKE_CURRENT_BINARY_DIR}/worker.loom")
+# heddle imports the workers now, and heddle-doom compiles the IR when it starts.
+foreach(worker IN ITEMS vector_worker worker)
+  add_custom_command(OUTPUT ${worker}.loom
+    COMMAND heddle compile "${CMAKE_CURRENT_SOURCE_DIR}/worker/${worker}.cpp" --emit high
+      -o ${worker}.loom
+    DEPENDS heddle heddle_cxx "${PROJECT_SOURCE_DIR}/include/heddle/npu.h" worker/${worker}.cpp
+      worker/draw.h worker/records.h worker/vector_spans.h worker/worker.h
+    COMMENT "Importing Doom's ${worker}.cpp" VERBATIM)
+endforeach()
 set(pipeline_ir "${CMAKE_CURRENT_SOURCE_DIR}/worker/pipeline.loom")
-add_custom_command(OUTPUT builtin_worker.cpp BYPRODUCTS "${worker_ir}"
-  COMMAND heddle compile "${CMAKE_CURRENT_SOURCE_DIR}/worker/worker.cpp" --emit high -o "${worker_ir}"
-  COMMAND "${CMAKE_COMMAND}" "-DWORKER=${worker_ir}" "-DPIPELINE=${pipeline_ir}"
-    -DOUTPUT=builtin_worker.cpp -P "${CMAKE_CURRENT_SOURCE_DIR}/render/EmbedWorker.cmake"
-  DEPENDS heddle heddle_cxx render/EmbedWorker.cmake "${pipeline_ir}"
-    worker/draw.h worker/records.h worker/worker.cpp worker/worker.h
-  COMMENT "Importing the Doom worker" VERBATIM)
+add_custom_command(OUTPUT builtin_worker.cpp
+  COMMAND "${CMAKE_COMMAND}" -DVECTOR_WORKER=vector_worker.loom -DSCALAR_WORKER=worker.loom
+    "-DPIPELINE=${pipeline_ir}" -DOUTPUT=builtin_worker.cpp
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/render/EmbedWorker.cmake"
+  DEPENDS vector_worker.loom worker.loom render/EmbedWorker.cmake "${pipeline_ir}" VERBATIM)
 heddle_library(doom_device
   SOURCES render/device_crew.cpp "${CMAKE_CURRENT_BINARY_DIR}/builtin_worker.cpp"
   USES heddle_doom_render heddle_compiler heddle_loader)

@@ -97,7 +97,7 @@ TEST_F(Program, AStretchWithFuzzIsExactOnTheSimulatorAndWithinItsBudgets) {
   const nlohmann::json figures = figures_of(
       {"check", "--device", "sim", "--demo", "demo3", "--views", "104", "--hashes", "hashes"});
   EXPECT_EQ(figures["workers"], 32);
-  EXPECT_LE(figures["busy_cycles"].get<double>() / figures["pixels"].get<double>(), 10);
+  EXPECT_LE(figures["busy_cycles"].get<double>() / figures["pixels"].get<double>(), 5);
   EXPECT_LE(figures["median_view_cycles"], 72'000);
   EXPECT_LE(figures["input_bytes"].get<double>() / figures["views"].get<double>(), 190'000);
   SKIP_WITHOUT_SHARED_DATA();
@@ -118,6 +118,15 @@ TEST_F(Program, EachDemoStartsExactlyOnTheSimulatorWithFewAndManyWorkers) {
     }
   }
   EXPECT_GT(extra_rounds, 0);
+}
+
+TEST_F(Program, TheScalarWorkerIsExactButSlower) {
+  Arguments check = {"check", "--device", "sim", "--demo", "demo1", "--views", "2"};
+  const nlohmann::json built_in = figures_of(check);
+  check.push_back("--scalar");
+  EXPECT_GT(figures_of(check)["busy_cycles"], built_in["busy_cycles"]);
+  check.insert(check.end(), {"--image", "a.xdna"});
+  expect_error(check, "error: --scalar and --image each choose a worker");
 }
 
 TEST_F(Program, SmallScreensAndLowDetailAreExact) {

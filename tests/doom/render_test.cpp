@@ -29,8 +29,8 @@ namespace {
 using testing::fails_with;
 using testing::must;
 
-Renderer open_renderer(const std::string& device, uint32_t workers) {
-  return Renderer(must(open_crew({.device = device, .workers = workers})));
+Renderer open_renderer(const std::string& device, uint32_t workers, bool is_scalar = false) {
+  return Renderer(must(open_crew({.device = device, .workers = workers, .is_scalar = is_scalar})));
 }
 
 /// Makes random draw calls through the engine's function pointers, from random memory.
@@ -149,8 +149,8 @@ TEST(Render, EveryWindowAndDetailLevelIsExactWithAnyNumberOfWorkers) {
 }
 
 TEST(Render, EveryKindOfCallIsExactOnTheSimulator) {
-  for (const uint32_t workers : {10, 32}) {
-    Renderer renderer = open_renderer("sim", workers);
+  for (const auto& [workers, is_scalar] : {std::pair{10u, false}, {32u, false}, {10u, true}}) {
+    Renderer renderer = open_renderer("sim", workers, is_scalar);
     for (const bool low_detail : {false, true}) {
       Scene scene(workers, 160, 80, low_detail);
       const ViewReport report =
@@ -158,6 +158,31 @@ TEST(Render, EveryKindOfCallIsExactOnTheSimulator) {
       EXPECT_GT(report.rounds, 1u);
       EXPECT_EQ(report.device.tiles.size(), workers);
     }
+  }
+}
+
+// Batches that are shorter and longer than a plan, of spans that overlap, in strips of many widths.
+TEST(Render, SpansAreExactAndInOrderWithEitherWorker) {
+  for (const char* device : {"host", "sim"}) {
+    for (const bool is_scalar : {false, true}) {
+      Renderer renderer = open_renderer(device, 32, is_scalar);
+      for (const int spans : {1, 2, 7, 8, 9, 48, 49, 200}) {
+        SCOPED_TRACE(fmt::format("{}, scalar {}, {} spans", device, is_scalar, spans));
+        Scene scene(spans, 320, 200, /*low_detail=*/spans % 2 != 0);
+        scene.check(renderer, [&] {
+          for (int span = 0; span < spans; ++span) {
+            scene.span(197 + scene.below(3), scene.below(20), scene.samples() - 1 - scene.below(20),
+                       scene.below(2));
+          }
+        });
+      }
+    }
+  }
+}
+
+TEST(Render, TheBuiltInWorkerFitsAnyNumberOfTiles) {
+  for (const uint32_t workers : {1, 2, 3, 5, 19, 20, 31}) {
+    EXPECT_EQ(open_renderer("sim", workers).info().shape.workers, workers);
   }
 }
 
@@ -216,7 +241,8 @@ TEST(Render, AColumnIsSentOnceAJobThoughOtherStripsUseItInBetween) {
     Screen screen{};
     return must(renderer.draw(recorder.view(), screen.data())).device.input_bytes;
   };
-  EXPECT_EQ(input_bytes(2) - input_bytes(1), 20 * sizeof(Command));
+  // Four commands are as long as the padding before an image can be.
+  EXPECT_EQ(input_bytes(5) - input_bytes(1), 4 * 20 * sizeof(Command));
 }
 
 TEST(Render, CallsThatReadTheSameBytesShareOneCopy) {

@@ -68,9 +68,9 @@ TEST(Layers, EachFolderIncludesOnlyWhatItMay) {
 TEST(Layers, DoomUsesOnlyTheCApis) {
   const Uses uses = read_table();
   for_each_include(source_path("apps/doom"), [&](const std::string& file, std::string_view header) {
-    // Neither the owners of C handles nor the parser of arguments is a way into the toolchain.
+    // Neither the owners of C handles nor the command line's helpers are a way into the toolchain.
     if (header.starts_with("support/") || header.ends_with("/handles.h") ||
-        header == "cli/command.h")
+        header == "cli/command.h" || header == "cli/progress.h")
       return;
     for (const auto& entry : uses) {
       EXPECT_FALSE(header.starts_with(entry.first + "/")) << file << " includes " << header;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 
+#include "cli/progress.h"
 #include "files/capture.h"
 #include "files/picture.h"
 #include "program/statistics.h"
@@ -42,6 +44,11 @@ class Run {
   Result<ViewReport> draw(const View& view, uint8_t* screen) {
     ViewReport report = HEDDLE_TRY(renderer_.draw(view, screen));
     statistics_.add(report);
+    if (progress_) {
+      const uint64_t most = settings_.engine.max_views;
+      progress_->show(fmt::format("view {}{}", statistics_.views(),
+                                  most != 0 ? fmt::format(" of at most {}", most) : ""));
+    }
     return report;
   }
 
@@ -52,7 +59,11 @@ class Run {
     std::fputs(text.c_str(), taken ? stderr : stdout);
   }
 
-  Status finish() const {
+  /// Also clears the line that shows it.
+  void stop_progress() { progress_.reset(); }
+
+  Status finish() {
+    stop_progress();
     if (statistics_.views() == 0) return Error("there was no view to draw");
     say(statistics_.summary());
     if (settings_.stats.empty()) return {};
@@ -66,6 +77,7 @@ class Run {
   const Settings& settings_;
   Renderer renderer_;
   Statistics statistics_;
+  std::unique_ptr<cli::Progress> progress_ = std::make_unique<cli::Progress>();
 };
 
 bool has_display() {
@@ -77,6 +89,7 @@ bool has_display() {
 
 Status play_in_window(const Settings& settings) {
   Run run = HEDDLE_TRY(Run::start(settings));
+  run.stop_progress();
   Viewer viewer(run.crew());
   attach_display(&viewer);
   Status played = run_engine(settings.engine, [&](const Frame& frame) -> Status {

@@ -43,6 +43,7 @@ Options crew_options(Arguments& arguments) {
            .check = from_one_to(kMaxWorkers)},
           {"--image", &settings.crew.image, "FILE",
            "A compiled image, or IR text (.loom), in place of the built-in worker"},
+          {"--scalar", &settings.crew.is_scalar, "", "Use the simple worker, which has no vectors"},
           {"--stats", &settings.stats, "FILE.json", "Write the figures"}};
 }
 

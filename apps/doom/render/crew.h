@@ -19,6 +19,8 @@ struct CrewOptions {
   uint32_t workers = 0;
   /// A compiled image, or IR text to compile, in place of the built-in worker.
   std::string image;
+  /// The simple worker, which uses no vector, in place of the built-in one.
+  bool is_scalar = false;
 };
 
 struct CrewInfo {
@@ -64,6 +66,6 @@ class Crew {
 
 Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options);
 
-std::unique_ptr<Crew> make_host_crew(uint32_t workers);
+std::unique_ptr<Crew> make_host_crew(uint32_t workers, bool is_scalar);
 
 }  // namespace heddle::doom

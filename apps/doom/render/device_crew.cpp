@@ -26,7 +26,8 @@ Result<OwnedImage> make_image(const CrewOptions& crew, const char* target) {
   }
   const auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
   if (crew.image.empty()) {
-    HEDDLE_TRY(add_text(program.get(), "worker.loom", kWorkerText));
+    const std::string_view worker = crew.is_scalar ? kScalarWorkerText : kVectorWorkerText;
+    HEDDLE_TRY(add_text(program.get(), "worker.loom", worker));
     HEDDLE_TRY(add_text(program.get(), "pipeline.loom", kPipelineText));
   } else {
     HEDDLE_TRY(from_c_error(heddle_program_add_file(program.get(), crew.image.c_str())));
@@ -135,9 +136,12 @@ class DeviceCrew final : public Crew {
 }  // namespace
 
 Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options) {
+  if (options.is_scalar && !options.image.empty()) {
+    return Error("--scalar and --image each choose a worker").hint("leave one out");
+  }
   if (options.device == kHostDevice) {
     if (!options.image.empty()) return Error("the device '{}' cannot run an image", kHostDevice);
-    return make_host_crew(options.workers != 0 ? options.workers : kMaxWorkers);
+    return make_host_crew(options.workers != 0 ? options.workers : kMaxWorkers, options.is_scalar);
   }
   auto device =
       HEDDLE_TRY(create_owned<OwnedDevice>(heddle_device_open, options.device.c_str(), nullptr));

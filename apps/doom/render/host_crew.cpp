@@ -3,6 +3,10 @@
 #include "worker/worker.h"
 
 namespace heddle::doom {
+
+/// worker.cpp's draw_strip, which the build renames.
+extern "C" decltype(draw_strip) draw_strip_scalar;
+
 namespace {
 
 /// Copies only the bytes in use, as a tile receives them, so a sanitizer sees any read of others.
@@ -10,10 +14,11 @@ Bytes receive(const uint8_t* record) { return {record, record + load_bytes<uint3
 
 class HostCrew final : public Crew {
  public:
-  explicit HostCrew(RoundShape shape)
+  HostCrew(RoundShape shape, bool is_scalar)
       : info_{.device = std::string(kHostDevice),
               .description = "the worker as the host's compiler built it, on the CPU",
-              .shape = shape} {
+              .shape = shape},
+        draw_(is_scalar ? draw_strip_scalar : draw_strip) {
     for (Slot& slot : slots_) {
       slot = {Bytes(shape.tables_bytes()), Bytes(shape.jobs_bytes()),
               std::vector<uint32_t>(shape.strips_bytes() / sizeof(uint32_t))};
@@ -39,8 +44,8 @@ class HostCrew final : public Crew {
         const size_t record = shape.record_of(turn * shape.workers + worker);
         const Bytes job = receive(&slot.jobs[record * kJobRecordBytes]);
         costs.input_bytes += job.size();
-        draw_strip(tables.data(), reinterpret_cast<const JobHeader*>(job.data()),
-                   &slot.strips[record * kStripRecordBytes / sizeof(uint32_t)]);
+        draw_(tables.data(), reinterpret_cast<const JobHeader*>(job.data()),
+              &slot.strips[record * kStripRecordBytes / sizeof(uint32_t)]);
       }
     }
     return {};
@@ -54,14 +59,15 @@ class HostCrew final : public Crew {
   };
 
   CrewInfo info_;
+  decltype(&draw_strip) draw_;
   Slot slots_[kSlots];
 };
 
 }  // namespace
 
-std::unique_ptr<Crew> make_host_crew(uint32_t workers) {
+std::unique_ptr<Crew> make_host_crew(uint32_t workers, bool is_scalar) {
   const uint32_t turns = divide_up(kMinStrips, workers);
-  return std::make_unique<HostCrew>(RoundShape{workers, turns});
+  return std::make_unique<HostCrew>(RoundShape{workers, turns}, is_scalar);
 }
 
 }  // namespace heddle::doom

@@ -66,9 +66,9 @@ class JobWriter {
   void open(uint8_t* record, const View& view, uint32_t image_bytes) {
     record_ = record;
     cursor_ = record + sizeof(JobHeader);
-    limit_ = record + kJobRecordBytes - kReserveBytes - image_bytes;
+    image_bytes_ = align_up(image_bytes, kBlockPixels);
+    limit_ = record + kJobRecordBytes - kReserveBytes - image_bytes_;
     batch_key_ = kNoBatch;
-    image_bytes_ = image_bytes;
     batch_count_ = texel_bytes_ = copy_count_ = command_count_ = 0;
     flats_.clear();
     copy_of_column_.resize(std::max(copy_of_column_.size(), view.columns.size()));
@@ -138,8 +138,9 @@ class JobWriter {
     }
     header.batch_count = batch_count_;
     header.texels = texels - record_;
-    header.image = align_up(header.texels + texel_bytes_, sizeof(uint32_t));
-    header.used_bytes = header.image + image_bytes_;
+    header.image =
+        align_up(header.texels + texel_bytes_, image_bytes_ != 0 ? kBlockPixels : sizeof(uint32_t));
+    header.used_bytes = std::max(header.image + image_bytes_, header.texels + kReadAheadBytes);
     store_bytes(record_, header);
     return command_count_;
   }
@@ -147,6 +148,10 @@ class JobWriter {
  private:
   /// The most that one command adds, and room for the last copy to run on.
   static constexpr uint32_t kReserveBytes = sizeof(Batch) + sizeof(Command) + 2 * kColumnTexels;
+
+  static constexpr uint32_t kReadAheadBytes = (kSpansAtOnce - 1) * sizeof(Command);
+  static_assert(kReadAheadBytes <= kColumnTexels && kBlockPixels <= kColumnTexels,
+                "the reserve holds these too");
 
   static constexpr uint32_t kPrefetchBytes = 192;
 

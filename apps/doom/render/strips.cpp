@@ -1,17 +1,25 @@
 #include "render/strips.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 
 namespace heddle::doom {
 namespace {
 
-// Rough costs in a worker's cycles. A span's includes its share of starting again in each strip.
-constexpr uint32_t kColumnCost = 50;
+// Rough costs in the built-in worker's cycles.
+constexpr uint32_t kColumnCost = 45;
 constexpr uint32_t kColumnPixelCost = 2;
-constexpr uint32_t kFuzzPixelCost = 10;
-constexpr uint32_t kSpanPixelCost = 9;
-constexpr uint32_t kPackPixelCost = 1;
+constexpr uint32_t kFuzzPixelCost = 19;
+constexpr uint32_t kPieceCost = 36;
+/// By the strip's width: each span there takes whole pieces.
+constexpr auto kSpanPixelCosts = [] {
+  std::array<uint32_t, kMaxStripWidth + 1> costs{};
+  for (uint32_t width = 1; width <= kMaxStripWidth; ++width) {
+    costs[width] = divide_up(width, kPiecePixels) * kPieceCost / width;
+  }
+  return costs;
+}();
 
 /// A set of rows.
 using Rows = uint64_t __attribute__((vector_size(32)));
@@ -39,13 +47,16 @@ class Survey {
     for (uint32_t x = 0; x < window_.width; ++x) {
       span_rows_[x + stride] ^= span_rows_[x];
       span_count_[x + stride] += span_count_[x];
-      work_before_[x + 1] = work_before_[x] + column_work_[x] + span_count_[x] * kSpanPixelCost +
-                            window_.height * kPackPixelCost;
+      work_before_[x + 1] = work_before_[x] + column_work_[x];
+      span_pixels_before_[x + 1] = span_pixels_before_[x] + span_count_[x];
     }
   }
 
   uint64_t work(uint32_t left, uint32_t end) const {
-    return work_before_[end] - work_before_[left];
+    const uint32_t width = end - left;
+    const uint32_t span_pixels = span_pixels_before_[end] - span_pixels_before_[left];
+    return work_before_[end] - work_before_[left] +
+           uint64_t{span_pixels} * kSpanPixelCosts[std::min(width, kMaxStripWidth)];
   }
 
   bool is_overwritten(const Strip& strip) const {
@@ -86,6 +97,7 @@ class Survey {
   Rows span_rows_[kSize] = {};
   uint32_t column_work_[kSize] = {};
   uint32_t span_count_[kSize] = {};
+  uint32_t span_pixels_before_[kSize] = {};
   uint64_t work_before_[kSize] = {};
 };
 

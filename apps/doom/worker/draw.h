@@ -69,20 +69,25 @@ inline void draw_fuzz(const Command& command, Inputs inputs, Pixel* canvas, uint
   } while (--remaining != 0);
 }
 
+inline const Command* commands_of(const Batch& batch) {
+  return reinterpret_cast<const Command*>(&batch + 1);
+}
+
 template <typename Draw>
 inline void for_each_command(const Batch& batch, Draw draw) {
-  const Command* command = reinterpret_cast<const Command*>(&batch + 1);
+  const Command* command = commands_of(batch);
   uint32_t remaining = batch.count;
   do {
     draw(*command++);
   } while (--remaining != 0);
 }
 
-template <typename Pixel>
-inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas) {
+/// `draw_spans(batch, inputs)` draws the batches of spans.
+template <typename Pixel, typename DrawSpans>
+inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas,
+                     DrawSpans draw_spans) {
   const uint8_t* texels = reinterpret_cast<const uint8_t*>(&job) + job.texels;
   const uint32_t width = job.width;
-  const uint32_t span_stride = job.span_stride;
   const Batch* batch = reinterpret_cast<const Batch*>(&job + 1);
   for (uint32_t batches = job.batch_count; batches != 0; --batches) {
     const Inputs inputs = {batch->sources == SourceRecord::kJob ? texels : tables, tables,
@@ -102,15 +107,20 @@ inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas)
         for_each_command(
             *batch, [&](const Command& command) { draw_fuzz(command, inputs, canvas, width); });
         break;
-      case DrawKind::kSpan:
-        for_each_command(*batch, [&](const Command& command) {
-          draw_textured<FlatSampler>(command, inputs, canvas, span_stride);
-        });
-        break;
+      case DrawKind::kSpan: draw_spans(*batch, inputs); break;
     }
-    batch =
-        reinterpret_cast<const Batch*>(reinterpret_cast<const Command*>(batch + 1) + batch->count);
+    batch = reinterpret_cast<const Batch*>(commands_of(*batch) + batch->count);
   }
+}
+
+template <typename Pixel>
+inline void draw_job(const uint8_t* tables, const JobHeader& job, Pixel* canvas) {
+  const uint32_t stride = job.span_stride;
+  draw_job(tables, job, canvas, [&](const Batch& batch, Inputs inputs) {
+    for_each_command(batch, [&](const Command& command) {
+      draw_textured<FlatSampler>(command, inputs, canvas, stride);
+    });
+  });
 }
 
 }  // namespace heddle::doom

@@ -22,6 +22,13 @@ constexpr uint32_t kTablesRecordBytes = 36864;
 constexpr uint32_t kJobRecordBytes = 11008;
 constexpr uint32_t kStripRecordBytes = kMaxStripWidth * kScreenHeight;
 
+/// The vector worker draws spans in pieces of so many pixels. It reads so many commands at once,
+/// even at the end of a batch, and a job's bytes in use allow for that.
+constexpr uint32_t kPiecePixels = 8;
+constexpr uint32_t kSpansAtOnce = 8;
+/// A job's initial image starts at a multiple of this, and is padded to one.
+constexpr uint32_t kBlockPixels = 64;
+
 /// A column's position is a fraction of 128 texels, so it wraps as the engine's does.
 constexpr uint32_t kColumnTexels = 128;
 constexpr uint32_t kTexelShift = 25;
