@@ -14,6 +14,9 @@ namespace {
 /// plain function, which has a tile to itself, tries the largest.
 constexpr uint32_t kLogSizes[] = {32 << 10, 16 << 10, 4 << 10, 512};
 
+/// An optimized program of more operations than this is many tiles' worth, however it is shrunk.
+constexpr unsigned kHopelessSize = 50'000;
+
 Status select(ir::Module& module, const Options& options) {
   HEDDLE_TRY(
       transform::lower_messages(module, options.log_bytes != 0 ? options.log_bytes : kLogSizes[2]));
@@ -50,9 +53,11 @@ Result<xdna::CoreProgram> compile_to_fit(const ir::Function& root, Options optio
     HEDDLE_TRY(lower(*part, target, options));
     // Nothing is copied past the budget, so copies are not why a much larger program overflows.
     const unsigned budget = target.preferences.program_budget;
-    const bool may_have_grown = options.optimize && transform::size_of(*part) < 4 * budget;
+    const unsigned size = transform::size_of(*part);
+    const bool may_have_grown = options.optimize && size < 4 * budget;
+    const bool is_last = options.shrinks || (options.optimize && size > kHopelessSize);
     xdna::CoreAttempt attempt = xdna::attempt_core(*part, part->intern(root.name_text()), core);
-    if (!attempt.overflows || options.shrinks) return std::move(attempt.program);
+    if (!attempt.overflows || is_last) return std::move(attempt.program);
     if (!may_have_grown) options.shrinks = options.optimize = core.optimize = true;
   }
 }
