@@ -66,6 +66,6 @@ class Crew {
 
 Result<std::unique_ptr<Crew>> open_crew(const CrewOptions& options);
 
-std::unique_ptr<Crew> make_host_crew(uint32_t workers, bool is_scalar);
+std::unique_ptr<Crew> make_host_crew(uint32_t workers, bool is_scalar = false);
 
 }  // namespace heddle::doom
