@@ -1,5 +1,5 @@
 // The obvious worker, which scripts/bench starts from: it copies the strip's earlier pixels a byte
-// at a time, and draws bytes straight into the result. It takes the same records as the tuned one.
+// at a time, and draws bytes straight into the result. It takes the same records as the others.
 #include "../worker/draw.h"
 #include "../worker/worker.h"
 

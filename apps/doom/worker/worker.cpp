@@ -1,4 +1,4 @@
-// What each tile runs, once for each strip.
+// The simple worker, which a tile runs once for each strip. vector_worker.cpp is the faster one.
 //
 // Storing a byte costs a core eight cycles, and storing a word one. So the worker draws on a canvas
 // with a word for each pixel, in any direction and with no partial words at the ends, and packs the

@@ -1,4 +1,4 @@
-// The worker's entry point, as pipeline.loom calls it.
+// A worker's entry point, as pipeline.loom calls it.
 #pragma once
 
 #include "records.h"
