@@ -75,9 +75,10 @@ namespace detail {
 
 template <typename V, typename Lane>
 HEDDLE_NPU_INLINE V each(Lane lane) {
-  V result{};
-  for (int i = 0; i < lanes_of<V>; ++i) result[i] = lane(i);
-  return result;
+  // Setting a vector's lane at an index that varies may copy the whole vector.
+  element_of<V> lanes[lanes_of<V>];
+  for (int i = 0; i < lanes_of<V>; ++i) lanes[i] = lane(i);
+  return __builtin_bit_cast(V, lanes);
 }
 
 /// A subnormal number becomes a zero of its sign.
