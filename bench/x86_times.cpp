@@ -38,6 +38,8 @@ struct Subject {
   std::string function;
   std::string source;
   std::vector<Arguments> calls;
+  /// Tells it from another subject with the same function.
+  std::string remark;
 };
 
 /// Keeps the records that it is given, and draws nothing.
@@ -119,7 +121,9 @@ class Benchmark {
     const uint64_t b = address(kSecond);
     const uint64_t floats = address(kFloats);
     const uint64_t out = address(kOut);
-    return run({HEDDLE_TRY(doom_subject()),
+    const Subject doom = HEDDLE_TRY(doom_subject());
+    return run({doom,
+                {doom.function, "apps/doom/worker/vector_worker.cpp", doom.calls, " (vector)"},
                 {"mix", "examples/mix/mix.cpp", {{a, b, out}}},
                 {"grey", "examples/edges/edges.cpp", {{a, out}}},
                 {"blur", "examples/edges/edges.cpp", {{a, out}}},
@@ -164,7 +168,7 @@ class Benchmark {
   /// Ours, then Clang's for any processor and for AVX2. Clang gets IR by way of our LLVM target.
   Result<std::array<Function, 3>> build(const Subject& subject) {
     std::string source = root_ + "/" + subject.source;
-    const std::string stem = work_ + "/" + subject.function;
+    const std::string stem = work_ + "/" + subject.function + subject.remark;
     const auto compile = [&](const char* target, const std::string& output) {
       CommandLine command = {heddle_, "compile", source, "--target", target, "-o", output};
       if (subject.function == "gate_up") command.insert(command.end(), {"--config", "outputs=64"});
@@ -226,12 +230,14 @@ class Benchmark {
           best[i] = std::min(best[i], time(functions[i], subject, repeats));
         }
       }
-      fmt::print("{:<20} {:>12.3f} {:>12.3f} {:>7.2f} {:>12.3f} {:>7.2f}\n", subject.function,
-                 best[0], best[1], best[0] / best[1], best[2], best[0] / best[2]);
+      fmt::print("{:<20} {:>12.3f} {:>12.3f} {:>7.2f} {:>12.3f} {:>7.2f}\n",
+                 subject.function + subject.remark, best[0], best[1], best[0] / best[1], best[2],
+                 best[0] / best[2]);
       all.add(best);
       // For Clang, the vector operations of npu.h are plain loops, which flatters us.
       const std::string text = HEDDLE_TRY(read_text_file(root_ + "/" + subject.source));
-      if (subject.source.ends_with(".cpp") && text.find("npu.h") == std::string::npos)
+      if (subject.source.ends_with(".cpp") && subject.remark.empty() &&
+          text.find("npu.h") == std::string::npos)
         plain.add(best);
     }
     all.print("geometric mean");
