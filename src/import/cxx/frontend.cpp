@@ -1,11 +1,14 @@
 // Runs Clang in this process, and hands its AST to the importer.
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/Stack.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <pthread.h>
 #if __has_include(<clang/Driver/CreateInvocationFromArgs.h>)
@@ -13,6 +16,7 @@
 #endif
 
 #include "import/cxx/importer.h"
+#include "import/cxx/limits.h"
 #include "import/cxx/unit.h"
 #include "support/own_folder.h"
 #include "support/text.h"
@@ -26,11 +30,6 @@ constexpr char kLibraryFile[] = "/heddle/library.h";
 constexpr char kLibraryText[] =
 #include "import/cxx/library.inc"
     ;
-
-/// Clang and the importer recurse over statements and expressions. No tree is deeper than its
-/// statement has tokens, and the stack, of which only the used pages are real, is sized for that.
-constexpr uint32_t kMaxStatementTokens = 1 << 16;
-constexpr size_t kStackBytes = size_t{768} << 20;
 
 /// What the program requires to be constant may take as long as under GCC. What we only try to fold
 /// gets less.
@@ -95,57 +94,10 @@ class FirstError : public DiagnosticConsumer {
   unsigned notes_ = 0;
 };
 
-/// Watches the tokens that the parser takes, and counts those of the statements that are open. An
-/// `else` continues its statement, and each element of an initializer list counts by itself.
-class StatementMeter {
- public:
-  /// Says whether the limit still holds.
-  bool add(const Token& token) {
-    Level& level = levels_.back();
-    const bool ends_element = previous_ == tok::comma && level.is_list;
-    const bool ends_statement =
-        previous_ == tok::semi || (previous_ == tok::r_brace && is_start(token));
-    if (level.parentheses == 0 && (ends_element || ends_statement) && token.isNot(tok::kw_else)) {
-      total_ -= std::exchange(level.tokens, 0);
-    }
-    ++level.tokens;
-    ++total_;
-    if (token.isOneOf(tok::l_paren, tok::l_square)) ++level.parentheses;
-    if (token.isOneOf(tok::r_paren, tok::r_square) && level.parentheses > 0) --level.parentheses;
-    if (token.is(tok::l_brace)) {
-      const bool follows_declarator = previous_ == tok::equal || previous_ == tok::r_square ||
-                                      previous_ == tok::identifier || previous_ == tok::greater;
-      levels_.push_back({.is_list = follows_declarator || level.is_list});
-    } else if (token.is(tok::r_brace) && levels_.size() > 1) {
-      total_ -= level.tokens;
-      levels_.pop_back();
-    }
-    if (token.is(tok::semi)) levels_.back().is_list = false;
-    previous_ = token.getKind();
-    return total_ <= kMaxStatementTokens;
-  }
-
- private:
-  /// The inside of a pair of braces.
-  struct Level {
-    bool is_list = false;
-    uint32_t parentheses = 0;
-    uint32_t tokens = 0;
-  };
-
-  static bool is_start(const Token& token) {
-    return token.is(tok::l_brace) || !tok::getPunctuatorSpelling(token.getKind());
-  }
-
-  std::vector<Level> levels_{1};
-  uint32_t total_ = 0;
-  tok::TokenKind previous_ = tok::unknown;
-};
-
 class DeclarationCollector : public ASTConsumer {
  public:
-  explicit DeclarationCollector(std::vector<const Decl*>& declarations)
-      : declarations_(declarations) {}
+  DeclarationCollector(std::vector<const Decl*>& declarations, Preprocessor& preprocessor)
+      : declarations_(declarations), limits_(preprocessor) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     declarations_.insert(declarations_.end(), group.begin(), group.end());
@@ -153,11 +105,21 @@ class DeclarationCollector : public ASTConsumer {
   }
 
   void HandleCXXStaticMemberVarInstantiation(VarDecl* decl) override {
+    limits_.count_instance(*decl);
     declarations_.push_back(decl);
+  }
+
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl* decl) override {
+    limits_.count_instance(*decl);
+  }
+
+  void HandleTagDeclDefinition(TagDecl* decl) override {
+    if (isa<ClassTemplateSpecializationDecl>(decl)) limits_.count_instance(*decl);
   }
 
  private:
   std::vector<const Decl*>& declarations_;
+  Limits limits_;
 };
 
 class ParseAction : public ASTFrontendAction {
@@ -166,23 +128,8 @@ class ParseAction : public ASTFrontendAction {
 
  private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
-    compiler.getPreprocessor().setTokenWatcher([this](const Token& token) { watch(token); });
-    return std::make_unique<DeclarationCollector>(declarations);
+    return std::make_unique<DeclarationCollector>(declarations, compiler.getPreprocessor());
   }
-
-  void watch(const Token& token) {
-    DiagnosticsEngine& diagnostics = getCompilerInstance().getDiagnostics();
-    if (!diagnostics.hasErrorOccurred() && !meter_.add(token)) {
-      diagnostics.Report(token.getLocation(),
-                         diagnostics.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                                     "this statement has more than %0 tokens"))
-          << kMaxStatementTokens;
-    }
-    // Only the first error is shown. Ending the input here is how the parser itself gives up.
-    if (diagnostics.hasErrorOccurred()) const_cast<Token&>(token).setKind(tok::eof);
-  }
-
-  StatementMeter meter_;
 };
 
 std::vector<std::string> command_line(const Request& request) {
@@ -246,8 +193,16 @@ void list_headers(const SourceManager& sources, const Request& request) {
   std::ranges::sort(headers);
 }
 
-Status import(const Request& request, ir::Module& module) {
+/// One run of Clang.
+struct Frontend {
   FirstError first_error;
+  CompilerInstance compiler;
+  ParseAction action;
+
+  Status import(const Request& request, ir::Module& module);
+};
+
+Status Frontend::import(const Request& request, ir::Module& module) {
   const auto failure = [&] {
     return first_error.error.value_or(Error("Clang could not start")).at({request.file});
   };
@@ -265,12 +220,10 @@ Status import(const Request& request, ir::Module& module) {
   provide(kLibraryFile, kLibraryText);
   invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   invocation->getFrontendOpts().DisableFree = false;
-  CompilerInstance compiler;
   compiler.getInvocation() = *invocation;
   report_to(first_error, compiler);
 
   // Not CompilerInstance::ExecuteAction: that prints, and moves deep recursion to small stacks.
-  ParseAction action;
   if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return failure();
   llvm::consumeError(action.Execute());
   compiler.getLangOpts().ConstexprStepLimit = kOptionalConstantSteps;
@@ -282,13 +235,41 @@ Status import(const Request& request, ir::Module& module) {
   return status;
 }
 
+/// Clang does not clean up behind an exception. What is left of it may point into the stack that
+/// was unwound, so it is never destroyed.
+Status import(const Request& request, ir::Module& module) {
+  auto frontend = std::make_unique<Frontend>();
+  const auto abandon = [&](const Error& cause) {
+    Error error = frontend->first_error.error.value_or(cause).at({request.file});
+    llvm::BuryPointer(std::move(frontend));
+    return error;
+  };
+  try {
+    return frontend->import(request, module);
+  } catch (const Refusal& refusal) {
+    return abandon(refusal.error);
+  } catch (const std::bad_alloc&) {
+    return abandon(Error("Clang ran out of memory"));
+  }
+}
+
+/// Clang assumes a stack of 8 MB, and near that depth moves on to a new thread with another such,
+/// which a deep tree overflows. Once past that depth, it stays where it is.
+void run_past_assumed_stack(llvm::function_ref<void()> work) {
+  noteBottomOfStack();
+  // A size that the compiler knew would be set aside on entry, too early.
+  const volatile size_t gap_bytes = DesiredStackSize;
+  [[maybe_unused]] void* volatile gap = __builtin_alloca(gap_bytes);
+  work();
+}
+
 /// Says whether there was room for the stack.
 bool run_on_large_stack(llvm::function_ref<void()> work) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);
   const auto start = [](void* argument) -> void* {
-    (*static_cast<llvm::function_ref<void()>*>(argument))();
+    run_past_assumed_stack(*static_cast<llvm::function_ref<void()>*>(argument));
     return nullptr;
   };
   pthread_t thread;

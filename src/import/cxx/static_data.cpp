@@ -72,6 +72,10 @@ bool StaticData::is_read_only(QualType type) const {
 
 ir::Global& StaticData::add_global(ir::Name name, QualType type, SourceLocation location) {
   const uint64_t bytes = unit_.object_size(type, location);
+  total_bytes_ += bytes;
+  if (total_bytes_ > ir::kMaxObjectBytes) {
+    unit_.refuse(location, fmt::format("the static data of a source may have at most {} bytes", ir::kMaxObjectBytes));
+  }
   ir::Global& global = unit_.module.add_global(name);
   global.place = unit_.place(location);
   global.is_writable = !is_read_only(type);

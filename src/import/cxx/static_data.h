@@ -49,6 +49,7 @@ class StaticData {
                      clang::QualType type, clang::SourceLocation location);
 
   Unit& unit_;
+  uint64_t total_bytes_ = 0;
   /// By declaration or expression.
   llvm::DenseMap<const void*, ir::Name> names_;
   /// By content and character size.

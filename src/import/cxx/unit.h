@@ -23,7 +23,7 @@ class MangleContext;
 
 namespace heddle::cxx {
 
-/// Thrown by `Unit::refuse` and caught by `Unit::import`, so that it never passes through Clang.
+/// Thrown by `Unit::refuse` and caught by `Unit::import`. Only limits.h throws one through Clang.
 /// Any node may be refused and the first ends the import, so no caller has anything to decide.
 struct Refusal {
   Error error;
