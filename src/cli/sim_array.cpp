@@ -4,6 +4,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
+#include "image/image.h"
 #include "sim/simulator.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -43,7 +44,7 @@ std::string stats_json(const sim::RunStats& stats) {
 }
 
 Status simulate(const SimArrayOptions& options) {
-  const Bytes stream = HEDDLE_TRY(read_file(options.stream));
+  const Bytes stream = HEDDLE_TRY(read_file(options.stream, image::kMaxImageBytes));
   std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(options.arguments));
   for (const Argument& argument : arguments) {
     if (argument.lacks_size)

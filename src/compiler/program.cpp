@@ -1,5 +1,7 @@
 #include "compiler/program.h"
 
+#include <cctype>
+
 #include "compiler/cxx_library.h"
 #include "ir/evaluate.h"
 #include "ir/link.h"
@@ -29,9 +31,11 @@ Status set_config(ir::Module& module, const Options::Config& setting) {
 }  // namespace
 
 Result<Language> language_of(const std::string& name) {
-  if (name.ends_with(".loom")) return Language::kIr;
+  std::string folded = name;
+  for (char& letter : folded) letter = std::tolower(static_cast<unsigned char>(letter));
+  if (folded.ends_with(".loom")) return Language::kIr;
   for (const char* ending : {".cpp", ".cc", ".cxx", ".c"}) {
-    if (name.ends_with(ending)) return Language::kCxx;
+    if (folded.ends_with(ending)) return Language::kCxx;
   }
   return Error(Location{name}, "the file's ending does not tell its language")
       .hint("C++ ends in .cpp, .cc, .cxx or .c, and IR text in .loom");

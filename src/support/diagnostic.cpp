@@ -13,6 +13,7 @@ constexpr size_t kTabColumns = 8;
 /// How much of a line is shown, and how much of that may lie before the caret if it must be cut.
 constexpr size_t kShownColumns = 120;
 constexpr size_t kColumnsBeforeCaret = 80;
+constexpr size_t kWordColumns = 1024;
 constexpr std::string_view kCut = "...";
 
 // ECMA-48 renditions.
@@ -89,6 +90,13 @@ Excerpt cut_excerpt(std::string_view line, size_t caret) {
   return excerpt;
 }
 
+/// A message quotes the word at fault, which in a damaged file may run on for megabytes.
+std::string with_short_words(std::string_view row) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split(row, ' ')) words.push_back(printable(word, kWordColumns));
+  return join(words, " ");
+}
+
 class Renderer {
  public:
   Renderer(SourceFiles& sources, bool in_colour) : sources_(sources), in_colour_(in_colour) {}
@@ -98,7 +106,7 @@ class Renderer {
     const std::vector<std::string_view> rows = split(message, '\n');
     const std::string place = location.file.empty() ? "" : printable(location.text()) + ": ";
     lines_.push_back(paint(kBold, place) + paint(colour, label) + " " +
-                     paint(colour == kRed ? kBold : "", printable(rows.front())));
+                     paint(colour == kRed ? kBold : "", with_short_words(rows.front())));
     if (place != last_place_) add_source(location);
     last_place_ = place;
     for (size_t row = 1; row < rows.size(); ++row) lines_.push_back(printable(rows[row]));

@@ -43,6 +43,14 @@ bool write_all(int descriptor, ByteSpan bytes) {
   return true;
 }
 
+/// Makes room for more of a pipe or a device. A long one gets all the address space it may need at
+/// once, since copying would cost more than reading.
+void grow(Bytes& bytes, uint64_t most) {
+  constexpr size_t kLongBytes = 16 << 20;
+  if (bytes.size() >= kLongBytes) bytes.reserve(most);
+  bytes.resize(std::min<uint64_t>(bytes.size() + std::min(bytes.size() + 4096, kLongBytes), most));
+}
+
 /// Renaming over a symbolic link would replace the link and leave its target stale.
 std::string follow_links(const std::string& path) {
   char resolved[PATH_MAX];
@@ -83,7 +91,7 @@ Result<Bytes> read_file(const std::string& path, uint64_t limit) {
   Bytes bytes(status.st_size + 1);
   size_t used = 0;
   while (true) {
-    if (used == bytes.size()) bytes.resize(std::min<uint64_t>(2 * used + 4096, limit + 1));
+    if (used == bytes.size()) grow(bytes, limit + 1);
     const ssize_t count = ::read(file.number(), bytes.data() + used, bytes.size() - used);
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return system_error(path, "read");

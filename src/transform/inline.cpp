@@ -17,6 +17,8 @@ using namespace ir;
 
 /// No request makes a function larger than this.
 constexpr unsigned kLargestFunction = 50'000;
+/// Nor do all requests together copy more than this: a chain of them may double at each level.
+constexpr int64_t kMostRequestedCopies = 200'000;
 /// Inlined locals never share their stack, so a caller takes only one callee with more than this.
 constexpr uint64_t kSmallFrameBytes = 256;
 /// A call in a loop, or one that passes constants or locals, is worth this many times the budget.
@@ -249,7 +251,12 @@ class Inliner {
       const int64_t growth =
           int64_t{calls_[callee.name] == 1 ? 0 : summary.size} - size_of(caller, site->call);
       if (grown > kLargestFunction) continue;
-      if (callee.inlining != Inlining::kAlways) {
+      if (callee.inlining == Inlining::kAlways) {
+        if (summary.size > preferences_.inline_budget) {
+          if (requested_copies_ + summary.size > kMostRequestedCopies) continue;
+          requested_copies_ += summary.size;
+        }
+      } else {
         if (summary.levels >= kMostLevels && summary.size > preferences_.inline_budget) continue;
         if (is_large_frame && has_large_frame) continue;
         if (growth > 0 && (program_size + growth > preferences_.program_budget ||
@@ -309,6 +316,7 @@ class Inliner {
   Module& module_;
   const Preferences& preferences_;
   int64_t program_size_;
+  int64_t requested_copies_ = 0;
   SideTable<Name, Summary> summaries_;
   SideTable<Name, int> calls_;
 };
