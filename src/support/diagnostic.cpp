@@ -93,7 +93,8 @@ Excerpt cut_excerpt(std::string_view line, size_t caret) {
 /// A message quotes the word at fault, which in a damaged file may run on for megabytes.
 std::string with_short_words(std::string_view row) {
   std::vector<std::string> words;
-  for (const std::string_view word : split(row, ' ')) words.push_back(printable(word, kWordColumns));
+  for (const std::string_view word : split(row, ' '))
+    words.push_back(printable(word, kWordColumns));
   return join(words, " ");
 }
 

@@ -1,7 +1,7 @@
 heddle_library(fuzz_targets
-  SOURCES binary_targets.cpp text_targets.cpp targets.cpp
+  SOURCES binary_targets.cpp mutate_words.cpp text_targets.cpp targets.cpp
     "${PROJECT_SOURCE_DIR}/src/cli/npy.cpp" "${PROJECT_SOURCE_DIR}/src/cli/plan_text.cpp"
-  USES heddle_compiler heddle_loader heddle_test_common)
+  USES heddle_compiler heddle_loader heddle_random_program heddle_test_common)
 if(TARGET heddle_doom_render)
   target_sources(heddle_fuzz_targets PRIVATE capture_target.cpp)
   target_compile_definitions(heddle_fuzz_targets PRIVATE HEDDLE_DOOM)

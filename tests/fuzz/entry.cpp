@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "mutate_words.h"
 #include "support/file.h"
 #include "targets.h"
 
@@ -35,4 +36,12 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   chosen.run({data, size});
   return 0;
+}
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+  if (seed % 100 >= chosen.word_percent) return LLVMFuzzerMutate(data, size, room);
+  const std::string text = heddle::testing::mutate_words(heddle::text_of({data, size}), seed);
+  return text.copy(reinterpret_cast<char*>(data), room);
 }

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "common/testing.h"
+#include "mutate_words.h"
 #include "targets.h"
 
 namespace heddle::testing {
@@ -17,7 +18,12 @@ TEST_P(Fuzz, AcceptsSeedsAndSurvivesTheirMutations) {
   int refused = 0;
   for (int round = 0; round < 100; ++round) {
     Bytes input = seeds[random() % seeds.size()];
-    for (int change = 0; change < 2; ++change) input[random() % input.size()] ^= 1 << random() % 8;
+    if (random() % 100 < GetParam().word_percent) {
+      const std::string text = mutate_words(text_of(input), random());
+      input.assign(text.begin(), text.end());
+    } else {
+      for (int flip = 0; flip < 2; ++flip) input[random() % input.size()] ^= 1 << random() % 8;
+    }
     if (round % 8 == 0) input.resize(random() % input.size());
     refused += GetParam().run(input) ? 0 : 1;
   }

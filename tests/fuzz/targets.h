@@ -15,6 +15,8 @@ struct FuzzTarget {
   bool (*run)(ByteSpan input);
   /// Valid inputs to start from.
   std::vector<Bytes> (*seeds)();
+  /// How many mutations in a hundred change words rather than bytes.
+  unsigned word_percent = 0;
 };
 
 extern const FuzzTarget kIrTarget;

@@ -1,3 +1,7 @@
+#include <numeric>
+#include <random>
+
+#include "common/random_program.h"
 #include "compiler/compile.h"
 #include "interp/interpreter.h"
 #include "ir/text.h"
@@ -10,8 +14,9 @@ namespace heddle::testing {
 namespace {
 
 constexpr uint64_t kMostSteps = 2000;
+constexpr uint64_t kRandomSeeds = 16;
 
-/// Whole files, and each case and each expected output of the file tests.
+/// Whole files, random programs, and each case and each expected output of the file tests.
 std::vector<Bytes> ir_seeds() {
   std::vector<Bytes> seeds = read_files("examples", ".loom");
   for (Bytes& file : read_files("tests/ir", ".loom")) seeds.push_back(std::move(file));
@@ -22,6 +27,12 @@ std::vector<Bytes> ir_seeds() {
       if (part.find(".def ") != std::string_view::npos)
         seeds.emplace_back(part.begin(), part.end());
       rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+  }
+  for (uint64_t seed = 0; seed < kRandomSeeds; ++seed) {
+    for (const auto& module : {random_program(seed, 4), random_vector_program(seed, 3, true)}) {
+      const std::string text = ir::print(*module);
+      seeds.emplace_back(text.begin(), text.end());
     }
   }
   return seeds;
@@ -47,13 +58,32 @@ bool run_ir(ByteSpan input) {
   return true;
 }
 
-bool run_compile(ByteSpan input) {
-  constexpr const char* kTargets[] = {"npu2", "x86-64", "amdgpu", "spirv", "llvm"};
-  compiler::Program program;
-  if (!program.add_text("fuzz.loom", text_of(input)).ok()) return false;
+/// The bytes choose the target, the level and the entry, and open configuration values get one.
+compiler::Options options_for(const ir::Module& module, ByteSpan input) {
+  constexpr const char* kTargets[] = {"npu2",   "npu2",  "x86-64", "x86-64-v1",
+                                      "amdgpu", "spirv", "llvm"};
+  std::mt19937 random(std::accumulate(input.begin(), input.end(), 0U));
   compiler::Options options;
-  options.target = kTargets[input.size() % std::size(kTargets)];
-  options.optimize = input.size() % 3 != 0;
+  options.target = kTargets[random() % std::size(kTargets)];
+  options.optimize = random() % 4 != 0;
+  std::vector<ir::Name> entries;
+  for (const auto& function : module.functions()) {
+    if (function->kind == ir::FunctionKind::kPipeline || function->is_public) {
+      entries.push_back(function->name);
+    }
+  }
+  if (!entries.empty()) options.entry = module.text(entries[random() % entries.size()]);
+  for (const ir::Config& config : module.configs) {
+    if (!config.bits) options.configs.push_back({std::string(module.text(config.name)), "8"});
+  }
+  return options;
+}
+
+bool run_compile(ByteSpan input) {
+  const auto module = ir::parse_module(text_of(input), "fuzz.loom");
+  compiler::Program program;
+  if (!module.ok() || !program.add_text("fuzz.loom", text_of(input)).ok()) return false;
+  const compiler::Options options = options_for(**module, input);
   const Result<std::string> output = compiler::compile(program, options);
   if (output.ok()) return true;
   for (const char* our_fault : {"internal error", "broke the IR"}) {
@@ -78,9 +108,9 @@ bool run_assembly(ByteSpan input) {
 
 }  // namespace
 
-const FuzzTarget kIrTarget{"ir", run_ir, ir_seeds};
-const FuzzTarget kCompileTarget{"compile", run_compile, ir_seeds};
-const FuzzTarget kAssemblyTarget{"assembly", run_assembly,
-                                 [] { return read_files("tests", ".s"); }};
+const FuzzTarget kIrTarget{"ir", run_ir, ir_seeds, 50};
+const FuzzTarget kCompileTarget{"compile", run_compile, ir_seeds, 100};
+const FuzzTarget kAssemblyTarget{"assembly", run_assembly, [] { return read_files("tests", ".s"); },
+                                 50};
 
 }  // namespace heddle::testing

@@ -18,7 +18,8 @@ class ExpansionCounter : public PPCallbacks {
  public:
   explicit ExpansionCounter(Limits& limits) : limits_(limits) {}
 
-  void MacroExpands(const Token& name, const MacroDefinition&, SourceRange, const MacroArgs*) override {
+  void MacroExpands(const Token& name, const MacroDefinition&, SourceRange,
+                    const MacroArgs*) override {
     limits_.count_macro_token(name.getLocation());
   }
 
@@ -29,27 +30,27 @@ class ExpansionCounter : public PPCallbacks {
 }  // namespace
 
 bool StatementMeter::add(const Token& token) {
-    Level& level = levels_.back();
-    const bool ends_element = previous_ == tok::comma && level.is_list;
-    const bool ends_statement =
-        previous_ == tok::semi || (previous_ == tok::r_brace && is_start(token));
-    if (level.parentheses == 0 && (ends_element || ends_statement) && token.isNot(tok::kw_else)) {
-      total_ -= std::exchange(level.tokens, 0);
-    }
-    ++level.tokens;
-    ++total_;
-    if (token.isOneOf(tok::l_paren, tok::l_square)) ++level.parentheses;
-    if (token.isOneOf(tok::r_paren, tok::r_square) && level.parentheses > 0) --level.parentheses;
-    if (token.is(tok::l_brace)) {
-      const bool follows_declarator = previous_ == tok::equal || previous_ == tok::r_square ||
-                                      previous_ == tok::identifier || previous_ == tok::greater;
-      levels_.push_back({.is_list = follows_declarator || level.is_list});
-    } else if (token.is(tok::r_brace) && levels_.size() > 1) {
-      total_ -= level.tokens;
-      levels_.pop_back();
-    }
-    if (token.is(tok::semi)) levels_.back().is_list = false;
-    previous_ = token.getKind();
+  Level& level = levels_.back();
+  const bool ends_element = previous_ == tok::comma && level.is_list;
+  const bool ends_statement =
+      previous_ == tok::semi || (previous_ == tok::r_brace && is_start(token));
+  if (level.parentheses == 0 && (ends_element || ends_statement) && token.isNot(tok::kw_else)) {
+    total_ -= std::exchange(level.tokens, 0);
+  }
+  ++level.tokens;
+  ++total_;
+  if (token.isOneOf(tok::l_paren, tok::l_square)) ++level.parentheses;
+  if (token.isOneOf(tok::r_paren, tok::r_square) && level.parentheses > 0) --level.parentheses;
+  if (token.is(tok::l_brace)) {
+    const bool follows_declarator = previous_ == tok::equal || previous_ == tok::r_square ||
+                                    previous_ == tok::identifier || previous_ == tok::greater;
+    levels_.push_back({.is_list = follows_declarator || level.is_list});
+  } else if (token.is(tok::r_brace) && levels_.size() > 1) {
+    total_ -= level.tokens;
+    levels_.pop_back();
+  }
+  if (token.is(tok::semi)) levels_.back().is_list = false;
+  previous_ = token.getKind();
   return total_ <= kMaxStatementTokens;
 }
 
@@ -70,7 +71,8 @@ void Limits::count_macro_token(SourceLocation location) {
 void Limits::count_instance(const Decl& instance) {
   if (++instances_ <= kMaxTemplateInstances) return;
   throw Refusal{Error(locate(preprocessor_.getSourceManager(), instance.getLocation()),
-                      "this source needs more than {} instances of templates", kMaxTemplateInstances)};
+                      "this source needs more than {} instances of templates",
+                      kMaxTemplateInstances)};
 }
 
 void Limits::watch(const Token& token) {

@@ -74,7 +74,8 @@ ir::Global& StaticData::add_global(ir::Name name, QualType type, SourceLocation 
   const uint64_t bytes = unit_.object_size(type, location);
   total_bytes_ += bytes;
   if (total_bytes_ > ir::kMaxObjectBytes) {
-    unit_.refuse(location, fmt::format("the static data of a source may have at most {} bytes", ir::kMaxObjectBytes));
+    unit_.refuse(location, fmt::format("the static data of a source may have at most {} bytes",
+                                       ir::kMaxObjectBytes));
   }
   ir::Global& global = unit_.module.add_global(name);
   global.place = unit_.place(location);
