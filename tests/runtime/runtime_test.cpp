@@ -213,8 +213,9 @@ void expect_same(std::string_view name, R (*host)(Parameters...)) {
   for (const Operands& in : cases(types)) {
     if (kTypeOf<R> == kI64 && !(std::abs(to_double(types[0], in[0])) < 9e18)) continue;
     alignas(8) std::array<uint8_t, 8> memory{};
-    size_t next = 0;
-    const R expected = std::apply(host, std::tuple{from_bits<Parameters>(in[next++], &memory)...});
+    const R expected = [&]<size_t... I>(std::index_sequence<I...>) {
+      return host(from_bits<Parameters>(in[I], &memory)...);
+    }(std::index_sequence_for<Parameters...>());
     const R got = from_bits<R>(subject(in));
     if (std::isnan(got) && std::isnan(expected)) continue;
     ASSERT_TRUE(got == expected && std::signbit(got) == std::signbit(expected) &&
@@ -257,8 +258,9 @@ void expect_close(std::string_view name, Long (*host)(Parameters...), double lim
     // The floats that lie nearest to a multiple of pi / 2.
     all.push_back({from_double(type, type == kF32 ? 0xf79d79p72 : 0x16ac5b262ca1ffp797)});
     for (const Operands& in : all) {
-      size_t next = 0;
-      const Long exact = std::apply(host, std::tuple{Parameters{to_double(type, in[next++])}...});
+      const Long exact = [&]<size_t... I>(std::index_sequence<I...>) {
+        return host(to_double(type, in[I])...);
+      }(std::index_sequence_for<Parameters...>());
       // C leaves open what `pow` makes of a signalling NaN.
       if (name == "pow" && (is_nan(type, in[0]) || is_nan(type, in[1])) && exact == 1) continue;
       ASSERT_LT(error_of(type, subject(in), exact), limit)
