@@ -96,6 +96,10 @@ std::string loop_lines(const Node& program) {
         loop.at("hardware_loop").get<bool>() ? "hardware" : "software", text(loop, "location"),
         counted(number(loop, "instructions"), "instruction"), number(loop, "initiation_interval"),
         number(loop, "lower_bound"), counted(number(loop, "stages"), "stage"), text(loop, "limit"));
+    // Older images have no such key.
+    if (loop.contains("vectorization") && !text(loop, "vectorization").empty()) {
+      out += fmt::format("    {}\n", text(loop, "vectorization"));
+    }
   }
   return out;
 }

@@ -4,6 +4,7 @@
 #include "ir/clone.h"
 #include "target/xdna/array/planner.h"
 #include "target/xdna/core/backend.h"
+#include "target/xdna/core/vector/support.h"
 #include "transform/messages.h"
 #include "transform/operations.h"
 
@@ -107,6 +108,6 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 
 }  // namespace
 
-const Target kXdnaTarget{.name = "npu2", .preferences = {}, .select = select, .emit = emit};
+const Target kXdnaTarget{.name = "npu2", .preferences = {.vector_unit = &xdna::kVectorUnit}, .select = select, .emit = emit};
 
 }  // namespace heddle::compiler

@@ -166,14 +166,15 @@ function findBundle(program, address) {
 
 function listLoops(plan) {
   const head = add(byId("loops"), "tr");
-  for (const title of ["Loop", "Program", "Kind", "Instructions", "Cycles a trip", "Lower bound", "Stages", "Limited by"]) {
+  for (const title of ["Loop", "Program", "Kind", "Instructions", "Cycles a trip", "Lower bound", "Stages", "Limited by", "Vectors"]) {
     add(head, "th", {}, title);
   }
   for (const program of plan.programs) {
     for (const loop of program.loops) {
       const row = add(byId("loops"), "tr", {tabindex: 0});
       for (const cell of [loop.location, program.name, loop.hardware_loop ? "hardware" : "software",
-                          loop.instructions, loop.initiation_interval, loop.lower_bound, loop.stages, loop.limit]) {
+                          loop.instructions, loop.initiation_interval, loop.lower_bound, loop.stages, loop.limit,
+                          loop.vectorization]) {
         add(row, "td", {}, cell);
       }
       row.addEventListener("click", () => {

@@ -8,4 +8,7 @@ heddle_library(transform
     rewrite_conditions.cpp rewrite_memory.cpp rewrite_vectors.cpp
     rotate.cpp scalarize.cpp simplify_cfg.cpp ssa.cpp
     system_v.cpp thread_jumps.cpp unroll.cpp widen.cpp whole_program.cpp
+    vectorize/dependences.cpp vectorize/estimates.cpp vectorize/idioms.cpp vectorize/loop_body.cpp
+    vectorize/remarks.cpp vectorize/rewriter.cpp vectorize/vectorize.cpp vectorize/widener.cpp
+    vectorize/widths.cpp
   USES heddle_analysis)

@@ -59,6 +59,7 @@ constexpr Pass kPasses[] = {
     {"licm", "Moves invariant code out of loops", hoist_invariants},
     on_flat("promote-memory", "Keeps a memory word in a value while a loop updates it",
             promote_memory),
+    on_flat("vectorize", "Does many trips of an inner loop at once, in vectors", vectorize_loops),
     on_flat("reduce-strength", "Steps pointers through loops, and counts trips down",
             reduce_strength),
     on_flat("unroll", "Replaces short loops of known length by straight code", unroll_fully),
@@ -78,8 +79,8 @@ constexpr Pass kPasses[] = {
              "thread-jumps,if-convert,rotate,simplify,ranges,narrow,simplify,licm,"
              "unroll,promote,simplify,thread-jumps,if-convert,promote-memory,"
              // Make the arithmetic cheap.
-             "ranges,narrow,expand-division,simplify,licm,reduce-strength,narrow,simplify,"
-             "predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
+             "ranges,narrow,expand-division,simplify,licm,vectorize,reduce-strength,narrow,"
+             "simplify,predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
              "remove-unused"),
     sequence("shrink-calls", "One round of what works across functions without copying code",
              "remove-unused,freeze-globals,simplify,fold-calls,remove-unused,prune-signatures,"
@@ -177,7 +178,8 @@ Status run_on(ir::Function& function, std::span<const Pass* const> passes,
 /// what the others have left of the program's budget.
 Status run_on_each(ir::Module& module, std::span<const Pass* const> passes, PassOptions options) {
   const auto may_grow = [](const Pass* pass) {
-    return pass->on_function == unroll_fully || pass->on_function == unroll_partially;
+    return pass->on_function == unroll_fully || pass->on_function == unroll_partially ||
+ pass->on_function == vectorize_loops;
   };
   const bool shares_budget = module.functions().size() > 1 && std::ranges::any_of(passes, may_grow);
   const unsigned budget = options.preferences.program_budget;

@@ -43,6 +43,7 @@ FunctionPass expand_strides;
 FunctionPass rotate_loops;
 FunctionPass hoist_invariants;
 FunctionPass promote_memory;
+FunctionPass vectorize_loops;
 FunctionPass reduce_strength;
 FunctionPass unroll_fully;
 FunctionPass unroll_partially;

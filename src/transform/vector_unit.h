@@ -35,6 +35,10 @@ struct VectorUnit {
   /// Cycles in a loop that keeps the unit busy, where a simple scalar operation takes one. None if
   /// the target would do it lane by lane.
   std::optional<unsigned> (*cost)(const VectorOperation& operation);
+  /// What a scalar sum or product of floats takes.
+  unsigned scalar_float_cost = 1;
+  /// Whether products of up to 16 bits, and their sums, are cheapest in lanes of 32.
+  bool widens_products = false;
 };
 
 }  // namespace heddle::transform

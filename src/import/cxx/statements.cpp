@@ -33,6 +33,12 @@ void add_loop_hints(ir::Function& function, ir::Op loop, const AttributedStmt* s
                              hint->getValue()->EvaluateKnownConstInt(ast).getExtValue());
     } else if (hint->getOption() == LoopHintAttr::Unroll) {
       function.set_attribute(loop, "unroll", hint->getState() == LoopHintAttr::Disable ? 1 : 0);
+    } else if (hint->getOption() == LoopHintAttr::Vectorize) {
+      if (hint->getState() == LoopHintAttr::Disable) function.set_attribute(loop, "vectorize", 1);
+    } else if (hint->getOption() == LoopHintAttr::VectorizeWidth) {
+      if (const Expr* lanes = hint->getValue()) {
+        function.set_attribute(loop, "vectorize", lanes->EvaluateKnownConstInt(ast).getExtValue());
+      }
     } else if (hint->getOption() == LoopHintAttr::PipelineDisabled) {
       function.set_attribute(loop, "pipeline", 0);
     }

@@ -27,6 +27,10 @@ struct LoopReport {
   uint32_t instructions = 0;
   /// What sets the interval, such as "slot lda" or "a recurrence".
   std::string limit;
+  /// How many trips of the source loop the vectorizer joined into one.
+  uint32_t lanes = 1;
+  /// What it did, or why it did not. Empty for a loop that it never saw.
+  std::string vectorization;
 };
 
 struct InstructionCount {

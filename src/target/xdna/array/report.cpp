@@ -99,7 +99,9 @@ Json describe(const LoopReport& loop) {
       .add("initiation_interval", loop.initiation_interval)
       .add("lower_bound", loop.lower_bound)
       .add("stages", loop.stages)
-      .add("limit", loop.limit);
+      .add("limit", loop.limit)
+      .add("lanes", loop.lanes)
+      .add("vectorization", loop.vectorization);
 }
 
 Json describe(const WorkerProgram& program) {

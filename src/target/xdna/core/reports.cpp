@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include "target/xdna/core/machine.h"
+#include "transform/vectorize/remarks.h"
 
 namespace heddle::xdna {
 namespace {
@@ -47,6 +48,7 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
       if (successor <= block) extents[successor] = block;
     }
   }
+  const ir::Function& source = *module.find_function(function.name);
   std::vector<LoopReport> reports;
   for (auto extent = extents.begin(); extent != extents.end(); ++extent) {
     const auto [header, last] = *extent;
@@ -58,6 +60,12 @@ std::vector<LoopReport> report_loops(const ir::Module& module, const codegen::Fu
                       .is_hardware_loop = function.blocks[header].is_hardware_loop()};
     for (BlockIndex block = header; block <= last; ++block) {
       report.instructions += function.blocks[block].instructions.size();
+      const ir::Block origin = function.blocks[block].source;
+      if (!origin || !source.terminator(origin)) continue;
+      if (const auto remark = transform::read_remark(source, source.terminator(origin))) {
+        report.lanes = remark->lanes;
+        report.vectorization = remark->text();
+      }
     }
     report.initiation_interval = longest_trip(function, header, last);
     if (report.is_hardware_loop) --report.instructions;

@@ -9,6 +9,7 @@
 #include "target/xdna/core/origins.h"
 #include "target/xdna/core/vector/selector.h"
 #include "transform/scalarize.h"
+#include "transform/vectorize/remarks.h"
 
 namespace heddle::xdna {
 namespace {
@@ -65,6 +66,7 @@ class Selector {
         low_.ir().place = function_[op].place;
         HEDDLE_TRY(select(op));
       }
+      keep_remark(block);
     }
     if (local_bytes_ != 0) {
       low_.ir().move_to_start(blocks.front());
@@ -382,6 +384,15 @@ class Selector {
       }
     }
     return countdown;
+  }
+
+  /// For the report. A latch may vanish, so the remark moves to the end of the loop's header.
+  void keep_remark(ir::Block block) {
+    const analysis::Loop* loop = loops_.loop_of(block);
+    if (!loop || loop->header != block || !loop->latch) return;
+    if (const auto remark = transform::read_remark(function_, function_.terminator(loop->latch))) {
+      transform::note_remark(function_, function_.terminator(low_blocks_[block]), *remark);
+    }
   }
 
   void select_jump(const ir::OpData& op) {
