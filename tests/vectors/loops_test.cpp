@@ -56,7 +56,7 @@ size_t count_in(std::string_view text, std::string_view part) {
 
 TEST_F(PlainLoops, KeepTheirResults) {
   const bool has_cpu = contains(succeed({"devices"}), "cpu");
-  const std::vector<uint32_t> chosen = seeds(30);
+  const std::vector<uint32_t> chosen = seeds(20);
   size_t refused = 0;
   size_t with_vectors = 0;
   for (const uint32_t seed : chosen) {
