@@ -108,6 +108,9 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 
 }  // namespace
 
-const Target kXdnaTarget{.name = "npu2", .preferences = {.vector_unit = &xdna::kVectorUnit}, .select = select, .emit = emit};
+const Target kXdnaTarget{.name = "npu2",
+                         .preferences = {.vector_unit = &xdna::kVectorUnit},
+                         .select = select,
+                         .emit = emit};
 
 }  // namespace heddle::compiler

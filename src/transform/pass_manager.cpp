@@ -73,15 +73,16 @@ constexpr Pass kPasses[] = {
     sequence(kLower, "What -O0 runs", "resolve-config,lower-views,lower-scf,lower-index"),
     sequence("simplify", "The cheap passes that follow each larger one",
              "canonicalize,simplify-cfg,cse,canonicalize,dce,simplify-cfg"),
-    sequence(kOptimize, "What -O2 runs",
-             "remove-unused,lower,promote,simplify,inline,remove-unused,promote,simplify,"
-             // Give loops and branches their final shape.
-             "thread-jumps,if-convert,rotate,simplify,ranges,narrow,simplify,licm,"
-             "unroll,promote,simplify,thread-jumps,if-convert,promote-memory,"
-             // Make the arithmetic cheap.
-             "ranges,narrow,expand-division,simplify,licm,vectorize,reduce-strength,narrow,"
-             "simplify,predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
-             "remove-unused"),
+    sequence(
+        kOptimize, "What -O2 runs",
+        "remove-unused,lower,promote,simplify,inline,remove-unused,promote,simplify,"
+        // Give loops and branches their final shape.
+        "thread-jumps,if-convert,rotate,simplify,ranges,narrow,simplify,licm,"
+        "unroll,promote,simplify,thread-jumps,if-convert,promote-memory,"
+        // Make the arithmetic cheap.
+        "ranges,narrow,expand-division,simplify,licm,vectorize,reduce-strength,narrow,"
+        "simplify,predicate,unroll,unroll-partially,simplify,merge-stores,expand-strides,cleanup,"
+        "remove-unused"),
     sequence("shrink-calls", "One round of what works across functions without copying code",
              "remove-unused,freeze-globals,simplify,fold-calls,remove-unused,prune-signatures,"
              "inline,remove-unused,promote,simplify,ranges,narrow,simplify"),
@@ -179,7 +180,7 @@ Status run_on(ir::Function& function, std::span<const Pass* const> passes,
 Status run_on_each(ir::Module& module, std::span<const Pass* const> passes, PassOptions options) {
   const auto may_grow = [](const Pass* pass) {
     return pass->on_function == unroll_fully || pass->on_function == unroll_partially ||
- pass->on_function == vectorize_loops;
+           pass->on_function == vectorize_loops;
   };
   const bool shares_budget = module.functions().size() > 1 && std::ranges::any_of(passes, may_grow);
   const unsigned budget = options.preferences.program_budget;

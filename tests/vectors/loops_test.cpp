@@ -6,9 +6,9 @@
 #include "common/process.h"
 #include "common/seeds.h"
 #include "common/testing.h"
+#include "random_loops.h"
 #include "support/bits.h"
 #include "support/file.h"
-#include "random_loops.h"
 
 namespace heddle::testing {
 namespace {

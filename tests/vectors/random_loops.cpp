@@ -31,10 +31,14 @@ class LoopWriter {
 
  private:
   std::string type() {
-    return dice_.among({"uint8_t", "uint8_t", "int8_t", "uint16_t", "int16_t", "int32_t", "uint32_t"});
+    return dice_.among(
+        {"uint8_t", "uint8_t", "int8_t", "uint16_t", "int16_t", "int32_t", "uint32_t"});
   }
 
-  uint64_t count() { return dice_.among<uint64_t>({64, 128, dice_.below(20), dice_.below(150), 64 + dice_.below(86)}); }
+  uint64_t count() {
+    return dice_.among<uint64_t>(
+        {64, 128, dice_.below(20), dice_.below(150), 64 + dice_.below(86)});
+  }
 
   std::string maybe_hidden(uint64_t value) {
     return fmt::format("{}{}", value, dice_.one_in(2) ? " + zero" : "");
@@ -42,7 +46,8 @@ class LoopWriter {
 
   std::string pointer(std::string_view name, const std::string& element, const std::string& base) {
     const auto offset = dice_.among<uint64_t>({64, 64, 63 + dice_.below(3), 4 + dice_.below(130)});
-    return fmt::format("    auto* {} = ({}*)({}) + {};\n", name, element, base, maybe_hidden(offset));
+    return fmt::format("    auto* {} = ({}*)({}) + {};\n", name, element, base,
+                       maybe_hidden(offset));
   }
 
   std::string head() {
@@ -59,7 +64,9 @@ class LoopWriter {
       case 2:
       case 3: return std::to_string(dice_.below(300));
       case 4: return dice_.among({"(int)p[n - 1 - i]", "(int)p[2]", "(int)kTable[q[i] & 15]"});
-      case 5: return dice_.among({"(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]", "(int)o[i]"});
+      case 5:
+        return dice_.among(
+            {"(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]", "(int)o[i]"});
       case 6:
       case 7: return fmt::format("(int)(p + {})[i]", near);
       default: return dice_.among({"(int)p[i]", "(int)q[i]"});
@@ -71,14 +78,29 @@ class LoopWriter {
     const std::string left = expression(depth - 1);
     const std::string right = expression(static_cast<unsigned>(dice_.below(depth)));
     const uint64_t small = 1 + dice_.below(12);
-    const char* form = dice_.among(
-        {"(int)((unsigned){0} + {1})", "(int)((unsigned){0} + {1})", "(int)((unsigned){0} - {1})",
-         "(int)((unsigned){0} * {1})", "({0} & {1})", "({0} | {1})", "({0} ^ {1})", "({0} >> {2})",
-         "(int)((unsigned){0} >> {2})", "(int)((unsigned){0} << {2})", "least({0}, {1})",
-         "most({0}, {1})", "(int)least<unsigned>({0}, {1})", "(int)most<uint8_t>({0}, {1})",
-         "clamp({0})", "(int)(int8_t){0}", "(int)(uint16_t){0}", "((int16_t){0} / {2})",
-         "__builtin_abs((int16_t){0} - (int8_t){1})", "(int)({0} < {1})", "(int)({0} == {1})",
-         "pick((unsigned){0} > (unsigned){1}, {2}, {0})", "(int)((float)(int16_t){0} * 0.75f)"});
+    const char* form = dice_.among({"(int)((unsigned){0} + {1})",
+                                    "(int)((unsigned){0} + {1})",
+                                    "(int)((unsigned){0} - {1})",
+                                    "(int)((unsigned){0} * {1})",
+                                    "({0} & {1})",
+                                    "({0} | {1})",
+                                    "({0} ^ {1})",
+                                    "({0} >> {2})",
+                                    "(int)((unsigned){0} >> {2})",
+                                    "(int)((unsigned){0} << {2})",
+                                    "least({0}, {1})",
+                                    "most({0}, {1})",
+                                    "(int)least<unsigned>({0}, {1})",
+                                    "(int)most<uint8_t>({0}, {1})",
+                                    "clamp({0})",
+                                    "(int)(int8_t){0}",
+                                    "(int)(uint16_t){0}",
+                                    "((int16_t){0} / {2})",
+                                    "__builtin_abs((int16_t){0} - (int8_t){1})",
+                                    "(int)({0} < {1})",
+                                    "(int)({0} == {1})",
+                                    "pick((unsigned){0} > (unsigned){1}, {2}, {0})",
+                                    "(int)((float)(int16_t){0} * 0.75f)"});
     return fmt::format(fmt::runtime(form), left, right, small);
   }
 
@@ -90,11 +112,12 @@ class LoopWriter {
                           expression(1 + static_cast<unsigned>(dice_.below(3))));
     }
     if (reduces) {
-      const char* form = dice_.among(
-          {"total += (unsigned){};", "total += (unsigned){};", "total -= (unsigned){};",
-           "total ^= {};", "total |= {};", "total &= {};", "total = least<decltype(total)>(total, {});",
-           "if (const int x = {}; x > total) total = x;", "if ({} > 9) total += 1u;",
-           "total = (unsigned){} - total;", "total = 3u * total + {};"});
+      const char* form =
+          dice_.among({"total += (unsigned){};", "total += (unsigned){};", "total -= (unsigned){};",
+                       "total ^= {};", "total |= {};", "total &= {};",
+                       "total = least<decltype(total)>(total, {});",
+                       "if (const int x = {}; x > total) total = x;", "if ({} > 9) total += 1u;",
+                       "total = (unsigned){} - total;", "total = 3u * total + {};"});
       text += "      " + fmt::format(fmt::runtime(form), expression(1)) + "\n";
     }
     if (dice_.one_in(6)) text += dice_.among({"      last = i;\n", "      last = q[i];\n"});

@@ -17,10 +17,11 @@ Value emit_no_wrap(Builder& builder, Value start, int64_t stride, bool is_signed
   const Value wide = builder.resize(start, type, is_signed);
   const Value room =
       stride > 0
-          ? builder.binary(kSubI,
-                           builder.constant(type, is_signed ? static_cast<uint64_t>(range.signed_max)
-                                                            : range.unsigned_max),
-                           wide)
+          ? builder.binary(
+                kSubI,
+                builder.constant(
+                    type, is_signed ? static_cast<uint64_t>(range.signed_max) : range.unsigned_max),
+                wide)
           : builder.binary(kSubI, wide, static_cast<uint64_t>(is_signed ? range.signed_min : 0));
   // Rounding the stride up to a power of two errs on the safe side, and saves a division.
   const auto shift = std::bit_width(static_cast<uint64_t>(std::abs(stride)) - 1);
@@ -109,7 +110,8 @@ Value Dependences::emit_checks(Builder& builder, Value trips, unsigned lanes) co
     is_safe = builder.binary(kAndI, emit_check(builder, first, hazard, repeats, lanes), is_safe);
   }
   for (const auto [value, is_signed] : body_.extensions) {
-    const Value stays = emit_no_wrap(builder, first(value), body_[value].stride, is_signed, repeats);
+    const Value stays =
+        emit_no_wrap(builder, first(value), body_[value].stride, is_signed, repeats);
     is_safe = builder.binary(kAndI, stays, is_safe);
   }
   return is_safe;

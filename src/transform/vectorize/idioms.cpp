@@ -32,7 +32,8 @@ Value narrow_extreme(Builder& builder, Opcode opcode, const Values& wide, Type t
     const OpData* left = function.defined_by(wide[0], extension);
     const OpData* right = function.defined_by(wide[1], extension);
     if (!left || !right || type == kI1) continue;
-    if (function.type(left->operands[0]) != type || function.type(right->operands[0]) != type) break;
+    if (function.type(left->operands[0]) != type || function.type(right->operands[0]) != type)
+      break;
     const bool as_signed = extension == kExtSI && is_signed_extreme(opcode);
     return builder.binary(extreme(is_minimum(opcode), as_signed), left->operands[0],
                           right->operands[0]);
@@ -47,7 +48,8 @@ bool is_same_or_extends(const Function& function, Value wide, Value value) {
 }
 
 /// Whether `other` is `value` held to a bound on the far side of `limit`: `x < 0 ? 0 : min(x, 9)`.
-bool is_other_bound(const Function& function, Opcode opcode, Value other, Value value, Value limit) {
+bool is_other_bound(const Function& function, Opcode opcode, Value other, Value value,
+                    Value limit) {
   const bool as_signed = is_signed_extreme(opcode);
   const OpData* inner = function.defined_by(other, extreme(!is_minimum(opcode), as_signed));
   if (!inner || inner->operands[0] != value) return false;

@@ -71,7 +71,8 @@ std::optional<int64_t> LoopBody::stride_of(const OpData& op) const {
     case kOrI: {
       if (!constant) return {};
       const uint64_t bits = *function.constant_bits(op.operands[1]);
-      const bool adds = (analysis::local_facts(function, op.operands[0]).possible_ones() & bits) == 0;
+      const bool adds =
+          (analysis::local_facts(function, op.operands[0]).possible_ones() & bits) == 0;
       return adds ? std::optional(left) : std::nullopt;
     }
     case kAdvance: {
@@ -196,7 +197,9 @@ bool LoopBody::is_fold(Value value, Reduction& reduction, unsigned depth) const 
   if ((*this)[value].accumulator != reduction.argument || depth == 0) return false;
   const OpData& op = function[function[value].op];
   const auto depends = [&](size_t index) { return bool((*this)[op.operands[index]].accumulator); };
-  const auto folds = [&](size_t index) { return is_fold(op.operands[index], reduction, depth - 1); };
+  const auto folds = [&](size_t index) {
+    return is_fold(op.operands[index], reduction, depth - 1);
+  };
   const unsigned bits = function.type(value).bits();
   const unsigned own_bits = function.type(reduction.argument).bits();
   switch (op.opcode) {
@@ -230,7 +233,8 @@ bool LoopBody::is_fold(Value value, Reduction& reduction, unsigned depth) const 
 
 std::optional<Refusal> LoopBody::match_reductions() {
   for (Reduction& reduction : reductions) {
-    if (is_fold(reduction.next, reduction, kLongestFold) && reduction.combiner != kConstant) continue;
+    if (is_fold(reduction.next, reduction, kLongestFold) && reduction.combiner != kConstant)
+      continue;
     const bool is_float_fold =
         function.type(reduction.argument).is_float() && (*this)[reduction.next].accumulator;
     return Refusal{is_float_fold ? Obstacle::kFloatReduction : Obstacle::kCarriedValue,

@@ -80,7 +80,8 @@ void note_refusal(ir::Function& function, ir::Op back_edge, Refusal refusal) {
   const ir::Place place = refusal.culprit ? function[refusal.culprit].place : ir::Place{};
   // A line of another file, such as a header, would mislead.
   const bool is_near = place.file == function[back_edge].place.file;
-  note_remark(function, back_edge, {.obstacle = refusal.obstacle, .line = is_near ? place.line : 0});
+  note_remark(function, back_edge,
+              {.obstacle = refusal.obstacle, .line = is_near ? place.line : 0});
 }
 
 std::optional<Remark> read_remark(const ir::Function& function, ir::Op back_edge) {

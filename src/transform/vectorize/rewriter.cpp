@@ -40,8 +40,9 @@ class Rewriter {
 
     const unsigned fewest = plan.tail_lanes != 0 ? plan.tail_lanes : plan.lanes;
     const uint64_t set_aside = body_.needs_last_trip ? 1 : 0;
-    go_on_if(builder_.compare(Predicate::kUge, trips_, builder_.constant(native_, fewest + set_aside)),
-             scalar, state());
+    go_on_if(
+        builder_.compare(Predicate::kUge, trips_, builder_.constant(native_, fewest + set_aside)),
+        scalar, state());
     if (dependences_.checks() != 0) {
       go_on_if(dependences_.emit_checks(builder_, trips_, plan.lanes), scalar, state());
     }
@@ -162,7 +163,8 @@ class Rewriter {
     builder_.move_to_end(header);
     const Values arguments = function_[header].arguments;
     const Value trip = builder_.named(arguments[0], "trip");
-    const Values accumulators = Widener(body_, widths_, builder_, trip, lanes).emit(arguments.from(2));
+    const Values accumulators =
+        Widener(body_, widths_, builder_, trip, lanes).emit(arguments.from(2));
     Values next = {builder_.binary(kAddI, trip, uint64_t{lanes})};
     const CountdownStep step = emit_countdown(builder_, builder_.named(arguments[1], "trips"));
     next.push_back(step.next);
@@ -227,8 +229,8 @@ class Rewriter {
 }  // namespace
 
 void rewrite_loop(Function& function, const LoopBody& body, const Widths& widths,
-                  const Dependences& dependences, const analysis::TripCount& count,
-                  VectorPlan plan, Type native) {
+                  const Dependences& dependences, const analysis::TripCount& count, VectorPlan plan,
+                  Type native) {
   Rewriter(function, body, widths, dependences, count, native).run(plan);
 }
 

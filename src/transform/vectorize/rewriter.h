@@ -22,7 +22,7 @@ struct VectorPlan {
 };
 
 void rewrite_loop(ir::Function& function, const LoopBody& body, const Widths& widths,
-                  const Dependences& dependences, const analysis::TripCount& count,
-                  VectorPlan plan, ir::Type native);
+                  const Dependences& dependences, const analysis::TripCount& count, VectorPlan plan,
+                  ir::Type native);
 
 }  // namespace heddle::transform

@@ -221,8 +221,8 @@ class Vectorizer {
     const Type native = native_type(preferences_);
     auto count = analysis::find_trip_count(function_, nest_.loops, body.loop, ranges);
     if (!count) return Refusal{Obstacle::kUncounted};
-    count->walks_memory |= body.extensions.empty() &&
-                           std::ranges::any_of(body.streams, &Stream::stride);
+    count->walks_memory |=
+        body.extensions.empty() && std::ranges::any_of(body.streams, &Stream::stride);
     if (!trips_fit(function_, *count, native)) return Refusal{Obstacle::kUncounted};
     const uint64_t trips = most_trips(*count, ranges) - (body.needs_last_trip ? 1 : 0);
     if (trips < kFewestTrips) return Refusal{Obstacle::kFewTrips};
@@ -240,8 +240,8 @@ class Vectorizer {
     const auto setup = static_cast<unsigned>(kCheckCost * dependences.checks());
     // The cost of more trips than these is in proportion.
     const uint64_t weighed = trips > UINT32_MAX ? (uint64_t{1} << 31) + trips % kMostLanes : trips;
-    const auto choice =
-        Planner(estimates, weighed, count->constant.has_value()).choose(dependences.most_lanes(), setup);
+    const auto choice = Planner(estimates, weighed, count->constant.has_value())
+                            .choose(dependences.most_lanes(), setup);
     if (const Refusal* refusal = std::get_if<Refusal>(&choice)) return *refusal;
     const auto& option = std::get<Planner::Option>(choice);
     // Vectors repay their room better than unrolling does, so they may go beyond its budget.

@@ -104,7 +104,9 @@ Widths::Width Widths::fit_exact(const OpData& op) const {
   const bool shifts = is_right_shift(op.opcode);
   const auto inputs = std::span(op.operands.data(), shifts ? 1 : op.operands.size());
   unsigned bits = op.opcode == kCmpI ? kByteBits : fitting_bits(op.result());
-  if (shifts) bits = std::max(bits, lane_bits(std::min<uint64_t>(facts(op.operands[1]).unsigned_max, 63) + 1));
+  if (shifts)
+    bits =
+        std::max(bits, lane_bits(std::min<uint64_t>(facts(op.operands[1]).unsigned_max, 63) + 1));
   for (const Value input : inputs) bits = std::max(bits, natural_bits(input));
   for (; bits < all; bits *= 2) {
     const auto all_fit = [&](bool is_signed) {
@@ -135,7 +137,8 @@ Widths::Width Widths::fit(Value value) const {
 
   unsigned bits = fitting_bits(value);
   if (op.opcode == kShlI) {
-    bits = std::max(bits, lane_bits(std::min<uint64_t>(facts(op.operands[1]).unsigned_max, 63) + 1));
+    bits =
+        std::max(bits, lane_bits(std::min<uint64_t>(facts(op.operands[1]).unsigned_max, 63) + 1));
   }
   for (const Value operand : op.operands) bits = std::max(bits, natural_bits(operand));
   const auto is_factor = [&](Value operand) { return fitting_bits(operand) <= kFactorBits; };

@@ -103,6 +103,10 @@ Cost cost_of(const VectorOperation& operation) {
 
 }  // namespace
 
-const transform::VectorUnit kVectorUnit{.register_bytes = kChunkBytes, .registers = 12, .cost = cost_of, .scalar_float_cost = 110, .widens_products = true};
+const transform::VectorUnit kVectorUnit{.register_bytes = kChunkBytes,
+                                        .registers = 12,
+                                        .cost = cost_of,
+                                        .scalar_float_cost = 110,
+                                        .widens_products = true};
 
 }  // namespace heddle::xdna
