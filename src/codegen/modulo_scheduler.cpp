@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <climits>
+#include <utility>
 
 #include "codegen/reservations.h"
 #include "support/bits.h"
@@ -218,8 +219,7 @@ class Attempt {
     for (int cycle = earliest; cycle < earliest + interval_ && !chosen.variant; ++cycle) {
       chosen = {cycle, table_.choose(variants, cycle)};
     }
-    bool evicted = !chosen.variant;
-    if (evicted) {
+    if (!chosen.variant) {
       // Never where it was last time, or two nodes could take turns for ever.
       chosen = {std::max(earliest, placements_[node].cycle + 1), variants[turn % variants.size()]};
       evict_rivals(chosen);
@@ -227,23 +227,27 @@ class Attempt {
     for (const uint32_t index : graph_.out_of(node)) {
       const Dependence& edge = graph_.edges()[index];
       Placement& later = placements_[edge.to];
-      if (!later.variant || later.cycle >= chosen.cycle + edge.distance(interval_)) continue;
-      later.variant = nullptr;
-      evicted = true;
+      if (later.variant && later.cycle < chosen.cycle + edge.distance(interval_)) evict(later);
     }
     placements_[node] = chosen;
-    if (!evicted) return table_.add(*chosen.variant, chosen.cycle);
-    table_.clear();
-    for (const Placement& placement : placements_) {
-      if (placement.variant) table_.add(*placement.variant, placement.cycle);
+    table_.add(*chosen.variant, chosen.cycle);
+  }
+
+  void evict(Placement& placement) {
+    const Variant& variant = *std::exchange(placement.variant, nullptr);
+    table_.remove(variant, placement.cycle);
+    if (variant.avoided == 0) return;
+    for (const Placement& other : placements_) {
+      if (!other.variant || (other.variant->avoided & variant.avoided) == 0) continue;
+      if ((other.cycle - placement.cycle) % interval_ == 0) table_.add(*other.variant, other.cycle);
     }
   }
 
   void evict_rivals(const Placement& newcomer) {
-    table_.clear();
-    table_.add(*newcomer.variant, newcomer.cycle);
+    Reservations wanted(interval_);
+    wanted.add(*newcomer.variant, newcomer.cycle);
     for (Placement& other : placements_) {
-      if (other.variant && !table_.fits(*other.variant, other.cycle)) other.variant = nullptr;
+      if (other.variant && !wanted.fits(*other.variant, other.cycle)) evict(other);
     }
   }
 

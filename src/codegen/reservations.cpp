@@ -11,6 +11,14 @@ void Reservations::add(const Variant& variant, int cycle) {
   }
 }
 
+void Reservations::remove(const Variant& variant, int cycle) {
+  for (int offset = std::max(0, -cycle); offset < variant.held_cycles; ++offset) {
+    Row& row = rows_[row_of(cycle + offset)];
+    row.held &= ~variant.held[offset];
+    if (offset == 0) row.avoided &= ~variant.avoided;
+  }
+}
+
 bool Reservations::fits(const Variant& variant, int cycle) const {
   for (int offset = 0; offset < variant.held_cycles; ++offset) {
     const size_t index = row_of(cycle + offset);

@@ -15,6 +15,9 @@ class Reservations {
 
   /// An instruction from before cycle 0 leaves only what it holds from then on.
   void add(const Variant& variant, int cycle);
+  /// Undoes the `add` of an instruction that fitted. Another in the same cycle that avoids the same
+  /// resources must be added again.
+  void remove(const Variant& variant, int cycle);
   /// `cycle` is at least 0.
   bool fits(const Variant& variant, int cycle) const;
   /// The first of `variants` that fits, or null.
@@ -22,7 +25,6 @@ class Reservations {
 
   /// Adds what `other` holds from its `cycle` on, which becomes cycle 0.
   void merge(const Reservations& other, int cycle);
-  void clear() { rows_.assign(interval_, {}); }
 
  private:
   struct Row {
