@@ -230,10 +230,12 @@ constexpr MathFunction kFunctions[] = {
 std::span<const MathFunction> elementary_functions() { return kFunctions; }
 
 Int exponential(const Format& format, const Ints& in) {
+  if (format.type == ir::kF32) return exponential_of_f32(in[0]);
   return round(format, exp(operand(format, in)));
 }
 
 Int silu(const Format& format, const Ints& in) {
+  if (format.type == ir::kF32) return silu_of_f32(in[0]);
   const Real x = operand(format, in);
   format.invalid_if(in[0] == (format.sign_bit | format.infinity));
   return round(format, x / (x.one() + exp(-x)));

@@ -25,6 +25,9 @@ std::span<const MathFunction> elementary_functions();
 /// The bodies of `scalar.expf` and `scalar.siluf`.
 Int exponential(const Format& format, const Ints& in);
 Int silu(const Format& format, const Ints& in);
+/// What those two are for `f32`. Each must be the whole body of its routine.
+Int exponential_of_f32(Int x);
+Int silu_of_f32(Int x);
 
 enum class Rounding : uint8_t { kTowardZero, kDown, kUp, kHalfAway, kHalfEven };
 

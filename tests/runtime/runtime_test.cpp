@@ -303,6 +303,31 @@ TEST(Math, SiluKeepsItsBoundInEachLane) {
   }
 }
 
+// Their range reduction changes its step every 0.69, and their results leave the floats near 100.
+TEST(Math, ActivationsAreOneRoutineAndKeepTheirBoundAtEveryScale) {
+  for (const std::string_view name : {"expf", "siluf"}) {
+    const auto module = must(parse_module(fmt::format(R"(
+      func.def @f(%x: f32) -> (f32) {{
+        %y = scalar.{} %x : f32
+        func.return %y : f32
+      }})",
+                                                      name),
+                                          "a.loom"));
+    runtime::replace_by_calls(*module);
+    EXPECT_EQ(module->functions().size(), 2);
+    for (int step = -200; step <= 200; ++step) {
+      for (const double near : {step * std::log(2.0), (step + 0.01) * std::log(2.0),
+                                std::ldexp(1.7, step), std::ldexp(-1.3, step)}) {
+        const interp::Argument argument{{}, from_double(kF32, near)};
+        const Long x = static_cast<float>(near);
+        const uint64_t got = must(interp::run(*module->find_function("f"), {&argument, 1}))[0];
+        const Long exact = name == "expf" ? std::exp(x) : x / (1 + std::exp(-x));
+        ASSERT_LT(error_of(kF32, got, exact), 1) << name << " of " << x;
+      }
+    }
+  }
+}
+
 TEST(Math, RefusesOtherTypesThanCGives) {
   const auto module = must(parse_module("func.decl @libm.sinf(%x: f64) -> (f64)", "a.loom"));
   EXPECT_TRUE(fails_with(runtime::link_library(*module), "there it is (f32) -> (f32)"));
