@@ -91,7 +91,9 @@ class Bench {
 
   Status from_cxx() const {
     const Kernel& doom = kernels_.back();
-    const CommandLine peer{kClang, "-std=c++20", "-O2", "-c", root_ + doom.sources[0], "-o", out_};
+    const CommandLine peer{
+        kClang, "-std=c++20", "-O2", "-I" + root_ + "include", "-c", root_ + doom.sources[0],
+        "-o",   out_};
     const auto costs = HEDDLE_TRY(race({compile(paths(doom), {"-o", out_}), peer}, kRounds));
     fmt::print("The Doom worker from C++: {:.1f} ms to an NPU image, {:.1f} ms in clang++ -O2 -c\n",
                costs[0].milliseconds, costs[1].milliseconds);
@@ -211,7 +213,8 @@ class Bench {
       {"bf16 gate/up", {"examples/gate_up/gate_up.loom"}},
       {"mix", {"examples/mix/mix.cpp", "examples/mix/mix.loom"}},
       {"i8 product", {"examples/matmul/matmul.cpp", "examples/matmul/matmul.loom"}},
-      {"Doom", {"apps/doom/worker/worker.cpp", "apps/doom/worker/pipeline.loom"}},
+      {"scalar Doom", {"apps/doom/worker/worker.cpp", "apps/doom/worker/pipeline.loom"}},
+      {"Doom", {"apps/doom/worker/vector_worker.cpp", "apps/doom/worker/pipeline.loom"}},
   };
   std::vector<Backend> backends_ = {
       {"npu2", {"-mtriple=x86_64-linux-gnu"}},

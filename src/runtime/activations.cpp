@@ -15,7 +15,8 @@ constexpr uint32_t kLogOfTwo = 0xb17217f8;
 constexpr int kLogOfTwoExcess = 46;
 /// The polynomial that meets e^-r at the Chebyshev nodes of [0, 0.712], and is within 2^-28 of it
 /// there. In 1.31, from r^6 down; the signs alternate.
-constexpr uint32_t kDecayTerms[] = {0x0020017a, 0x0104a6ff, 0x054f7ccd, 0x1553e6a0, 0x3fffd4e6, 0x7ffffe17, 0x7ffffffc};
+constexpr uint32_t kDecayTerms[] = {0x0020017a, 0x0104a6ff, 0x054f7ccd, 0x1553e6a0,
+                                    0x3fffd4e6, 0x7ffffe17, 0x7ffffffc};
 
 /// `|x|`, or the last float below the limit.
 Real limited_size(const Format& format, Int x) {
@@ -38,7 +39,8 @@ Int decay(Int fraction, Int halvings) {
   return sum;
 }
 
-/// In 1.31, of a number from 1 to 2 in 4.28. Each of Newton's steps doubles the bits that are right.
+/// In 1.31, of a number from 1 to 2 in 4.28. Each of Newton's steps doubles the bits that are
+/// right.
 Int reciprocal(Int divisor) {
   const Int upper = divisor >> 13;
   // 24/17 - 8/17 * divisor in 16.16, which has four.
