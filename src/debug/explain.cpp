@@ -61,6 +61,14 @@ Error error_in(const Atlas& atlas, const Atlas::Worker& worker, sim::Instruction
   return std::move(error).note({}, fmt::format("and from {} more calls", frames.size() - next));
 }
 
+/// What brought garbage to `address`. A store of part of a vector writes the rest of its block back
+/// as it was, which brings none.
+const Guard::Copy* copy_to(const Guard& guard, uint32_t address) {
+  constexpr uint32_t kBlockBytes = 64;
+  const Guard::Copy* copy = guard.copy_at(address);
+  return copy != nullptr && copy->source != address - address % kBlockBytes ? copy : nullptr;
+}
+
 Error unset_read(const Scene& scene, const Atlas::Worker& worker, sim::InstructionPlace place,
                  std::span<const uint32_t> calls, uint32_t source) {
   const std::string byte =
@@ -84,7 +92,7 @@ std::optional<Error> explain_core_fault(const Scene& scene, const Wreck::CoreFau
     return error(fmt::format("{} in {}: {}", kind, core, detail)).hint(hint);
   }
   if (fault.unset_address) {
-    const Guard::Copy* copy = guard != nullptr ? guard->copy_at(*fault.unset_address) : nullptr;
+    const Guard::Copy* copy = guard != nullptr ? copy_to(*guard, *fault.unset_address) : nullptr;
     return unset_read(scene, *worker, fault.instruction, calls_of(guard),
                       copy != nullptr ? copy->source : *fault.unset_address);
   }
@@ -96,7 +104,7 @@ std::optional<Error> explain_unset_transfer(const Scene& scene, Wreck::UnsetTran
   const Atlas& atlas = scene.atlas;
   for (const auto& [tile, guard] : scene.guards) {
     const std::optional<uint32_t> address = core_address(tile, transfer.tile, transfer.offset);
-    const Guard::Copy* copy = address ? guard.copy_at(*address) : nullptr;
+    const Guard::Copy* copy = address ? copy_to(guard, *address) : nullptr;
     if (copy == nullptr) continue;
     const Atlas::Worker& worker = *atlas.worker_at(tile);
     return unset_read(scene, worker, copy->store, copy->calls, copy->source)

@@ -67,8 +67,9 @@ TEST_F(CommandLine, TheMixExampleRunsFromSourcesAndFromItsImage) {
   EXPECT_EQ(stats["device"], "sim");
   EXPECT_GT(stats["setup_cycles"], 0);
   ASSERT_EQ(stats["tiles"].size(), 4u);
-  // Two loads an element, and one load a cycle.
-  EXPECT_GE(stats["tiles"][0]["busy_cycles"], 2 * 2048);
+  // Two loads an element, sixteen elements a load, and at most two loads a cycle.
+  EXPECT_GE(stats["tiles"][0]["busy_cycles"], 2048 / 16);
+  EXPECT_LT(stats["tiles"][0]["busy_cycles"], 2048);
   EXPECT_GE(stats["cycles"], stats["tiles"][0]["busy_cycles"]);
 }
 

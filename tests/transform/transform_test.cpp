@@ -71,10 +71,12 @@ TEST(RandomPrograms, SurviveEachStepOfOptimize) {
   std::set<std::string_view> active;
   for (uint64_t seed = 0; seed < program_count() / 2 && !HasFailure(); ++seed)
     check(random_program(seed, 20), seed, kOptimize, active);
-  for (const Pass& pass : all_passes()) {
-    if (!pass.sequence.empty() || pass.name == "resolve-config" || pass.name == "scalarize")
-      continue;
-    EXPECT_TRUE(active.contains(pass.name)) << "no program gives '" << pass.name << "' work";
+  std::vector<std::string_view> steps;
+  flatten(kOptimize, steps);
+  for (const std::string_view step : steps) {
+    // These programs have no configuration, and their target no vector unit.
+    if (step == "resolve-config" || step == "vectorize") continue;
+    EXPECT_TRUE(active.contains(step)) << "no program gives '" << step << "' work";
   }
 }
 
