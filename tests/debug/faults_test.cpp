@@ -98,8 +98,14 @@ TEST_F(Faults, GarbageIsTracedBackFromAnOutput) {
   EXPECT_TRUE(fails_at(run_function(kFunctions, "copy_unset", {"--out", output(4), "--value", "2"}),
                        13, {"unset memory", "byte 12 of the local 'some'", "the argument 'out'"}));
   EXPECT_TRUE(fails_at(run_worker(R"(extern "C" void mix(const int*, const int*, int* out) {
+                                       #pragma clang loop vectorize(disable)
                                        for (int i = 0; i < 255; ++i) out[i] = i; })"),
                        1, {"unset output", "byte 1020 of 'out'"}));
+  // The last vector of this loop writes the unset bytes back as they were.
+  const ProcessResult merged = run_worker(R"(extern "C" void mix(const int*, const int*, int* out) {
+                                               for (int i = 0; i < 255; ++i) out[i] = i; })");
+  EXPECT_TRUE(contains(merged.err, "unset output") && contains(merged.err, "byte 1020 of"))
+      << merged.err;
 }
 
 TEST_F(Faults, AnEndlessRunShowsTheLineOfEachTile) {
