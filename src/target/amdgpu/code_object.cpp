@@ -1,6 +1,7 @@
 #include "target/amdgpu/code_object.h"
 
 #include <elf.h>
+#include <algorithm>
 
 #include "support/text.h"
 #include "target/amdgpu/layout.h"

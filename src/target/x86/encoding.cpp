@@ -1,5 +1,6 @@
 #include "target/x86/encoding.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 
 #include "support/text.h"
