@@ -28,7 +28,8 @@ Status list_devices() {
 
 Command devices_command() {
   return {.name = "devices",
-          .summary = "List the devices that --device can name.",
+          .summary = "Lists the devices that --device can name.",
+          .example = "heddle devices",
           .run = list_devices};
 }
 

@@ -97,7 +97,7 @@ Status run_doctor(const DoctorOptions& options) {
 Command doctor_command() {
   const auto options = std::make_shared<DoctorOptions>();
   return {.name = "doctor",
-          .summary = "Say whether this machine's NPU can be used, and if not, why.",
+          .summary = "Says whether this machine's NPU can be used, and if not, why.",
           .example = "heddle doctor --selftest --device npu",
           .options = {{"--selftest", &options->selftest, "",
                        "Run small designs on the device, and compare each with the simulator"},

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
   const Command program{
       .name = "heddle",
       .summary = "Compiles and runs programs for the AMD XDNA NPU.",
+      .example = "heddle run square.cpp --value 7",
       .subcommands =
           {
               compile_command(),
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
               inspect_command(),
               {.name = "sim",
                .summary = "Runs machine code on the simulator.",
+               .example = "heddle sim core sum.s --print r0",
                .subcommands = {sim_core_command(), sim_array_command()}},
               devices_command(),
               doctor_command(),

@@ -1,14 +1,10 @@
 #include "image/records.h"
 
+#include "support/parameter_forms.h"
 #include "support/record_coder.h"
 
 // The coders look for `fields` in the namespace of each record.
 namespace heddle {
-
-static void fields(auto& coder, Is<Executable::Parameter> auto& parameter) {
-  coder(parameter.name, parameter.type, parameter.is_buffer, parameter.is_read,
-        parameter.is_written, parameter.bytes, parameter.shape);
-}
 
 static void fields(auto& coder, Is<Executable::Transfer> auto& transfer) {
   coder(transfer.buffer, transfer.is_output, transfer.length, transfer.offset, transfer.span,

@@ -5,23 +5,10 @@
 #include "image/dispatch_image.h"
 #include "image/image.h"
 #include "support/json.h"
+#include "support/parameter_forms.h"
 
 namespace heddle::loader {
 namespace {
-
-Json describe(std::span<const Executable::Parameter> parameters) {
-  Json list = Json::array();
-  for (const Executable::Parameter& parameter : parameters) {
-    list.push(Json::object()
-                  .add("name", parameter.name)
-                  .add("kind", parameter.is_buffer ? "buffer" : "scalar")
-                  .add("type", parameter.type)
-                  .add("read", parameter.is_read)
-                  .add("written", parameter.is_written)
-                  .add("bytes", parameter.bytes));
-  }
-  return list;
-}
 
 std::string report(const DispatchPlan& plan) {
   Json dispatches = Json::array();
@@ -33,8 +20,8 @@ std::string report(const DispatchPlan& plan) {
              .add("target", plan.target)
              .add("columns", 0)
              .add("workers", Json::array())
-             .add("parameters", describe(plan.parameters))
-             .add("results", describe(plan.results))
+             .add("parameters", Json::array(plan.parameters, describe_parameter))
+             .add("results", Json::array(plan.results, describe_parameter))
              .add("dispatches", dispatches)
              .add("scratch_bytes", plan.scratch_bytes)
              .text() +

@@ -1,13 +1,9 @@
 #include "support/dispatch.h"
 
+#include "support/parameter_forms.h"
 #include "support/record_coder.h"
 
 namespace heddle {
-
-static void fields(auto& coder, Is<Executable::Parameter> auto& parameter) {
-  coder(parameter.name, parameter.type, parameter.is_buffer, parameter.is_read,
-        parameter.is_written, parameter.bytes, parameter.shape);
-}
 
 static void fields(auto& coder, Is<Dispatch> auto& dispatch) {
   coder(dispatch.kernel, dispatch.lanes);

@@ -1,2 +1,2 @@
-heddle_test(docs SOURCES docs_test.cpp)
+heddle_test(docs SOURCES docs_test.cpp references_test.cpp)
 add_dependencies(docs_test heddle)

@@ -1,11 +1,11 @@
 // Runs the ```console blocks of the manual, and compares what the commands print.
 //
-// Each page has a scratch folder, with `examples` in it and this build's programs on the PATH.
+// Each page has a scratch folder, with `examples` and `include` in it and this build's programs on
+// the PATH.
 //
 //   ```cpp file=a.cpp          any block that names a file writes it, for the commands after it
-//   ```console                 a line that starts with "$ " is a command for bash, and goes on
-//   after a
-//                              backslash; the lines up to the next are its output and its errors
+//   ```console                 a line that starts with "$ " is a command for bash, which goes on
+//                              after a backslash; the lines up to the next are what it prints
 //   ```console figures=vary    numbers, and the spaces that align them, need not match
 //   ```console skip            for commands that cannot run here
 //
@@ -20,6 +20,7 @@
 
 #include "common/process.h"
 #include "common/testing.h"
+#include "pages.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -73,7 +74,7 @@ bool matches(LineSpan expected, LineSpan actual, bool figures_vary) {
 class PageRun {
  public:
   PageRun(std::string path, bool updates) : path_(std::move(path)), updates_(updates) {
-    run_process({"ln", "-s", source_path("examples"), scratch_.path("examples")});
+    run_process({"ln", "-s", source_path("examples"), source_path("include"), scratch_.path("")});
   }
 
   void run() {
@@ -144,11 +145,7 @@ class PageRun {
 };
 
 std::vector<std::string> pages_with_commands() {
-  std::vector<std::string> pages = list_folder(source_path("docs"), ".md");
-  pages.push_back(source_path("README.md"));
-  for (const std::string& folder : list_folder(source_path("examples"))) {
-    for (const std::string& page : list_folder(folder, ".md")) pages.push_back(page);
-  }
+  std::vector<std::string> pages = manual_pages();
   std::erase_if(pages, [](const std::string& page) {
     return !contains(must(read_text_file(page)), "\n```console");
   });

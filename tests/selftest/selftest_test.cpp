@@ -99,10 +99,12 @@ TEST(Doctor, RefusesAnUnknownDeviceAndAnUnwritableReport) {
 TEST(Devices, ListsTheNpuBeforeTheSimulator) {
   const ProcessResult run = run_on_stand_in("heddle", {"devices"});
   EXPECT_EQ(run.status, 0);
-  EXPECT_EQ(run.out,
-            "npu    AMD Strix Halo NPU at /dev/accel/accel0: 8 columns of 4 compute tiles, "
-            "firmware 1.1.2.64 (default)\n"
-            "sim    cycle-level simulator of an XDNA2 NPU: 8 columns of 4 compute tiles\n");
+  // What follows depends on this machine and on the build's options.
+  EXPECT_TRUE(run.out.starts_with(
+      "npu    AMD Strix Halo NPU at /dev/accel/accel0: 8 columns of 4 compute tiles, "
+      "firmware 1.1.2.64 (default)\n"
+      "sim    cycle-level simulator of an XDNA2 NPU: 8 columns of 4 compute tiles\n"))
+      << run.out;
 }
 
 }  // namespace
