@@ -6,6 +6,7 @@
 #include "codegen/live_ranges.h"
 #include "codegen/schedule_checker.h"
 #include "common/random_program.h"
+#include "common/seeds.h"
 #include "common/testing.h"
 #include "harness.h"
 #include "ir/text.h"
@@ -18,16 +19,6 @@
 
 namespace heddle::testing {
 namespace {
-
-/// HEDDLE_SEEDS=FIRST,COUNT runs other programs, or more.
-std::vector<uint32_t> seeds(uint32_t usual_count) {
-  const char* wanted = std::getenv("HEDDLE_SEEDS");
-  const std::vector<std::string_view> range = split(wanted ? wanted : "", ',');
-  std::vector<uint32_t> list(parse_integer(range.back()).value_or(usual_count));
-  auto next = static_cast<uint32_t>(parse_integer(range.front()).value_or(0));
-  for (uint32_t& seed : list) seed = next++;
-  return list;
-}
 
 TEST(RandomPrograms, StressfulOnesAgreeWithTheInterpreter) {
   uint32_t spills = 0;

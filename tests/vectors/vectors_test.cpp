@@ -13,6 +13,7 @@
 
 #include "common/dice.h"
 #include "common/process.h"
+#include "common/seeds.h"
 #include "common/testing.h"
 #include "random_kernel.h"
 #include "support/bits.h"
@@ -25,15 +26,6 @@ namespace {
 
 using xdna::BytePicks;
 using xdna::ShuffleStep;
-
-/// HEDDLE_SEEDS=FIRST,COUNT runs other programs, or more.
-std::vector<uint32_t> seeds(uint32_t usual_count) {
-  const char* wanted = std::getenv("HEDDLE_SEEDS");
-  const std::vector<std::string_view> range = split(wanted ? wanted : "", ',');
-  std::vector<uint32_t> list(parse_integer(range.back()).value_or(usual_count));
-  std::iota(list.begin(), list.end(), parse_integer(range.front()).value_or(0));
-  return list;
-}
 
 struct alignas(64) Buffer : std::array<uint8_t, kKernelBufferBytes> {};
 

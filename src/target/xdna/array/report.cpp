@@ -1,6 +1,7 @@
 #include "target/xdna/array/report.h"
 
 #include "support/json.h"
+#include "support/parameter_forms.h"
 
 namespace heddle::xdna {
 namespace {
@@ -119,16 +120,6 @@ Json describe(const WorkerProgram& program) {
       .add("loops", Json::array(core.loops, [](const LoopReport& loop) { return describe(loop); }));
 }
 
-Json describe(const Executable::Parameter& parameter) {
-  return Json::object()
-      .add("name", parameter.name)
-      .add("kind", parameter.is_buffer ? "buffer" : "scalar")
-      .add("type", parameter.type)
-      .add("read", parameter.is_read)
-      .add("written", parameter.is_written)
-      .add("bytes", parameter.bytes);
-}
-
 Json describe(const ir::Flow& flow) {
   return Json::object()
       .add("name", flow.name)
@@ -148,8 +139,8 @@ std::string report_plan(const Executable& executable, const Design& design,
              .add("entry", executable.entry)
              .add("columns", design.columns)
              .add("transaction_bytes", executable.transaction.size())
-             .add("parameters", each(executable.parameters))
-             .add("results", each(executable.results))
+             .add("parameters", Json::array(executable.parameters, describe_parameter))
+             .add("results", Json::array(executable.results, describe_parameter))
              .add("flows", each(flows))
              .add("workers", describe_workers(design))
              .add("memory_tiles", describe_memory_tiles(design))
