@@ -67,8 +67,9 @@ TEST(Released, CommandsKeepTheirFlags) {
 TEST(Released, ThePlanAndTheStatisticsKeepTheirKeys) {
   const ScratchFolder scratch;
   const std::string image = scratch.path("mix.xdna");
-  output_of({"compile", sample("pipeline-0.1.loom"), source_path("examples/mix/mix.cpp"), "-o", image},
-            "-O2");
+  output_of(
+      {"compile", sample("pipeline-0.1.loom"), source_path("examples/mix/mix.cpp"), "-o", image},
+      "-O2");
 
   const std::string plan = output_of({"inspect", image}, "--json");
   expect_keys(plan, "", "entry columns transaction_bytes results");

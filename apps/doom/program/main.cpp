@@ -76,6 +76,7 @@ Command describe_program(Arguments& arguments) {
       .name = "heddle-doom",
       .summary =
           "Doom, with every world pixel drawn by NPU tiles. What follows -- is for the engine",
+      .example = "heddle-doom play --workers 10",
       .subcommands = {
           {"play", "Play the game; with no display, draw part of a demo and write a picture",
            "heddle-doom play -- -warp 1 1",
