@@ -1,7 +1,7 @@
 #include "compiler/targets.h"
 #include "image/image.h"
-#include "ir/builder.h"
 #include "ir/clone.h"
+#include "ir/high_caller.h"
 #include "target/xdna/array/planner.h"
 #include "target/xdna/core/backend.h"
 #include "target/xdna/core/vector/support.h"
@@ -28,20 +28,9 @@ Status select(ir::Module& module, const Options& options) {
 /// The planner passes arguments by their High IR types, so a Low IR entry gets a caller that has
 /// them: a buffer for each pointer register and an `i32` for each other.
 ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
-  const auto high_type = [&](ir::Type type) {
+  return ir::add_high_caller(module, low, [&](ir::Type type) {
     return type == module.register_type("aie2p.ep") ? ir::kBuffer : ir::kI32;
-  };
-  ir::Function& caller = module.add_function(module.unique_symbol(low.name_text()));
-  caller.place = low.place;
-  for (const ir::Value parameter : low.parameters()) {
-    caller.add_argument(caller.entry(), high_type(low.type(parameter)), low[parameter].name);
-  }
-  for (const ir::Type type : low.result_types) caller.result_types.push_back(high_type(type));
-  ir::Builder builder(caller);
-  builder.place = low.place;
-  const ir::Op call = builder.call(low.name, caller.parameters(), caller.result_types);
-  builder.return_values(caller[call].results);
-  return caller;
+  });
 }
 
 /// A program that overflows its tile first loses inlining and unrolling, and then is made as small

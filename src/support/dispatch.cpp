@@ -77,7 +77,12 @@ Result<DispatchPlan> decode_plan(ByteSpan bytes) {
   uint32_t version = 0;
   uint32_t checksum = 0;
   DispatchPlan plan;
-  reader(version, checksum, plan);
+  reader(version, checksum);
+  if (version > kDispatchPlanVersion) {
+    return Error("the plan has version {}, but this heddle reads up to version {}", version,
+                 kDispatchPlanVersion);
+  }
+  reader(plan);
   HEDDLE_TRY(reader.finish("dispatch records"));
   HEDDLE_TRY(check_lanes(plan.dispatches));
   HEDDLE_TRY(check_scratch(plan));

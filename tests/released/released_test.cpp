@@ -42,6 +42,18 @@ TEST(Released, LowIrRuns) {
             "10\n");
 }
 
+TEST(Released, LowIrWithALaterPlanIsRefusedWithBothNumbers) {
+  std::string text = output_of({"compile", sample("every_form-0.1.loom")},
+                               "--entry blocks --target amdgpu --emit low -o -");
+  constexpr std::string_view kPlanStart = "bytes(\"01000000";
+  // A later version may lay out the rest in any way.
+  text.replace(text.find(kPlanStart), kPlanStart.size(), "bytes(\"07000000ffffffff");
+  const ScratchFolder scratch;
+  const ProcessResult result = run_heddle({"compile", scratch.write("later.loom", text), "--target",
+                                           "amdgpu", "-o", scratch.path("later.hsaco")});
+  EXPECT_TRUE(contains(result.err, "version 7, but this heddle reads up to version 1"));
+}
+
 TEST(Released, CommandsKeepTheirFlags) {
   constexpr std::pair<std::string_view, std::string_view> kFlags[] = {
       {"compile", "-I -D -O --config --entry --locations --emit --report --target -o,--output"},

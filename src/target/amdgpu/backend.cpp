@@ -166,11 +166,6 @@ Result<DispatchPlan> load_plan(const ir::Module& module) {
   const Location location = module.location(global.place);
   Result<DispatchPlan> plan = decode_plan(global.bytes);
   if (!plan.ok()) return plan.take_error().at(location);
-  if (const auto version = load_bytes<uint32_t>(global.bytes.data());
-      version > kDispatchPlanVersion) {
-    return Error(location, "the plan has version {}, but this heddle reads up to version {}",
-                 version, kDispatchPlanVersion);
-  }
   for (const Dispatch& dispatch : plan->dispatches) {
     if (module.find_function(dispatch.kernel)) continue;
     return Error(location, "the plan runs '{}', which is not defined", dispatch.kernel);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "codegen/generate.h"
+#include "ir/high_caller.h"
 #include "ir/observer.h"
 #include "target/x86/emitter.h"
 #include "target/x86/legalize.h"
@@ -125,23 +126,12 @@ Status select_instructions(ir::Module& module, Level level, bool optimize,
 
 ir::Function& add_high_caller(ir::Module& module, const ir::Function& low) {
   const Vocabulary vocabulary(module);
-  const auto high_type = [&](ir::Type type) {
+  return ir::add_high_caller(module, low, [&](ir::Type type) {
     for (const ir::Type high : {ir::kBuffer, ir::kI32, ir::kI64, ir::kF32, ir::kF64}) {
       if (type == vocabulary.passing(high, &low)) return high;
     }
     return type;
-  };
-  ir::Function& caller = module.add_function(module.unique_symbol(low.name_text()));
-  caller.place = low.place;
-  for (const ir::Value parameter : low.parameters()) {
-    caller.add_argument(caller.entry(), high_type(low.type(parameter)), low[parameter].name);
-  }
-  for (const ir::Type type : low.result_types) caller.result_types.push_back(high_type(type));
-  ir::Builder builder(caller);
-  builder.place = low.place;
-  const ir::Op call = builder.call(low.name, caller.parameters(), caller.result_types);
-  builder.return_values(caller[call].results);
-  return caller;
+  });
 }
 
 Result<Object> emit_object(const ir::Module& module, Level level, std::string* listing) {
