@@ -28,13 +28,22 @@ Int roughly(const Real& size) {
   return (size.significand >> min(24 - size.exponent, 31)).as_signed();
 }
 
+/// The upper word of the product, or up to two less. On a 32-bit target it takes half the
+/// operations of `multiply_high`.
+Int upper_product(Int left, Int right) {
+  const Int left_top = left >> 16;
+  const Int right_top = right >> 16;
+  return left_top * right_top + (left_top * (right & 0xffff) >> 16) +
+         ((left & 0xffff) * right_top >> 16);
+}
+
 /// `e^-z * 2^halvings` in 1.31, from the fraction of `z` in 0.32. That is enough, because
 /// `z - halvings * log(2)` must lie in the polynomial's range.
 Int decay(Int fraction, Int halvings) {
   const Int rest = fraction - halvings * kLogOfTwo + (halvings * kLogOfTwoExcess >> 8);
   Int sum = rest.like(kDecayTerms[0]);
   for (const uint32_t term : std::span(kDecayTerms).subspan(1)) {
-    sum = term - multiply_high(sum, rest);
+    sum = term - upper_product(sum, rest);
   }
   return sum;
 }
@@ -74,10 +83,11 @@ Int silu_of_f32(Int x) {
   const Int halvings = roughly(size) * kLog2OfE >> 23;
   const Int power = decay(to_fixed(size, 32), halvings);
   const Int share = reciprocal((power >> min(halvings + 3, 31)) + (1 << 28));
-  const Int factor = select(negative, multiply_high(share, power) << 1, share);
+  const Int factor = select(negative, (upper_product(share, power) + 1) << 1, share);
   const Int exponent = size.exponent + 1 - select(negative, halvings, 0);
+  const Int product = upper_product(size.significand, factor);
   const Int result =
-      round(format, normalize({negative, exponent, multiply_high(size.significand, factor)}));
+      round(format, normalize({negative, exponent, product}));
   // Minus infinity gives infinity over infinity.
   const Int is_invalid = x == (format.sign_bit | format.infinity);
   return select(is_invalid | format.is_nan(x), x | format.quiet_bit(),
