@@ -1,6 +1,7 @@
 #include "codegen/modes.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle::codegen {
 namespace {
@@ -49,12 +50,15 @@ class ModeSettler {
     for (const BlockIndex block : order_) {
       int64_t value = entries[block];
       std::vector<Instruction>& instructions = function_.blocks[block].instructions;
-      for (Instruction& instruction : std::exchange(instructions, {})) {
+      auto kept = instructions.begin();
+      for (Instruction& instruction : instructions) {
         const std::optional<int64_t> setting = setting_of(instruction, mode);
         if (setting == value && value != kVaries) continue;
         value = setting.value_or(value);
-        instructions.push_back(std::move(instruction));
+        if (&*kept != &instruction) *kept = std::move(instruction);
+        ++kept;
       }
+      instructions.erase(kept, instructions.end());
     }
   }
 

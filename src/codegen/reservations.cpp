@@ -20,10 +20,11 @@ void Reservations::remove(const Variant& variant, int cycle) {
 }
 
 bool Reservations::fits(const Variant& variant, int cycle) const {
-  for (int offset = 0; offset < variant.held_cycles; ++offset) {
-    const size_t index = row_of(cycle + offset);
-    if (index >= rows_.size()) break;
+  size_t index = row_of(cycle);
+  for (int offset = 0; offset < variant.held_cycles && index < rows_.size(); ++offset) {
     const Row& row = rows_[index];
+    // A division for each row would take most of the time.
+    if (++index == size_t(interval_)) index = 0;
     if (((row.held | row.avoided) & variant.held[offset]) != 0) return false;
     if (offset == 0 && (row.held & variant.avoided) != 0) return false;
   }
