@@ -2,9 +2,9 @@
 //
 //   heddle-bench-compile HEDDLE REPOSITORY SCRATCH-FOLDER [SECTION]
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 
 #include "bench/large_sources.h"
 #include "bench/race.h"
@@ -17,7 +17,7 @@ namespace {
 
 constexpr unsigned kRounds = 9;
 constexpr unsigned kScalingRounds = 3;
-constexpr unsigned kResidentRounds = 201;
+constexpr unsigned kResidentRounds = 51;
 constexpr unsigned kScale = 10;
 constexpr const char* kLlc = "llc-19";
 constexpr const char* kClang = "clang++-19";
@@ -77,7 +77,7 @@ class Bench {
   }
 
   Status resident() const {
-    fmt::print("Resident JIT, parsed source to image, in ms\n");
+    fmt::print("Resident JIT, parsed source to image, in ms of processor time\n");
     for (const Backend& backend : backends_) {
       if (!has_target(backend.target)) continue;
       for (const Kernel& kernel : kernels_) {
@@ -196,10 +196,9 @@ class Bench {
     const auto options = HEDDLE_TRY(options_for(target));
     std::vector<double> times;
     for (unsigned round = 0; round < kResidentRounds; ++round) {
-      const auto start = std::chrono::steady_clock::now();
+      const std::clock_t start = std::clock();
       HEDDLE_TRY(create_owned<OwnedOutput>(heddle_compile, program.get(), options.get()));
-      const auto time = std::chrono::steady_clock::now() - start;
-      times.push_back(std::chrono::duration<double, std::milli>(time).count());
+      times.push_back(1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
     }
     return median(std::move(times));
   }

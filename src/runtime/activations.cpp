@@ -86,8 +86,7 @@ Int silu_of_f32(Int x) {
   const Int factor = select(negative, (upper_product(share, power) + 1) << 1, share);
   const Int exponent = size.exponent + 1 - select(negative, halvings, 0);
   const Int product = upper_product(size.significand, factor);
-  const Int result =
-      round(format, normalize({negative, exponent, product}));
+  const Int result = round(format, normalize({negative, exponent, product}));
   // Minus infinity gives infinity over infinity.
   const Int is_invalid = x == (format.sign_bit | format.infinity);
   return select(is_invalid | format.is_nan(x), x | format.quiet_bit(),
