@@ -12,6 +12,7 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kPrefixBytes = kMagic.size() + 4;
 constexpr size_t kDataAlignment = 64;
 constexpr size_t kMaxDimensions = 64;
+constexpr size_t kMaxHeaderBytes = UINT16_MAX;
 constexpr int kNewestVersion = 3;
 
 struct ElementType {
@@ -142,6 +143,8 @@ Result<NpyArray> read_npy(ByteSpan file) {
   const size_t size = wide ? load_bytes<uint32_t>(size_field) : load_bytes<uint16_t>(size_field);
   const ByteSpan rest = file.subspan(kPrefixBytes + (wide ? 2 : 0));
   if (size > rest.size()) return Error("the NumPy header is cut short");
+  if (size > kMaxHeaderBytes)
+    return Error("a NumPy header may have at most {} bytes", kMaxHeaderBytes);
 
   const std::string_view header = text_of(rest.first(size));
   const ByteSpan data = rest.subspan(size);

@@ -42,6 +42,30 @@ TEST(Limits, RunawayCxxIsRefused) {
   }
 }
 
+TEST(Limits, ForcedInliningStopsDoubling) {
+  const std::string source =
+      "func.def @f0(%p: buffer) { %x = buffer.load %p : i32  %y = scalar.muli %x, %x : i32\n"
+      "  buffer.store %y, %p : i32  func.return }\n" +
+      ladder(
+          "func.def inline @f{0}(%p: buffer) {{ func.call @f{1}(%p) : (buffer) -> ()\n"
+          "  func.call @f{1}(%p) : (buffer) -> ()  func.return }}\n",
+          100);
+  const ScratchFolder scratch;
+  const ProcessResult result =
+      run_heddle({"opt", scratch.write("a.loom", source), "--passes", "inline"});
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(split(result.out, '\n').size(), 250'000u);
+}
+
+TEST(Limits, AHugeNumPyHeaderIsRefused) {
+  const ScratchFolder scratch;
+  const std::string prefix("\x93NUMPY\2\0\0\0\1\0", 12);
+  const ProcessResult result =
+      run_heddle({"run", source_path("examples/embed/scale.loom"), "--config", "rows=1", "--in",
+                  scratch.write("a.npy", prefix + std::string(1 << 16, ','))});
+  EXPECT_TRUE(contains(result.err, "a NumPy header may have at most 65535 bytes"));
+}
+
 TEST(Limits, AMessageQuotesOnlyTheStartOfAHugeWord) {
   const ProcessResult result =
       compile("a.loom", "config.def @n = " + std::string(100'000, '9') + " : i32");
