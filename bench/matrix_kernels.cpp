@@ -8,12 +8,15 @@ using npu::bf16;
 /// For matrices that are stored as 8x8 tiles of 8x8: where a tile starts.
 constexpr int tile(int row, int column) { return (row * 8 + column) * 64; }
 
-/// `Rows` x `Columns` tiles of the result at a time.
-template <int Rows, int Columns, typename T, typename Sum>
+/// `Rows` x `Columns` tiles of the result at a time. With `Adds`, the product is added to `c`.
+template <int Rows, int Columns, bool Adds = false, typename T, typename Sum>
 [[gnu::always_inline]] inline void multiply_tiles(const T* a, const T* b, Sum* c) {
   for (int i = 0; i < 8; i += Rows) {
     for (int j = 0; j < 8; j += Columns) {
       npu::accumulator<T, 64> sums[Rows][Columns]{};
+      for (int r = 0; Adds && r < Rows; ++r) {
+        for (int s = 0; s < Columns; ++s) sums[r][s] = npu::load<64>(c + tile(i + r, j + s));
+      }
       for (int k = 0; k < 8; ++k) {
         for (int r = 0; r < Rows; ++r) {
           for (int s = 0; s < Columns; ++s) {
@@ -43,6 +46,14 @@ void i8_1x2(const int8_t* __restrict a, const int8_t* __restrict b, int32_t* __r
 
 void i8_2x2(const int8_t* __restrict a, const int8_t* __restrict b, int32_t* __restrict c) {
   multiply_tiles<2, 2>(a, b, c);
+}
+
+void i8_add_1x2(const int8_t* __restrict a, const int8_t* __restrict b, int32_t* __restrict c) {
+  multiply_tiles<1, 2, true>(a, b, c);
+}
+
+void i8_add_2x2(const int8_t* __restrict a, const int8_t* __restrict b, int32_t* __restrict c) {
+  multiply_tiles<2, 2, true>(a, b, c);
 }
 
 void bf16_1x1(const bf16* __restrict a, const bf16* __restrict b, float* __restrict c) {

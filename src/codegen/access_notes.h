@@ -15,6 +15,8 @@ constexpr std::string_view kOverlapsAttribute = "overlaps";
 constexpr std::string_view kBaseAttribute = "base";
 constexpr std::string_view kOffsetAttribute = "offset";
 constexpr std::string_view kStepAttribute = "step";
+/// A step beyond any memory. It says only that no two trips touch the same bytes.
+constexpr int64_t kEndlessStep = int64_t{1} << 24;
 /// Says nothing of overlap: it tells a debugger which buffer the access is to.
 constexpr std::string_view kOriginAttribute = "origin";
 

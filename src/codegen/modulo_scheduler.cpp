@@ -1,7 +1,9 @@
 #include "codegen/modulo_scheduler.h"
 
+#include <algorithm>
 #include <bit>
 #include <climits>
+#include <optional>
 #include <utility>
 
 #include "codegen/reservations.h"
@@ -12,6 +14,7 @@ namespace {
 
 /// How often, on average, each instruction may be placed before an attempt is given up.
 constexpr size_t kPlacementsPerNode = 8;
+constexpr int64_t kWordBytes = 4;
 constexpr uint32_t kNoEdge = ~uint32_t{0};
 
 std::vector<Node> nodes_of(const Function& function, Block& loop) {
@@ -147,11 +150,34 @@ struct Order {
   size_t eager;
 };
 
+/// Wide loads and stores that update one place, and so stall if they issue together: they meet in a
+/// bank of memory.
+struct BankRivals {
+  std::vector<uint32_t> loads;
+  std::vector<uint32_t> stores;
+};
+
+/// None if they are too many to take turns.
+BankRivals find_bank_rivals(std::span<const Node> nodes, int interval) {
+  const auto is_wide_store = [](const Node& node) {
+    return node.operation->is(kStores) && node.access->base != 0 && node.bytes() > kWordBytes;
+  };
+  const auto model = std::find_if(nodes.begin(), nodes.end(), is_wide_store);
+  BankRivals rivals;
+  for (uint32_t node = 0; model != nodes.end() && node < nodes.size(); ++node) {
+    const Access& access = *nodes[node].access;
+    if (access.scope != model->access->scope || access.base != model->access->base) continue;
+    (nodes[node].operation->is(kStores) ? rivals.stores : rivals.loads).push_back(node);
+  }
+  return std::ssize(rivals.loads) + std::ssize(rivals.stores) <= interval ? rivals : BankRivals();
+}
+
 class Attempt {
  public:
   Attempt(std::span<const Node> nodes, const DependenceGraph& graph, const Paths& paths,
-          int interval)
+          int interval, const BankRivals& rivals)
       : nodes_(nodes),
+        rivals_(rivals),
         graph_(graph),
         paths_(paths),
         interval_(interval),
@@ -191,6 +217,23 @@ class Attempt {
     return false;
   }
 
+  /// The placed node that `node` would meet in a bank, if there is one.
+  std::optional<uint32_t> find_bank_rival(uint32_t node, int cycle) const {
+    if (rivals_.loads.empty()) return {};
+    const bool stores = nodes_[node].operation->is(kStores);
+    if (!std::ranges::binary_search(stores ? rivals_.stores : rivals_.loads, node)) return {};
+    for (const uint32_t other : stores ? rivals_.loads : rivals_.stores) {
+      const Placement& placed = placements_[other];
+      if (placed.variant && (placed.cycle - cycle) % interval_ == 0) return other;
+    }
+    return {};
+  }
+
+  const Variant* choose(uint32_t node, int cycle) const {
+    const Variant* variant = table_.choose(nodes_[node].variants, cycle);
+    return variant && !find_bank_rival(node, cycle) ? variant : nullptr;
+  }
+
   /// The last free place from `earliest` on that no placed successor minds, if there is one.
   Placement find_late_place(uint32_t node, int earliest) const {
     int latest = INT_MAX;
@@ -201,8 +244,7 @@ class Attempt {
     }
     if (latest == INT_MAX) return {};
     for (int cycle = latest; cycle >= earliest && cycle > latest - interval_; --cycle) {
-      if (const Variant* variant = table_.choose(nodes_[node].variants, cycle))
-        return {cycle, variant};
+      if (const Variant* variant = choose(node, cycle)) return {cycle, variant};
     }
     return {};
   }
@@ -217,12 +259,13 @@ class Attempt {
     const Variants& variants = nodes_[node].variants;
     Placement chosen = is_eager ? Placement() : find_late_place(node, earliest);
     for (int cycle = earliest; cycle < earliest + interval_ && !chosen.variant; ++cycle) {
-      chosen = {cycle, table_.choose(variants, cycle)};
+      chosen = {cycle, choose(node, cycle)};
     }
     if (!chosen.variant) {
       // Never where it was last time, or two nodes could take turns for ever.
       chosen = {std::max(earliest, placements_[node].cycle + 1), variants[turn % variants.size()]};
       evict_rivals(chosen);
+      while (const auto rival = find_bank_rival(node, chosen.cycle)) evict(placements_[*rival]);
     }
     for (const uint32_t index : graph_.out_of(node)) {
       const Dependence& edge = graph_.edges()[index];
@@ -252,6 +295,7 @@ class Attempt {
   }
 
   std::span<const Node> nodes_;
+  const BankRivals& rivals_;
   const DependenceGraph& graph_;
   const Paths& paths_;
   int interval_;
@@ -340,14 +384,16 @@ bool place_nodes(const Function& function, Block& loop, std::span<const Node> no
   if (least_stages > max_stages) return false;
   std::vector<Placement> best;
   int stages = max_stages + 1;
+  const bool is_wide = has_wide_results(function, nodes);
+  const BankRivals rivals = is_wide ? find_bank_rivals(nodes, interval) : BankRivals();
   const auto attempt = [&](const Order& order) {
-    std::vector<Placement> placements = Attempt(nodes, graph, paths, interval).run(order);
+    std::vector<Placement> placements = Attempt(nodes, graph, paths, interval, rivals).run(order);
     if (placements.empty() || last_cycle(placements) / interval + 1 >= stages) return;
     best = std::move(placements);
     stages = last_cycle(best) / interval + 1;
   };
   // Wide registers are few, so short lives matter more there than few stages.
-  if (has_wide_results(function, nodes)) attempt(make_lazy_order(function, nodes, graph));
+  if (is_wide) attempt(make_lazy_order(function, nodes, graph));
   if (best.empty()) {
     for (const Order& order : make_orders(nodes, graph, paths, interval)) {
       if (stages > least_stages) attempt(order);

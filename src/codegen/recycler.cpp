@@ -11,6 +11,10 @@ struct Life {
   Register reg;
   int begin;
   int end;
+  /// Where the value that it starts with dies, and where it is next written whole; or 0.
+  int gap_begin = 0;
+  int gap_end = 0;
+  bool is_written = false;
 };
 
 /// The values of one class, in order of birth, and how many registers they get.
@@ -41,6 +45,7 @@ class Recycler {
 
   void run(ClassSet classes, std::span<const Unit> live_out) {
     find_lives(classes, live_out);
+    for (const Life& carried : carried_) lend(carried);
     for (Pool& pool : pools_) pool.size = most_at_once(pool.lives);
     while (grow_neediest_pool()) continue;
     for (size_t index = 0; index < pools_.size(); ++index) deal(index);
@@ -63,6 +68,10 @@ class Recycler {
         const Register whole = function_.whole(reg);
         Life& life = lives.try_emplace(whole, Life{whole, begin, end}).first->second;
         life.end = std::max(life.end, end);
+        if (life.is_written || (begin != 0 && instruction.is_idle_copy())) return;
+        life.is_written = begin != 0;
+        if (!life.is_written) life.gap_begin = end;
+        if (reg == whole) life.gap_end = begin;
       };
       const bool lasts = function_.operation(instruction).is(kClobbersEarly);
       for (const Register reg : instruction.operands) touch(reg, 0, position + (lasts ? 2 : 1));
@@ -74,6 +83,7 @@ class Recycler {
       const auto next_live = std::lower_bound(live_out.begin(), live_out.end(), facts.first_unit);
       if (next_live != live_out.end() && *next_live < facts.first_unit + facts.width) {
         ++shared_[facts.register_class];
+        if (life.gap_begin != 0 && life.gap_begin < life.gap_end) carried_.push_back(life);
       } else if ((classes >> facts.register_class & 1) != 0) {
         pools_[facts.register_class].lives.push_back(life);
       }
@@ -83,6 +93,21 @@ class Recycler {
           pool.lives.begin(), pool.lives.end(),
           [](const Life& left, const Life& right) { return left.begin < right.begin; });
     }
+  }
+
+  /// A register that carries a sum from trip to trip also holds the steps between.
+  void lend(Life carried) {
+    std::vector<Life> others;
+    std::vector<Life>& lives = pools_[function_.class_of(carried.reg)].lives;
+    for (const Life& life : lives) {
+      if (life.begin != carried.gap_begin || life.end > carried.gap_end) {
+        others.push_back(life);
+        continue;
+      }
+      renamed_[life.reg] = carried.reg;
+      carried.gap_begin = life.end;
+    }
+    lives = std::move(others);
   }
 
   bool has_room(ClassIndex wanted) const {
@@ -135,6 +160,8 @@ class Recycler {
   /// Both by class. Shared registers have a life outside one iteration.
   std::vector<Pool> pools_;
   std::vector<size_t> shared_;
+  /// The shared ones that have a gap.
+  std::vector<Life> carried_;
   std::map<Register, Register> renamed_;
 };
 

@@ -157,10 +157,9 @@ TEST(MatrixKernels, AreRightAndNearThePeak) {
   // Exponents that neither overflow nor vanish.
   for (size_t i = 0; i < 8192; ++i)
     append_bytes(inputs[i % 2], uint16_t((dice.bits() & 0x87ff) | 0x3800));
-  const std::pair<std::string, int64_t> kernels[] = {{"i8_1x1", 512 * 4 / 3},
-                                                     {"i8_2x2", 512 * 2},
-                                                     {"bf16_half_rows", 4096 * 4 / 3},
-                                                     {"bf16_2x2", 4096 * 3}};
+  const std::pair<std::string, int64_t> kernels[] = {
+      {"i8_1x1", 512 * 4 / 3},     {"i8_2x2", 512 * 4 / 3},          {"i8_add_1x2", 512 * 4 / 3},
+      {"i8_add_2x2", 512 * 3 / 2}, {"bf16_half_rows", 4096 * 4 / 3}, {"bf16_2x2", 4096 * 7 / 3}};
   for (const auto& [name, most_cycles] : kernels) {
     for (const std::string device : {"interp", "sim"}) {
       const ProcessResult run = run_heddle(
@@ -172,8 +171,10 @@ TEST(MatrixKernels, AreRightAndNearThePeak) {
     EXPECT_TRUE(must(read_file(scratch.path("sim"))) == must(read_file(scratch.path("interp"))))
         << name;
     const std::string stats(text_of(must(read_file(scratch.path("stats")))));
-    const std::string_view key = "\"busy_cycles\":";
-    EXPECT_LE(std::stoll(stats.substr(stats.find(key) + key.size())), most_cycles) << name;
+    const auto number = [&](std::string_view key) {
+      return std::stoll(stats.substr(stats.find(key) + key.size()));
+    };
+    EXPECT_LE(number("\"busy_cycles\":") + number("\"stall_cycles\":"), most_cycles) << name;
   }
 }
 
@@ -195,6 +196,25 @@ template <int Columns, int First, int RowStep, int ColumnStep>
     }
   }
 }
+// Two rows of tiles at a time, which lie `Down` tiles apart.
+template <int Width, int Down, int RowStep, int ColumnStep>
+[[gnu::noinline]] void add_blocks(const int8_t* __restrict a, int32_t* __restrict c) {
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) {
+      int32_t* corner = c + (i * RowStep + j * ColumnStep) * 64;
+      npu::accumulator<int8_t, 64> sums[2 * Width];
+      const auto tile = [&](int n) { return corner + (n / Width * Down + n % Width) * 64; };
+      for (int n = 0; n < 2 * Width; ++n) sums[n] = npu::load<64>(tile(n));
+      for (int k = 0; k < 4; ++k) {
+        for (int n = 0; n < 2 * Width; ++n) {
+          sums[n] = npu::mma(npu::load<64>(a + (i * 16 + n / Width * 8 + k) * 64),
+                             npu::load<64>(a + (k * 8 + j + n % Width) * 64), sums[n]);
+        }
+      }
+      for (int n = 0; n < 2 * Width; ++n) npu::store(tile(n), sums[n]);
+    }
+  }
+}
 extern "C" void sums(const int8_t* a, int32_t* c) {
   for (int i = 0; i < 64; ++i) npu::store(c + i * 64, npu::broadcast<64>(i));
   add<8, 0, 8, 1>(a, c);
@@ -202,6 +222,10 @@ extern "C" void sums(const int8_t* a, int32_t* c) {
   add<8, 0, 7, 1>(a, c);
   add<7, 0, 9, 1>(a, c);
   add<8, 63, -8, -1>(a, c);
+  add_blocks<2, 8, 16, 2>(a, c);
+  add_blocks<2, 8, 16, 1>(a, c);
+  add_blocks<2, 8, 12, 2>(a, c);
+  add_blocks<3, 9, 18, 3>(a, c);
 })");
   Dice dice(2);
   Bytes input;

@@ -1,11 +1,15 @@
 #include "target/xdna/core/legalize.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "runtime/runtime.h"
 #include "target/xdna/core/legalize/expand.h"
 #include "target/xdna/core/legalize/words.h"
 #include "target/xdna/core/vector/expand.h"
 #include "target/xdna/core/vector/flatten.h"
 #include "target/xdna/core/vector/memory.h"
+#include "target/xdna/core/vector/pair_sums.h"
 #include "target/xdna/core/vector/support.h"
 #include "transform/pass_manager.h"
 #include "transform/passes.h"
@@ -15,7 +19,9 @@ namespace heddle::xdna {
 
 namespace {
 
-Status legalize_vectors(ir::Module& module, bool optimize) {
+/// Adds the functions that still have vectors, if optimizing, to `with_vectors`.
+Status legalize_vectors(ir::Module& module, bool optimize,
+                        std::vector<ir::Function*>& with_vectors) {
   for (const auto& function : module.functions()) {
     if (!transform::is_optimizable(*function) || !transform::mentions_vectors(*function)) continue;
     note_alignments(*function);
@@ -34,6 +40,7 @@ Status legalize_vectors(ir::Module& module, bool optimize) {
     if (widen_block_moves(*function) || transform::mentions_vectors(*function)) {
       note_alignments(*function);
       HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops));
+      with_vectors.push_back(function.get());
     }
   }
   return {};
@@ -42,7 +49,8 @@ Status legalize_vectors(ir::Module& module, bool optimize) {
 }  // namespace
 
 Status legalize(ir::Module& module, bool optimize) {
-  HEDDLE_TRY(legalize_vectors(module, optimize));
+  std::vector<ir::Function*> with_vectors;
+  HEDDLE_TRY(legalize_vectors(module, optimize, with_vectors));
   for (const auto& function : module.functions()) HEDDLE_TRY(fix_local_sizes(*function));
   // The core divides only words, and its scalar unit has no floating point.
   runtime::replace_by_calls(module, [](const ir::Arithmetic& operation) {
@@ -66,6 +74,7 @@ Status legalize(ir::Module& module, bool optimize) {
       // Folding can leave a narrow value where none may stand, such as a loaded byte in a store.
       HEDDLE_TRY(split_into_words(*function));
     }
+    if (std::ranges::count(with_vectors, function) != 0) pair_sums(*function);
     // Even unoptimized: most upper words of 64-bit indexes are never used.
     HEDDLE_TRY(transform::run_passes(*function, "dce"));
   }

@@ -50,6 +50,7 @@ class Refiner {
     for (const analysis::Loop& loop : loops_.all()) {
       if (is_tight(loop) && is(function_.terminator(loop.header), "loop")) {
         separate_store_pointers(loop);
+        recompute_store_pointers(loop.header);
       }
     }
     for (const ir::Block block : function_.blocks) join_increments(block);
@@ -128,6 +129,39 @@ class Refiner {
     }
   }
 
+  /// Likewise for the pointers that each trip computes, where accumulators go from load to store.
+  void recompute_store_pointers(ir::Block body) {
+    std::vector<std::pair<ir::Value, ir::Value>> twins;
+    for (const ir::Op op : function_.ops(body)) {
+      if (!is(op, "vst.bm")) continue;
+      function_.set_operand(op, 1, twin_of(function_[op].operands[1], op, twins));
+    }
+  }
+
+  /// A pointer equal to `pointer` that comes from none that a load uses, if that is easily made.
+  ir::Value twin_of(ir::Value pointer, ir::Op store,
+                    std::vector<std::pair<ir::Value, ir::Value>>& twins) {
+    const ir::Op maker = function_[pointer].op;
+    if (!maker || function_[maker].block != function_[store].block) return pointer;
+    for (const auto& [original, twin] : twins) {
+      if (original == pointer) return twin;
+    }
+    ir::Values operands = function_[maker].operands;
+    const bool is_loaded = std::ranges::any_of(
+        function_[pointer].uses, [&](ir::Use use) { return is_address(use, kLoads); });
+    if (is(maker, "padd")) operands[0] = twin_of(operands[0], store, twins);
+    ir::Value twin = pointer;
+    if (is(maker, "padd") ? operands[0] != function_[maker].operands[0]
+                          : is(maker, "add") && is_loaded) {
+      const ir::Op again = ir::Builder(function_, store)
+                               .instruction(function_[maker].mnemonic, operands,
+                                            {function_.type(pointer)}, function_[maker].immediates);
+      twin = function_[again].result();
+    }
+    twins.emplace_back(pointer, twin);
+    return twin;
+  }
+
   void join_increments(ir::Block block) {
     std::vector<ir::Op> steps;
     uint32_t position = 0;
@@ -138,7 +172,13 @@ class Refiner {
       }
     }
     for (const ir::Op step : steps) {
-      const std::optional<ir::Use> last = last_other_use(step);
+      if (is(step, "padd")) {
+        // The last pair of a walk too, so that all keep one rhythm.
+        for (const ir::Value pointer : {function_[step].operands[0], function_[step].result()}) {
+          if (const auto use = last_other_use(pointer, step)) swap_last_loads(*use);
+        }
+      }
+      const std::optional<ir::Use> last = last_other_use(function_[step].operands[0], step);
       if (!last) continue;
       // After the old value's last use, the new one can take its register.
       if (positions_[last->user] > positions_[step]) {
@@ -150,11 +190,32 @@ class Refiner {
     }
   }
 
-  /// The last use, within the block, of what `step` steps.
-  std::optional<ir::Use> last_other_use(ir::Op step) const {
+  /// Only an access without an offset can step its pointer too. If such a vector load comes just
+  /// before the `last` one from a pointer, they change places.
+  void swap_last_loads(ir::Use last) {
+    constexpr int kMostBetween = 3;
+    const ir::OpData& load = function_[last.user];
+    if (!is_address(last, kLoads) || load.operands.size() != 1 || load.flags != 0 ||
+        class_of(load.results[0]) != kX || load.immediates[0] == 0) {
+      return;
+    }
+    ir::Op op = load.previous;
+    for (int i = 0; op && i <= kMostBetween; ++i, op = function_[op].previous) {
+      const ir::OpData& data = function_[op];
+      if (has_trait(op, kStores | kHasEffect) || op == function_[load.operands[0]].op) break;
+      if (data.mnemonic != load.mnemonic || data.operands != load.operands) continue;
+      if (data.immediates[0] != 0) break;
+      function_.move_before(last.user, op);
+      positions_[last.user] = positions_[op] - 1;
+      return;
+    }
+  }
+
+  /// The last use of `value` in the block of `step`, apart from that.
+  std::optional<ir::Use> last_other_use(ir::Value value, ir::Op step) const {
     // A value with more uses than this is no induction variable, and looking would take long.
     constexpr size_t kMaxUses = 64;
-    const auto& uses = function_[function_[step].operands[0]].uses;
+    const auto& uses = function_[value].uses;
     std::optional<ir::Use> last;
     for (const ir::Use use : uses.size() <= kMaxUses ? uses.from(0) : std::span<const ir::Use>()) {
       if (use.user == step || function_[use.user].block != function_[step].block) continue;

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
+#include <vector>
 
+#include "codegen/access_notes.h"
 #include "ir/clone.h"
 #include "support/bits.h"
+#include "target/xdna/core/vector/support.h"
 #include "transform/control_flow.h"
 #include "transform/counted_loops.h"
 #include "transform/operations.h"
@@ -32,9 +36,9 @@ struct CountedLoop {
   std::vector<Induction> counters;
 };
 
-/// Addresses that a joined loop reads and writes, and that go on from one row to the next as they
-/// do within a row. Each gets a pointer, from whose step the scheduler sees that trips do not
-/// overlap.
+/// Shows the scheduler that trips do not overlap at the addresses that a joined loop reads and
+/// writes. One that goes on from row to row as it does within a row gets a pointer with that step.
+/// For another, the accesses get a note.
 class Walkers {
  public:
   Walkers(Function& function, Block body, Value row, Value column)
@@ -42,12 +46,18 @@ class Walkers {
 
   /// `entrance` and `repeat` are the branches to the body.
   void add(int64_t columns, Op entrance, Op repeat) {
+    Value address;
     for (const Op op : function_.ops(body_)) {
-      if (function_[op].opcode != kStore || !is_loaded(base_of(op))) continue;
-      const Value address = base_of(op);
-      const auto per_column = slope(address, column_);
-      if (!per_column || *per_column == 0 || slope(address, row_) != columns * *per_column)
+      if (function_[op].opcode != kStore || base_of(op) == address || !is_loaded(base_of(op)))
         continue;
+      address = base_of(op);
+      const auto per_column = slope(address, column_);
+      const auto per_row = slope(address, row_);
+      if (!per_column || !per_row || *per_column == 0) continue;
+      if (*per_row != columns * *per_column) {
+        note_if_apart(address, columns, std::abs(*per_column), std::abs(*per_row));
+        continue;
+      }
       const Value start = first_value(address, entrance);
       const Value walker = function_.add_argument(body_, kBuffer);
       function_.replace_uses(address, walker);
@@ -71,6 +81,40 @@ class Walkers {
       if (function_[op].opcode == kLoad && base_of(op) == address) return true;
     }
     return false;
+  }
+
+  void note_if_apart(Value address, int64_t columns, int64_t per_column, int64_t per_row) {
+    struct Piece {
+      Op op;
+      int64_t first;
+      int64_t end;
+    };
+    std::vector<Piece> pieces;
+    const analysis::Aliasing aliasing(function_);
+    for (const Op op : function_.ops(body_)) {
+      const OpData& data = function_[op];
+      if (data.opcode != kLoad && data.opcode != kStore) continue;
+      if (aliasing.origin(data.operands.back()) != aliasing.origin(address)) continue;
+      const auto [base, offset] = analysis::split_address(function_, data.operands.back());
+      const Type type = transform::accessed_type(function_, data);
+      // Any other access may yet be rewritten, or turn out to have this base.
+      if (base != address || !type.is_vector() || !is_native_type(type)) return;
+      pieces.push_back({op, offset, offset + type.bytes()});
+    }
+    for (const Piece& one : pieces) {
+      for (const Piece& other : pieces) {
+        for (int64_t across = 1 - columns; across < columns; ++across) {
+          // They meet if low < rows * per_row < high. Swapped, the pair covers negative rows.
+          const int64_t low = one.first - other.end - across * per_column;
+          const int64_t high = one.end - other.first - across * per_column;
+          if (across != 0 && low < 0 && high > 0) return;
+          if (per_row == 0 || (std::max<int64_t>(low, 0) / per_row + 1) * per_row < high) return;
+        }
+      }
+    }
+    for (const Piece& piece : pieces) {
+      function_.set_attribute(piece.op, codegen::kStepAttribute, codegen::kEndlessStep);
+    }
   }
 
   /// By how much `value` grows with `counter`, if it is a sum of multiples of the two counters.

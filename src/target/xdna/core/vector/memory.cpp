@@ -162,7 +162,8 @@ ir::OpData& VectorMemory::emit(const Access& access, std::string_view mnemonic, 
   op.flags = function_[access.op].flags & ir::kVolatile;
   for (ir::Attribute attribute : function_[access.op].attributes) {
     const std::string_view name = function_.module().text(attribute.name);
-    if (name == kModulusAttribute || name == kRemainderAttribute) continue;
+    if (name == kModulusAttribute || name == kRemainderAttribute || name == kUnsharedAttribute)
+      continue;
     const bool is_offset = name == codegen::kOffsetAttribute;
     const Reach holds_to =
         name == codegen::kObjectAttribute || name == codegen::kOverlapsAttribute
@@ -187,7 +188,8 @@ ir::Value VectorMemory::load_at(const Access& access, int64_t displacement, Regi
   const ir::OpData& op = function_[access.op];
   const analysis::Address address = analysis::split_address(function_, op.operands.back());
   ir::Value unshared;
-  ir::Value& loaded = into == kX && !op.has_flag(ir::kVolatile)
+  ir::Value& loaded = into == kX && !op.has_flag(ir::kVolatile) &&
+                              !function_.attribute(access.op, kUnsharedAttribute)
                           ? blocks_[{address.base, address.offset + displacement}]
                           : unshared;
   if (loaded) return loaded;

@@ -15,6 +15,8 @@ namespace heddle::xdna {
 /// On a High IR load or store: its address is `kRemainderAttribute` past a multiple of this.
 constexpr std::string_view kModulusAttribute = "modulus";
 constexpr std::string_view kRemainderAttribute = "remainder";
+/// On a load: an earlier one of the same bytes must not stand in for it.
+constexpr std::string_view kUnsharedAttribute = "unshared";
 
 /// If `pointer` is into a local or a global, gives that the alignment that suits vectors of
 /// `bytes`.
