@@ -15,6 +15,16 @@ namespace {
 
 constexpr uint64_t kMostSteps = 2000;
 constexpr uint64_t kRandomSeeds = 16;
+constexpr uint64_t kLowSeeds = 3;
+/// One alignment can pad a program to a megabyte, whose listing would only waste time.
+constexpr size_t kMostListedBytes = 16384;
+
+Bytes as_low_ir(std::string_view high) {
+  compiler::Program program;
+  require(program.add_text("seed.loom", high).ok(), "the seed does not parse");
+  const std::string low = compiler::compile(program, {.emit = compiler::Emit::kLow}).take();
+  return {low.begin(), low.end()};
+}
 
 /// Whole files, random programs, and each case and each expected output of the file tests.
 std::vector<Bytes> ir_seeds() {
@@ -33,6 +43,7 @@ std::vector<Bytes> ir_seeds() {
     for (const auto& module : {random_program(seed, 4), random_vector_program(seed, 3, true)}) {
       const std::string text = ir::print(*module);
       seeds.emplace_back(text.begin(), text.end());
+      if (seed < kLowSeeds) seeds.push_back(as_low_ir(text));
     }
   }
   return seeds;
@@ -68,6 +79,7 @@ compiler::Options options_for(const ir::Module& module, ByteSpan input) {
   options.optimize = random() % 4 != 0;
   std::vector<ir::Name> entries;
   for (const auto& function : module.functions()) {
+    if (function->kind == ir::FunctionKind::kLow) options.target = "npu2";
     if (function->kind == ir::FunctionKind::kPipeline || function->is_public) {
       entries.push_back(function->name);
     }
@@ -98,6 +110,7 @@ bool run_assembly(ByteSpan input) {
   (void)machine::disassemble(input);
   const auto assembly = machine::assemble(text_of(input), "fuzz.s");
   if (!assembly.ok()) return false;
+  if (assembly->bytes.size() > kMostListedBytes) return true;
   const auto listed = machine::disassemble(assembly->bytes);
   require(listed.ok(), "assembled bytes do not disassemble");
   const auto again = machine::assemble(*listed, "listed.s");
