@@ -165,6 +165,28 @@ Status LowIr::verify_numbers(const ir::Function& function, ir::Op op, OperationI
   return {};
 }
 
+Status LowIr::verify_parts(const ir::Function& function, ir::Op op, bool is_join) const {
+  const ir::OpData& data = function[op];
+  const RegisterFile& file = machine_.registers;
+  const auto class_of = [&](ir::Value value) { return *find_class(function.type(value)); };
+  const RegisterClass& whole =
+      machine_.classes[class_of(is_join ? data.result() : data.operands[0])];
+  unsigned offset = is_join ? 0 : data.immediates[0] * file.width(class_of(data.result()));
+  for (const ir::Value value : is_join ? data.operands : data.results) {
+    const ClassIndex narrow = class_of(value);
+    const auto has_part = [&](Register member) {
+      const Register part = file.part(member, offset, file.width(narrow));
+      return part != kNoRegister && file.contains(narrow, part);
+    };
+    if (std::ranges::none_of(whole.members, has_part)) {
+      return Error(function.location(op), "a register of class {} has no {} at that place",
+                   whole.name, machine_.classes[narrow].name);
+    }
+    offset += file.width(narrow);
+  }
+  return {};
+}
+
 Status LowIr::verify_call(const ir::Function& function, ir::Op op) const {
   const ir::OpData& call = function[op];
   const ir::Function* callee = module_.find_function(call.symbol);
@@ -204,6 +226,7 @@ Status LowIr::verify_instruction(const ir::Function& function, ir::Op op) const 
     return Error(function.location(op), "'{}' takes {} symbol", mnemonic, wanted ? "a" : "no");
   }
   HEDDLE_TRY(verify_numbers(function, op, index));
+  if (row.is(kTakesPart | kJoinsParts)) HEDDLE_TRY(verify_parts(function, op, row.is(kJoinsParts)));
   if (data.symbol && index != kCall && !module_.find_global(data.symbol) &&
       !machine_.links_externals) {
     return Error(function.location(op), "'{}' is not a global", module_.text(data.symbol));

@@ -39,6 +39,7 @@ class LowIr {
   Status verify_results(std::span<const ir::Type> types, const Location& location,
                         ir::Name function) const;
   Status verify_numbers(const ir::Function& function, ir::Op op, OperationIndex index) const;
+  Status verify_parts(const ir::Function& function, ir::Op op, bool is_join) const;
   Status verify_call(const ir::Function& function, ir::Op op) const;
 
   const ir::Module& module_;
