@@ -56,10 +56,12 @@ Result<Argument> read_argument(const OptionUse& use) {
 
 Status match_value(Argument& argument, const heddle_parameter_info& parameter) {
   const ir::Type type(ir::find_type_keyword(parameter.type));
-  std::optional<uint64_t> bits = parse_integer(argument.text);
-  if (type.is_float() && !(bits && argument.text.starts_with("0x"))) {
-    bits = ir::parse_number(type, argument.text);
+  const std::optional<int64_t> integer = parse_integer(argument.text);
+  if (integer && (!type.is_float() || argument.text.starts_with("0x"))) {
+    argument.value = *integer;
+    return {};
   }
+  const auto bits = type.is_float() ? ir::parse_number(type, argument.text) : std::nullopt;
   if (!bits) return Error("is of type {}, which has no value {}", parameter.type, argument.text);
   argument.value = *bits;
   return {};

@@ -15,15 +15,17 @@ namespace {
 
 constexpr uint64_t kMostSteps = 2000;
 constexpr uint64_t kRandomSeeds = 16;
-constexpr uint64_t kLowSeeds = 3;
+/// Low IR is for one target, which its types tell.
+constexpr std::pair<std::string_view, const char*> kLowTargets[] = {
+    {"reg<aie2p.", "npu2"}, {"reg<x86.", "x86-64"}, {"reg<amdgpu.", "amdgpu"}};
 /// One alignment can pad a program to a megabyte, whose listing would only waste time.
 constexpr size_t kMostListedBytes = 16384;
 
-Bytes as_low_ir(std::string_view high) {
+void add_low_ir(std::string_view high, const char* target, std::vector<Bytes>& seeds) {
   compiler::Program program;
   require(program.add_text("seed.loom", high).ok(), "the seed does not parse");
-  const std::string low = compiler::compile(program, {.emit = compiler::Emit::kLow}).take();
-  return {low.begin(), low.end()};
+  const auto low = compiler::compile(program, {.target = target, .emit = compiler::Emit::kLow});
+  if (low.ok()) seeds.emplace_back(low->begin(), low->end());
 }
 
 /// Whole files, random programs, and each case and each expected output of the file tests.
@@ -43,7 +45,7 @@ std::vector<Bytes> ir_seeds() {
     for (const auto& module : {random_program(seed, 4), random_vector_program(seed, 3, true)}) {
       const std::string text = ir::print(*module);
       seeds.emplace_back(text.begin(), text.end());
-      if (seed < kLowSeeds) seeds.push_back(as_low_ir(text));
+      if (seed < std::size(kLowTargets)) add_low_ir(text, kLowTargets[seed].second, seeds);
     }
   }
   return seeds;
@@ -76,10 +78,12 @@ compiler::Options options_for(const ir::Module& module, ByteSpan input) {
   std::mt19937 random(std::accumulate(input.begin(), input.end(), 0U));
   compiler::Options options;
   options.target = kTargets[random() % std::size(kTargets)];
+  for (const auto& [register_type, target] : kLowTargets) {
+    if (text_of(input).find(register_type) != std::string_view::npos) options.target = target;
+  }
   options.optimize = random() % 4 != 0;
   std::vector<ir::Name> entries;
   for (const auto& function : module.functions()) {
-    if (function->kind == ir::FunctionKind::kLow) options.target = "npu2";
     if (function->kind == ir::FunctionKind::kPipeline || function->is_public) {
       entries.push_back(function->name);
     }
