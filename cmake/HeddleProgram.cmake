@@ -3,7 +3,8 @@
 # A compile takes about as long as loading libraries does, so the program loads only the C library,
 # and lies at a fixed address, where its tables need no relocation.
 if(NOT HEDDLE_SANITIZE)
-  target_sources(heddle PRIVATE "${PROJECT_SOURCE_DIR}/src/cli/formatting.cpp")
+  target_sources(heddle PRIVATE
+    "${PROJECT_SOURCE_DIR}/src/cli/formatting.cpp" "${PROJECT_SOURCE_DIR}/src/cli/heap.cpp")
   find_library(HEDDLE_STATIC_ZLIB libz.a)
   if(HEDDLE_STATIC_ZLIB)
     target_link_options(heddle PRIVATE LINKER:--undefined=crc32_z "${HEDDLE_STATIC_ZLIB}")

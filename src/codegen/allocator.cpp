@@ -178,15 +178,16 @@ class Assignment {
       while (!pending_.empty()) {
         const Register reg = pending_.back();
         pending_.pop_back();
-        Register place = (spread_ >> function_[reg].register_class & 1) != 0 ? choose_apart(reg)
-                                                                             : choose_first(reg);
-        if (place == kNoRegister) place = make_room(reg);
+        const Claim claim = bookings_.claim_of(reg);
+        const bool spreads = (spread_ >> function_[reg].register_class & 1) != 0;
+        Register place = spreads ? choose_apart(claim) : choose_first(claim);
+        if (place == kNoRegister) place = make_room(claim);
         if (place == kNoRegister) {
+          if (spreads) return {reg};
           failed.push_back(reg);
-          if ((spread_ >> function_[reg].register_class & 1) != 0) return {reg};
           continue;
         }
-        bookings_.book(reg, place, usages_[reg].density);
+        bookings_.book(claim, place, usages_[reg].density);
         location(reg) = place;
         for (const Unit unit : file_.units(place)) unsaved_[unit] = false;
       }
@@ -213,27 +214,28 @@ class Assignment {
     return kNoRegister;
   }
 
-  Register choose_first(Register reg) const {
+  Register choose_first(const Claim& claim) const {
+    const Register reg = claim.reg;
     Register best = kNoRegister;
     float most = 0;
     for (const Usage::Partner& partner : usages_[reg].partners) {
       if (partner.weight <= most) continue;
       const Register place = place_beside(reg, partner);
-      if (place == kNoRegister || !bookings_.is_free(reg, place)) continue;
+      if (place == kNoRegister || !bookings_.is_free(claim, place)) continue;
       best = place;
       most = partner.weight;
     }
     if (best != kNoRegister) return best;
     for (const Register member : members(reg)) {
-      const bool needs_saving = file_.intersects(unsaved_, member);
-      if ((needs_saving && best != kNoRegister) || !bookings_.is_free(reg, member)) continue;
-      if (!needs_saving) return member;
-      best = member;
+      if (!bookings_.is_free(claim, member)) continue;
+      if (!file_.intersects(unsaved_, member)) return member;
+      if (best == kNoRegister) best = member;
     }
     return best;
   }
 
-  Register choose_apart(Register reg) {
+  Register choose_apart(const Claim& claim) {
+    const Register reg = claim.reg;
     std::fill_n(prices_.begin(), file_.unit_count(), 0.0F);
     const Usage& usage = usages_[reg];
     for (const Usage::Partner& partner : usage.partners) {
@@ -248,7 +250,7 @@ class Assignment {
       for (const Unit unit : file_.units(member)) {
         price += prices_[unit] + (unsaved_[unit] ? kSavePrice : 0);
       }
-      if ((best != kNoRegister && price >= least) || !bookings_.is_free(reg, member)) continue;
+      if ((best != kNoRegister && price >= least) || !bookings_.is_free(claim, member)) continue;
       best = member;
       least = price;
     }
@@ -285,18 +287,19 @@ class Assignment {
   }
 
   /// Only a denser register evicts another, so this comes to an end.
-  Register make_room(Register reg) {
+  Register make_room(const Claim& claim) {
+    const Register reg = claim.reg;
     Register best = kNoRegister;
     float least = usages_[reg].density;
     for (const Register member : members(reg)) {
-      const float densest = bookings_.heaviest_owner(reg, member, least);
+      const float densest = bookings_.heaviest_owner(claim, member, least);
       if (densest >= least) continue;
       best = member;
       least = densest;
     }
     if (best == kNoRegister) return best;
-    for (const Register owner : bookings_.find_owners(reg, best)) {
-      bookings_.cancel(owner, std::exchange(location(owner), kNoRegister));
+    for (const Register owner : bookings_.find_owners(claim, best)) {
+      bookings_.cancel(bookings_.claim_of(owner), std::exchange(location(owner), kNoRegister));
       pending_.push_back(owner);
     }
     return best;

@@ -4,27 +4,21 @@
 
 namespace heddle::codegen {
 
-template <typename Visit>
-bool Bookings::for_each_cell(const LiveRange& range, Unit unit, Visit&& visit) const {
+void Bookings::add_runs(const LiveRange& range, unsigned part, Claim& claim) const {
   constexpr uint64_t kAll = ~uint64_t{0};
+  auto& runs = claim.runs;
   for (const Segment& segment : range) {
     const size_t last = (segment.end - 1) / 64;
     uint64_t mask = kAll << segment.begin % 64;
     for (size_t word = segment.begin / 64; word <= last; ++word, mask = kAll) {
       if (word == last) mask &= kAll >> (63 - (segment.end - 1) % 64);
-      if (!visit(word * units_ + unit, mask)) return false;
+      if (!runs.empty() && runs.back().first_cell == word * units_ && runs.back().part == part) {
+        runs.back().positions |= mask;
+      } else {
+        runs.push_back({word * units_, part, mask});
+      }
     }
   }
-  return true;
-}
-
-template <typename Visit>
-bool Bookings::for_each_cell(Register reg, Register place, Visit&& visit) const {
-  Unit own = function_[reg].first_unit;
-  for (const Unit unit : function_.machine.registers.units(place)) {
-    if (!for_each_cell(live_.ranges[own++], unit, visit)) return false;
-  }
-  return true;
 }
 
 Bookings::Bookings(const Function& function, const LiveRanges& live)
@@ -33,46 +27,43 @@ Bookings::Bookings(const Function& function, const LiveRanges& live)
       units_(function.machine.registers.unit_count()),
       cells_(size_t{live.block_starts.back() / 64 + 1} * units_) {
   entries_.reserve(2 * size_t{function.unit_count});
-  for (Unit unit = 0; unit < units_; ++unit) {
-    for_each_cell(live.ranges[unit], unit, [&](size_t cell, uint64_t mask) {
-      cells_[cell].taken |= mask;
-      return true;
-    });
-  }
+  Claim physical{kNoRegister};
+  for (Unit unit = 0; unit < units_; ++unit) add_runs(live.ranges[unit], unit, physical);
+  for (const Claim::Run& run : physical.runs)
+    cells_[run.first_cell + run.part].taken |= run.positions;
 }
 
-bool Bookings::is_free(Register reg, Register place) const {
-  return for_each_cell(
-      reg, place, [&](size_t cell, uint64_t mask) { return (cells_[cell].taken & mask) == 0; });
+Claim Bookings::claim_of(Register reg) const {
+  Claim claim{reg};
+  const Units units = function_.units(reg);
+  for (unsigned part = 0; part < units.size(); ++part)
+    add_runs(live_.ranges[units[part]], part, claim);
+  return claim;
 }
 
-void Bookings::book(Register reg, Register place, float weight) {
-  for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+void Bookings::book(const Claim& claim, Register place, float weight) {
+  for_each_cell(claim, place, [&](size_t index, uint64_t mask) {
     Cell& cell = cells_[index];
     cell.taken |= mask;
-    if (cell.first != 0 && entries_[cell.first].owner == reg) {
-      entries_[cell.first].positions |= mask;
-    } else {
-      entries_.push_back({mask, reg, weight, cell.first});
-      cell.first = entries_.size() - 1;
-    }
+    entries_.push_back({mask, claim.reg, weight, cell.first});
+    cell.first = entries_.size() - 1;
     return true;
   });
 }
 
-void Bookings::cancel(Register reg, Register place) {
-  for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+void Bookings::cancel(const Claim& claim, Register place) {
+  for_each_cell(claim, place, [&](size_t index, uint64_t mask) {
     cells_[index].taken &= ~mask;
     uint32_t* link = &cells_[index].first;
-    while (*link != 0 && entries_[*link].owner != reg) link = &entries_[*link].next;
+    while (*link != 0 && entries_[*link].owner != claim.reg) link = &entries_[*link].next;
     if (*link != 0) *link = entries_[*link].next;
     return true;
   });
 }
 
-float Bookings::heaviest_owner(Register reg, Register place, float limit) const {
+float Bookings::heaviest_owner(const Claim& claim, Register place, float limit) const {
   float heaviest = 0;
-  const bool are_lighter = for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+  const bool are_lighter = for_each_cell(claim, place, [&](size_t index, uint64_t mask) {
     mask &= cells_[index].taken;
     for (uint32_t link = cells_[index].first; link != 0 && mask != 0; link = entries_[link].next) {
       const Entry& entry = entries_[link];
@@ -86,9 +77,9 @@ float Bookings::heaviest_owner(Register reg, Register place, float limit) const 
   return are_lighter ? heaviest : limit;
 }
 
-std::vector<Register> Bookings::find_owners(Register reg, Register place) const {
+std::vector<Register> Bookings::find_owners(const Claim& claim, Register place) const {
   std::vector<Register> owners;
-  for_each_cell(reg, place, [&](size_t index, uint64_t mask) {
+  for_each_cell(claim, place, [&](size_t index, uint64_t mask) {
     for (uint32_t link = cells_[index].first; link != 0; link = entries_[link].next) {
       const Entry& entry = entries_[link];
       if ((entry.positions & mask) == 0) continue;

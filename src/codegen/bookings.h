@@ -8,20 +8,40 @@
 
 namespace heddle::codegen {
 
+/// The positions that a register needs, in a form that is quick to try in many places.
+struct Claim {
+  struct Run {
+    /// The cell of unit 0 for these 64 positions.
+    size_t first_cell;
+    /// Which of the register's units.
+    unsigned part;
+    uint64_t positions;
+  };
+  Register reg;
+  SmallVector<Run, 16> runs;
+};
+
 class Bookings {
  public:
   /// Starts with what physical registers themselves take.
   Bookings(const Function& function, const LiveRanges& live);
 
-  /// In these, `reg` is a whole virtual register, and `place` a member of its class.
-  bool is_free(Register reg, Register place) const;
-  void book(Register reg, Register place, float weight);
-  void cancel(Register reg, Register place);
+  /// Of a whole virtual register.
+  Claim claim_of(Register reg) const;
+
+  // In these, `place` is a member of the class of the claim's register.
+
+  bool is_free(const Claim& claim, Register place) const {
+    return for_each_cell(
+        claim, place, [&](size_t cell, uint64_t mask) { return (cells_[cell].taken & mask) == 0; });
+  }
+  void book(const Claim& claim, Register place, float weight);
+  void cancel(const Claim& claim, Register place);
   /// The weight of the heaviest in the way. It stops at `limit`, which is also what a physical
   /// register weighs.
-  float heaviest_owner(Register reg, Register place, float limit) const;
+  float heaviest_owner(const Claim& claim, Register place, float limit) const;
   /// The virtual registers in the way, each once.
-  std::vector<Register> find_owners(Register reg, Register place) const;
+  std::vector<Register> find_owners(const Claim& claim, Register place) const;
 
  private:
   struct Cell {
@@ -38,9 +58,14 @@ class Bookings {
 
   /// Calls `visit` with a cell's index and a mask of positions, for as long as it returns true.
   template <typename Visit>
-  bool for_each_cell(Register reg, Register place, Visit&& visit) const;
-  template <typename Visit>
-  bool for_each_cell(const LiveRange& range, Unit unit, Visit&& visit) const;
+  bool for_each_cell(const Claim& claim, Register place, Visit&& visit) const {
+    const Units units = function_.machine.registers.units(place);
+    for (const Claim::Run& run : claim.runs) {
+      if (!visit(run.first_cell + units[run.part], run.positions)) return false;
+    }
+    return true;
+  }
+  void add_runs(const LiveRange& range, unsigned part, Claim& claim) const;
 
   const Function& function_;
   const LiveRanges& live_;

@@ -91,6 +91,7 @@ struct Operation {
   /// Whether it has any of the traits.
   constexpr bool is(unsigned wanted) const { return (traits & wanted) != 0; }
   constexpr bool has_tie() const { return ties != decltype(ties){}; }
+  constexpr bool has_fixed_operand() const { return fixed_operands != decltype(fixed_operands){}; }
   /// These give -1, or kNoRegister, where there is none.
   constexpr int tied_operand(size_t result) const {
     return result < kMaxResults ? ties[result] - 1 : -1;

@@ -30,11 +30,14 @@ int count_held(const Variant& variant, ResourceSet resources) {
 }
 
 /// The cycles in which the nodes must hold one of `resources`, whichever variants they take.
-int count_demand(std::span<const Node> nodes, ResourceSet resources) {
+/// `usable` has, for each node, all that any of its variants holds.
+int count_demand(std::span<const Node> nodes, std::span<const ResourceSet> usable,
+                 ResourceSet resources) {
   int demand = 0;
-  for (const Node& node : nodes) {
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    if ((usable[node] & resources) == 0) continue;
     int least = INT_MAX;
-    for (const Variant* variant : node.variants) {
+    for (const Variant* variant : nodes[node].variants) {
       least = std::min(least, count_held(*variant, resources));
     }
     demand += least;
@@ -60,13 +63,18 @@ struct ResourceBound {
 ResourceBound find_resource_bound(const Machine& machine, std::span<const Node> nodes) {
   // Each resource alone, and each set of slots among which some instruction can choose.
   std::vector<ResourceSet> sets;
+  std::vector<ResourceSet> usable;
   ResourceSet used = 0;
+  ResourceSet avoided = 0;
   for (const Node& node : nodes) {
     ResourceSet choices = 0;
+    ResourceSet own = 0;
     for (const Variant* variant : node.variants) {
       choices |= variant->held[0] & machine.slots;
-      for (const ResourceSet held : variant->held) used |= held;
+      for (const ResourceSet held : variant->held) own |= held;
     }
+    used |= usable.emplace_back(own);
+    avoided |= node.timing().avoided;
     if (std::find(sets.begin(), sets.end(), choices) == sets.end()) sets.push_back(choices);
   }
   // Of equal bounds, the first is reported: a single slot, if there is one.
@@ -74,8 +82,9 @@ ResourceBound find_resource_bound(const Machine& machine, std::span<const Node> 
 
   ResourceBound bound;
   for (const ResourceSet set : sets) {
-    const int cycles = divide_up(count_demand(nodes, set), std::popcount(set)) +
-                       ((set & machine.slots) == 0 ? count_avoiding(machine, nodes, set) : 0);
+    const bool is_avoided = (set & machine.slots) == 0 && (set & avoided) != 0;
+    const int cycles = divide_up(count_demand(nodes, usable, set), std::popcount(set)) +
+                       (is_avoided ? count_avoiding(machine, nodes, set) : 0);
     if (cycles > bound.cycles || bound.resources == 0) bound = {std::max(cycles, 1), set};
   }
   return bound;
@@ -182,22 +191,22 @@ class Attempt {
         paths_(paths),
         interval_(interval),
         table_(interval),
-        placements_(nodes.size()) {}
+        placements_(nodes.size()),
+        ranks_(nodes.size()) {}
 
   /// Empty on failure.
   std::vector<Placement> run(const Order& plan) {
     const std::vector<uint32_t>& order = plan.nodes;
+    for (uint32_t rank = 0; rank < order.size(); ++rank) ranks_[order[rank]] = rank;
     for (size_t budget = kPlacementsPerNode * nodes_.size() + 1; budget > 0; --budget) {
-      const auto next = std::find_if(order.begin(), order.end(),
-                                     [&](uint32_t node) { return !placements_[node].variant; });
-      if (next != order.end()) {
-        const bool is_eager = size_t(next - order.begin()) < plan.eager;
-        // Eager nodes leave room before them for the lazy ones.
-        const int delay = is_eager && plan.eager < order.size() ? 2 * interval_ : 0;
-        place(*next, budget, delay, is_eager);
-        continue;
+      while (next_rank_ < order.size() && placements_[order[next_rank_]].variant) ++next_rank_;
+      if (next_rank_ == order.size()) {
+        return shift_to_start() ? std::move(placements_) : std::vector<Placement>();
       }
-      return shift_to_start() ? std::move(placements_) : std::vector<Placement>();
+      const bool is_eager = next_rank_ < plan.eager;
+      // Eager nodes leave room before them for the lazy ones.
+      const int delay = is_eager && plan.eager < order.size() ? 2 * interval_ : 0;
+      place(order[next_rank_], budget, delay, is_eager);
     }
     return {};
   }
@@ -279,6 +288,7 @@ class Attempt {
   void evict(Placement& placement) {
     const Variant& variant = *std::exchange(placement.variant, nullptr);
     table_.remove(variant, placement.cycle);
+    next_rank_ = std::min(next_rank_, ranks_[&placement - placements_.data()]);
     if (variant.avoided == 0) return;
     for (const Placement& other : placements_) {
       if (!other.variant || (other.variant->avoided & variant.avoided) == 0) continue;
@@ -301,6 +311,9 @@ class Attempt {
   int interval_;
   Reservations table_;
   std::vector<Placement> placements_;
+  /// Each node's place in the order. All before `next_rank_` are placed.
+  std::vector<uint32_t> ranks_;
+  uint32_t next_rank_ = 0;
 };
 
 /// Keeps lives short: the work goes in program order, and what it reads is made just in time.
@@ -468,6 +481,12 @@ IntervalBound find_interval_bound(const Function& function, Block& loop) {
 
 bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages,
                      ClassSet crowded) {
+  const auto has_fixed_operand = [&](const Instruction& instruction) {
+    return function.operation(instruction).has_fixed_operand();
+  };
+  if (std::ranges::none_of(loop.instructions, has_fixed_operand)) {
+    return try_schedule(function, loop, interval, max_stages, crowded, /*pins=*/false);
+  }
   Block original = loop;
   if (try_schedule(function, loop, interval, max_stages, crowded, /*pins=*/false)) return true;
   loop = std::move(original);

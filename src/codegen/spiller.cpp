@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 namespace heddle::codegen {
 
@@ -106,49 +107,55 @@ void Spiller::fetch(Register to, Register from, ir::Place place, std::vector<Ins
 }
 
 void Spiller::protect_loop(const NaturalLoop& loop, const Liveness& liveness) {
-  std::vector<Register> spilled;
-  for (const BlockIndex block : loop.blocks) {
-    for (const Instruction& instruction : function_.blocks[block].instructions) {
-      instruction.for_each_register([&](Register reg) {
-        if (is_spilled(reg)) spilled.push_back(function_[reg].whole);
-      });
+  const auto for_each_instruction = [&](auto visit) {
+    for (const BlockIndex block : loop.blocks) {
+      std::ranges::for_each(function_.blocks[block].instructions, visit);
     }
-  }
-  std::sort(spilled.begin(), spilled.end());
-  spilled.erase(std::unique(spilled.begin(), spilled.end()), spilled.end());
+  };
+  std::map<Register, StandIn> stand_ins;
+  for_each_instruction([&](const Instruction& instruction) {
+    for (const Register reg : instruction.operands) {
+      if (is_spilled(reg)) stand_ins.try_emplace(function_[reg].whole);
+    }
+    for (const Register reg : instruction.results) {
+      if (is_spilled(reg)) stand_ins[function_[reg].whole].is_written = true;
+    }
+  });
+  if (stand_ins.empty()) return;
 
   Block& header = function_.blocks[loop.header];
   const bool was_pipelined = header.is_pipelined();
-  for (const Register reg : spilled) {
+  for (auto& [reg, stand_in] : stand_ins) {
+    const Info facts = info(reg);
     const Units units = function_.units(reg);
     const bool is_shared = was_pipelined ? liveness.is_live_out(loop.header, units)
                                          : liveness.is_live_in(loop.header, units);
-    if (is_shared && info(reg).original == kNoRegister) {
-      add_stand_in(loop, reg, liveness);
+    if (is_shared && facts.original == kNoRegister) {
+      stand_in.reg =
+          add_register(facts.spilled_from, {.original = reg, .constant = facts.constant});
     } else if (was_pipelined) {
       // The loop's own values do not fit. Without the overlap they may.
       header.loop = {.limit = "registers"};
       infos_[virtual_index(reg)].spilled_from = kNoClass;
     }
   }
+
+  for_each_instruction([&](Instruction& instruction) {
+    instruction.for_each_register([&](Register& reg) {
+      if (!is_spilled(reg)) return;
+      const Register other = stand_ins[function_[reg].whole].reg;
+      if (other == kNoRegister) return;
+      reg = function_.part_of(other, function_[reg].offset, function_.class_of(reg));
+    });
+  });
+  for (const auto& [reg, stand_in] : stand_ins) {
+    if (stand_in.reg != kNoRegister) fill_and_empty(loop, reg, stand_in, liveness);
+  }
 }
 
-void Spiller::add_stand_in(const NaturalLoop& loop, Register reg, const Liveness& liveness) {
-  const Info facts = info(reg);
-  const Register stand_in =
-      add_register(facts.spilled_from, {.original = reg, .constant = facts.constant});
-  bool is_written = false;
-  for (const BlockIndex block : loop.blocks) {
-    for (Instruction& instruction : function_.blocks[block].instructions) {
-      for (const Register result : instruction.results)
-        is_written |= function_.whole(result) == reg;
-      instruction.for_each_register([&](Register& each) {
-        if (function_.whole(each) != reg) return;
-        each = function_.part_of(stand_in, function_[each].offset, function_.class_of(each));
-      });
-    }
-  }
-  if (is_written && facts.constant != kNotConstant) return;
+void Spiller::fill_and_empty(const NaturalLoop& loop, Register reg, StandIn stand_in,
+                             const Liveness& liveness) {
+  if (stand_in.is_written && info(reg).constant != kNotConstant) return;
 
   const ir::Place place = function_.blocks[loop.header].instructions.back().place;
   std::vector<Instruction> copies;
@@ -157,14 +164,14 @@ void Spiller::add_stand_in(const NaturalLoop& loop, Register reg, const Liveness
     list.insert(at_start ? list.begin() : list.end() - 1, copies.begin(), copies.end());
   };
   if (liveness.is_live_in(loop.header, function_.units(reg))) {
-    fetch(stand_in, reg, place, copies);
+    fetch(stand_in.reg, reg, place, copies);
     for (const BlockIndex block : predecessors_[loop.header]) {
       if (!loop.contains(block)) insert_copies(block, /*at_start=*/false);
     }
   }
-  if (!is_written) return;
+  if (!stand_in.is_written) return;
   copies.clear();
-  append_copy(function_, copies, reg, stand_in, place);
+  append_copy(function_, copies, reg, stand_in.reg, place);
   for (const BlockIndex block : loop.blocks) {
     for (const BlockIndex exit : function_.blocks[block].successors) {
       if (loop.contains(exit) || !liveness.is_live_in(exit, function_.units(reg))) continue;

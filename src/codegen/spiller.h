@@ -35,6 +35,12 @@ class Spiller {
     uint32_t constant = kNotConstant;
   };
 
+  /// What takes the place of a spilled register within one loop.
+  struct StandIn {
+    Register reg = kNoRegister;
+    bool is_written = false;
+  };
+
   Info info(Register reg) const;
   bool is_spilled(Register reg) const { return info(reg).spilled_from != kNoClass; }
   /// What `reg`, which may be a part, had before this round of spilling.
@@ -44,7 +50,8 @@ class Spiller {
   void fetch(Register to, Register from, ir::Place place, std::vector<Instruction>& output);
   void find_innermost_loops();
   void protect_loop(const NaturalLoop& loop, const Liveness& liveness);
-  void add_stand_in(const NaturalLoop& loop, Register reg, const Liveness& liveness);
+  void fill_and_empty(const NaturalLoop& loop, Register reg, StandIn stand_in,
+                      const Liveness& liveness);
   void retire(Register reg);
   bool copies_directly(const Instruction& copy) const;
   void rewrite(Instruction instruction, std::vector<Instruction>& output);
