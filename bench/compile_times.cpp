@@ -1,6 +1,6 @@
 // Prints the figures of docs/performance.md. scripts/bench-compile runs it.
 //
-//   heddle-bench-compile HEDDLE REPOSITORY SCRATCH-FOLDER [SECTION]
+//   heddle-bench-compile HEDDLE REPOSITORY SCRATCH-FOLDER SECTION
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -116,6 +116,9 @@ class Bench {
               compile({path}, {"--target", backend.target, "--emit", form, "-o", out_}));
         }
         const auto costs = HEDDLE_TRY(race(commands, kScalingRounds));
+        if (costs[1].megabytes <= own_peak_megabytes()) {
+          return Error("the benchmark's own memory hides that of the compiler");
+        }
         fmt::print("{:<10} {:<16} {:>8.1f} {:>8.1f} {:>7.1f} {:>7.1f}\n", backend.target,
                    growth.name, costs[0].milliseconds, costs[1].milliseconds,
                    costs[1].milliseconds / costs[0].milliseconds,
@@ -238,20 +241,12 @@ constexpr Section kSections[] = {{"process", &Bench::whole_processes},
 
 int main(int argc, char** argv) {
   using namespace heddle::bench;
-  const auto is_chosen = [&](const Section& section) {
-    return argc == 4 || (argc == 5 && section.name == argv[4]);
-  };
-  if (std::ranges::none_of(kSections, is_chosen)) {
+  const Section* section = std::ranges::find(kSections, argc == 5 ? argv[4] : "", &Section::name);
+  if (section == std::end(kSections)) {
     std::fputs("usage: scripts/bench-compile [process|resident|c++|scaling|size]\n", stderr);
     return 2;
   }
-  const Bench bench(argv[1], argv[2], argv[3]);
-  int exit_status = 0;
-  for (const Section& section : kSections) {
-    if (!is_chosen(section)) continue;
-    const heddle::Status status = (bench.*section.run)();
-    std::puts(status.ok() ? "" : status.error().text().c_str());
-    if (!status.ok()) exit_status = 1;
-  }
-  return exit_status;
+  const heddle::Status status = (Bench(argv[1], argv[2], argv[3]).*section->run)();
+  std::puts(status.ok() ? "" : status.error().text().c_str());
+  return status.ok() ? 0 : 1;
 }

@@ -56,6 +56,12 @@ Result<std::vector<Cost>> race(const std::vector<CommandLine>& commands, unsigne
   return medians;
 }
 
+double own_peak_megabytes() {
+  rusage usage{};
+  ::getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];

@@ -25,6 +25,9 @@ Result<Cost> run_once(const CommandLine& command);
 /// turn starts after two seconds; if only the first has run by then, it counts.
 Result<std::vector<Cost>> race(const std::vector<CommandLine>& commands, unsigned rounds);
 
+/// Linux counts this into the peak of each process that we start.
+double own_peak_megabytes();
+
 double median(std::vector<double> values);
 
 }  // namespace heddle::bench
