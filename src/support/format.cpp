@@ -9,6 +9,8 @@
 namespace heddle {
 namespace {
 
+constexpr size_t kMaxConversions = 8192;
+
 bool eat(std::string_view& rest, std::string_view token) {
   if (!rest.starts_with(token)) return false;
   rest.remove_prefix(token.size());
@@ -49,6 +51,9 @@ std::string convert_with(const std::string& conversion, int width, int precision
 Result<Format> Format::parse(std::string_view text) {
   Format format;
   while (!text.empty()) {
+    if (format.pieces_.size() > kMaxConversions) {
+      return Error("a format may have at most {} conversions", kMaxConversions);
+    }
     Piece& piece = format.pieces_.emplace_back();
     piece.text = text.substr(0, text.find('%'));
     text.remove_prefix(piece.text.size());

@@ -67,6 +67,23 @@ TEST(Text, NestingHasALimit) {
   EXPECT_TRUE(fails_with(load(text), "t.loom:258:11: error: regions may nest at most 256 deep"));
 }
 
+TEST(Text, EveryListHasALimit) {
+  const auto refuses = [](std::string text, std::string_view item, int count, const char* cause) {
+    for (int i = 0; i < count; ++i) text += item;
+    return fails_with(parse_module("func.def @f(%x: i32) {" + text, "t.loom"), cause);
+  };
+  EXPECT_TRUE(refuses("", "%a,", 9000, "at most 8192 items"));
+  EXPECT_TRUE(refuses("%a = vector.constant [", "0,", 9000, "at most 8192 items"));
+  EXPECT_TRUE(refuses("%a = vector.shuffle<[", "0,", 9000, "at most 8192 items"));
+  EXPECT_TRUE(refuses("func.return {", "a = 1,", 100, "at most 64 items"));
+  EXPECT_TRUE(
+      refuses("func.return } low.func.def @g() { add :", "i8,", 9000, "at most 8192 items"));
+  EXPECT_TRUE(refuses("scf.switch %x {", "case 0 {}", 500'001, "at most 500000 operations"));
+  std::string lanes = "vector.constant [0";
+  for (int i = 1; i < 4096; ++i) lanes += ",0";
+  EXPECT_TRUE(refuses("", lanes + "] : vector<4096xi8> ", 500, "in all the lists of a file"));
+}
+
 TEST(Numbers, EveryHalfFloatSurvivesTextAndDouble) {
   for (const Type type : {kF16, kBF16}) {
     for (uint64_t bits = 0; bits < 0x10000; ++bits) {

@@ -20,6 +20,24 @@ Status Parser::check_limit(size_t count, size_t most, const char* what, Position
   return Error(scanner_.location(where), "there may be at most {} {}", most, what);
 }
 
+Status Parser::parse_items(ParseItem item, size_t most) {
+  size_t count = 0;
+  do {
+    const Position where = scanner_.position();
+    HEDDLE_TRY(check_limit(++count, most, "items in this list", where));
+    HEDDLE_TRY(
+        check_limit(++list_items_, kMaxListItems, "items in all the lists of a file", where));
+    HEDDLE_TRY(item.call(item.callable));
+  } while (scanner_.eat(","));
+  return {};
+}
+
+Status Parser::parse_list(std::string_view close, ParseItem item, size_t most) {
+  if (scanner_.eat(close)) return {};
+  HEDDLE_TRY(parse_items(item, most));
+  return scanner_.expect(close);
+}
+
 Status Parser::parse_definitions() {
   while (!scanner_.at_end()) {
     const Position start = scanner_.position();
@@ -113,13 +131,14 @@ Status Parser::parse_global(Position start, bool is_writable) {
   HEDDLE_TRY(parse_global_content(global));
   if (scanner_.eat("pointers")) {
     HEDDLE_TRY(scanner_.expect("("));
-    HEDDLE_TRY(parse_list(")", [&]() -> Status {
+    const auto parse_pointer = [&]() -> Status {
       const uint64_t offset = HEDDLE_TRY(scanner_.integer());
       HEDDLE_TRY(scanner_.expect(":"));
       const Name symbol = HEDDLE_TRY(parse_name('@')).name;
       global.pointers.push_back({offset, symbol});
       return {};
-    }));
+    };
+    HEDDLE_TRY(parse_list(")", parse_pointer, kMaxListItems));
   }
   return parse_location(global.place);
 }
@@ -243,7 +262,7 @@ Result<std::vector<Parser::Argument>> Parser::parse_arguments() {
     HEDDLE_TRY(scanner_.expect(":"));
     const Type type = HEDDLE_TRY(parse_type());
     arguments.push_back({mention, type});
-    return check_limit(arguments.size(), kMaxListLength, "arguments", mention.position);
+    return {};
   }));
   return arguments;
 }

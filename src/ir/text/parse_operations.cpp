@@ -20,9 +20,13 @@ std::string suggest_operation(std::string_view name) {
 
 }  // namespace
 
+Status Parser::count_operation(Position start) {
+  return check_limit(++operations_, kMaxOperations, "operations in a file", start);
+}
+
 Status Parser::parse_operation(Block block) {
   const Position start = scanner_.position();
-  HEDDLE_TRY(check_limit(++operations_, kMaxOperations, "operations in a file", start));
+  HEDDLE_TRY(count_operation(start));
   SmallVector<Mention, 2> names;
   if (scanner_.peek() == '%') {
     HEDDLE_TRY(parse_list("=", [&]() -> Status {
@@ -199,10 +203,7 @@ Status Parser::parse_operand(Op op) {
 }
 
 Status Parser::parse_operands(Op op) {
-  do {
-    HEDDLE_TRY(parse_operand(op));
-  } while (scanner_.eat(","));
-  return {};
+  return parse_items([&] { return parse_operand(op); });
 }
 
 Status Parser::parse_results(Op op) {
@@ -337,31 +338,25 @@ Status Parser::parse_instruction(Op op) {
   const bool has_operands =
       scanner_.on_same_line() && (first == '%' || first == '@' || first == '^' || first == '-' ||
                                   (first >= '0' && first <= '9'));
-  if (has_operands) {
-    do {
-      const char next = scanner_.peek();
-      HEDDLE_TRY(parse_pattern(op, next == '%'   ? "%"
-                                   : next == '@' ? "@"
-                                   : next == '^' ? "^"
-                                                 : "#"));
-    } while (scanner_.eat(","));
-  }
+  const auto parse_item = [&] {
+    const char next = scanner_.peek();
+    return parse_pattern(op, next == '%' ? "%" : next == '@' ? "@" : next == '^' ? "^" : "#");
+  };
+  if (has_operands) HEDDLE_TRY(parse_items(parse_item));
   if (!scanner_.eat(":")) return {};
-  do {
-    HEDDLE_TRY(parse_pattern(op, "R"));
-  } while (scanner_.eat(","));
-  return {};
+  return parse_items([&] { return parse_pattern(op, "R"); });
 }
 
 Status Parser::parse_attributes(Op op) {
   if (!scanner_.eat("{")) return {};
-  return parse_list("}", [&]() -> Status {
+  const auto parse_attribute = [&]() -> Status {
     const std::string_view name = scanner_.word();
     if (name.empty()) return scanner_.expected("an attribute's name");
     HEDDLE_TRY(scanner_.expect("="));
     function_->set_attribute(op, name, HEDDLE_TRY(scanner_.integer()));
     return {};
-  });
+  };
+  return parse_list("}", parse_attribute, kMaxAttributes);
 }
 
 void Parser::add_implied_yield(Block region) {
@@ -435,6 +430,7 @@ Status Parser::parse_switch(Op op) {
   HEDDLE_TRY(parse_results(op));
   HEDDLE_TRY(scanner_.expect("{"));
   while (scanner_.eat("case")) {
+    HEDDLE_TRY(count_operation(scanner_.position()));
     HEDDLE_TRY(parse_pattern(op, "#"));
     HEDDLE_TRY(parse_region(op));
   }

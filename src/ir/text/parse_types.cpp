@@ -120,7 +120,7 @@ Result<Types> Parser::parse_result_types(Op carrier) {
   Types types;
   const auto parse_one = [&]() -> Status {
     types.push_back(HEDDLE_TRY(parse_type(carrier)));
-    return check_limit(types.size(), kMaxListLength, "results", scanner_.position());
+    return {};
   };
   if (scanner_.eat("->")) HEDDLE_TRY(scanner_.eat("(") ? parse_list(")", parse_one) : parse_one());
   return types;

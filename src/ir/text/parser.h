@@ -20,6 +20,8 @@ class Parser {
   static constexpr size_t kMaxOperations = 500'000;
   static constexpr size_t kMaxSymbols = 50'000;
   static constexpr size_t kMaxListLength = 8192;
+  static constexpr size_t kMaxListItems = 2'000'000;
+  static constexpr size_t kMaxAttributes = 64;
   static constexpr size_t kMaxSettings = 1024;
 
   /// A name and where it was written.
@@ -38,15 +40,22 @@ class Parser {
   Result<Mention> parse_name(char sigil);
   Status check_limit(size_t count, size_t most, const char* what, Position where) const;
 
-  /// Parses `item, item, ...` and then `close`. The list may be empty.
-  template <typename ParseItem>
-  Status parse_list(std::string_view close, ParseItem parse_item) {
-    if (scanner_.eat(close)) return {};
-    do {
-      HEDDLE_TRY(parse_item());
-    } while (scanner_.eat(","));
-    return scanner_.expect(close);
-  }
+  /// Refers to a callable, without the allocation of a std::function or a copy of each loop.
+  struct ParseItem {
+    template <typename Callable>
+    ParseItem(const Callable& item)
+        : callable(&item),
+          call([](const void* self) -> Status { return (*static_cast<const Callable*>(self))(); }) {
+    }
+
+    const void* callable;
+    Status (*call)(const void*);
+  };
+
+  /// Parses `item, item, ...`, which has at least one item and at most `most`.
+  Status parse_items(ParseItem item, size_t most = kMaxListLength);
+  /// The same and then `close`, but the list may be empty.
+  Status parse_list(std::string_view close, ParseItem item, size_t most = kMaxListLength);
 
   // parse_definitions.cpp
   Result<Name> parse_new_symbol();
@@ -76,6 +85,7 @@ class Parser {
   Result<Types> parse_result_types(Op carrier = {});
 
   // parse_operations.cpp
+  Status count_operation(Position start);
   Status parse_operation(Block block);
   Result<Op> parse_operation_name(Position start);
   Status parse_flags(Op op);
@@ -114,6 +124,7 @@ class Parser {
   /// A short text can ask for many of these.
   uint64_t zero_bytes_ = 0;
   size_t operations_ = 0;
+  size_t list_items_ = 0;
 
   // The function being parsed.
   Function* function_ = nullptr;
