@@ -49,7 +49,7 @@ bool has_valid_product(const Function& function, const OpData& op, const Types& 
   const Type sum = operands[2].element();
   const auto shape = matrix_shape(operands[0], operands[1], operands[2]);
   if (!shape || operands[1].element() != factor || factor.is_float() != sum.is_float() ||
-      factor.bits() > sum.bits()) {
+      (factor != sum && factor.bits() >= sum.bits())) {
     return false;
   }
   const unsigned rows[] = {shape->rows, shape->depth, shape->rows};
@@ -147,7 +147,7 @@ std::string vector_problem(const Function& function, const OpData& op) {
                     "needs rows and columns whose product is the number of lanes");
     default:
       if (has_valid_product(function, op, operands) && operands[2] == result) return {};
-      return "needs MxK and KxN factors of one type, and MxN sums at least as wide" +
+      return "needs MxK and KxN factors of one type, and MxN sums of that or a wider one" +
              fitting_shape(operands);
   }
 }
