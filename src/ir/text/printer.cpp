@@ -202,12 +202,7 @@ class FunctionPrinter {
       case Form::kSwitch:
       case Form::kScope: return write_structured(cursor);
       case Form::kValueList:
-      case Form::kAssumeNoAlias:
-        if (op.operands.empty()) return;
-        out_ += " ";
-        write_values(op.operands);
-        out_ += " : ";
-        return write_types(function_.types(op.operands));
+      case Form::kAssumeNoAlias: return write_operands(" ", op);
       case Form::kBranch: write_pattern(cursor, " ^"); return write_typed_values(op.operands);
       case Form::kCall:
         write_pattern(cursor, " @(");
@@ -218,11 +213,7 @@ class FunctionPrinter {
         return write_result_types(function_.types(op.results));
       case Form::kMessage:
         out_ += " " + quote(module_.text(op.mnemonic));
-        if (op.operands.empty()) return;
-        out_ += ", ";
-        write_values(op.operands);
-        out_ += " : ";
-        return write_types(function_.types(op.operands));
+        return write_operands(", ", op);
       case Form::kViewLoad: return write_indexed(cursor, " %[", "] : T0 -> R");
       case Form::kViewStore: return write_indexed(cursor, " %, %[", "] : T0, T1");
       case Form::kArrange: return write_arrange(cursor);
@@ -261,12 +252,25 @@ class FunctionPrinter {
     }
   }
 
-  void write_indexed(Cursor& cursor, std::string_view before, std::string_view after) {
-    write_pattern(cursor, before);
-    write_list(cursor.op.immediates, [&](int64_t index) {
+  /// With their types, after `lead`; or nothing if there are none.
+  void write_operands(std::string_view lead, const OpData& op) {
+    if (op.operands.empty()) return;
+    out_ += lead;
+    write_values(op.operands);
+    out_ += " : ";
+    write_types(function_.types(op.operands));
+  }
+
+  void write_indexes(Cursor& cursor, std::span<const int64_t> indexes) {
+    write_list(indexes, [&](int64_t index) {
       if (index == kDynamic) return write_pattern(cursor, "%");
       out_ += std::to_string(index);
     });
+  }
+
+  void write_indexed(Cursor& cursor, std::string_view before, std::string_view after) {
+    write_pattern(cursor, before);
+    write_indexes(cursor, cursor.op.immediates);
     write_pattern(cursor, after);
   }
 
@@ -291,10 +295,7 @@ class FunctionPrinter {
   void write_arrange(Cursor& cursor) {
     const std::span<const int64_t> numbers = cursor.op.immediates.from(0);
     const size_t rank = module_.shape(function_.type(cursor.op.result())).rank();
-    const auto write_index = [&](int64_t index) {
-      if (index == kDynamic) return write_pattern(cursor, "%");
-      out_ += std::to_string(index);
-    };
+
     write_pattern(cursor, " % [");
     for (size_t i = 0; i < rank; ++i) {
       const int64_t step = numbers[2 * i + 1];
@@ -302,11 +303,11 @@ class FunctionPrinter {
       out_ += step == 0 ? "*" : std::to_string(numbers[2 * i]);
       if (step == 0 || step == 1) continue;
       out_ += " step ";
-      write_index(step);
+      write_indexes(cursor, {&step, 1});
     }
     if (numbers.size() > 2 * rank) {
       out_ += "] from [";
-      write_list(numbers.subspan(2 * rank), write_index);
+      write_indexes(cursor, numbers.subspan(2 * rank));
     }
     write_pattern(cursor, "] : T0 -> R");
   }
