@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
 #include <cstdio>
-#include <cstdlib>
 #include <system_error>
+
+#include "support/own_folder.h"
 
 namespace heddle {
 namespace {
@@ -51,14 +51,12 @@ void grow(Bytes& bytes, uint64_t most) {
   bytes.resize(std::min<uint64_t>(bytes.size() + std::min(bytes.size() + 4096, kLongBytes), most));
 }
 
-/// Renaming over a symbolic link would replace the link and leave its target stale.
-std::string follow_links(const std::string& path) {
-  char resolved[PATH_MAX];
-  return ::realpath(path.c_str(), resolved) ? resolved : path;
-}
+/// If the shell has sent standard output to a file, replacing that would lose what it holds.
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
 Status replace_file(const std::string& path, ByteSpan bytes, const struct stat* earlier) {
-  const std::string target = follow_links(path);
+  // Renaming over a symbolic link would replace the link and leave its target stale.
+  const std::string target = real_path(path);
   const std::string temporary = fmt::format("{}.{}.tmp", target, ::gettid());
   const Descriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file.is_open()) return system_error(path, "write");
@@ -108,7 +106,7 @@ Result<std::string> read_text_file(const std::string& path) {
 }
 
 Status write_file(const std::string& path, ByteSpan bytes) {
-  if (path == "-") {
+  if (is_standard_output(path)) {
     std::fflush(stdout);
     return write_all(STDOUT_FILENO, bytes) ? Status() : system_error("standard output", "write");
   }
@@ -123,14 +121,14 @@ Status write_file(const std::string& path, ByteSpan bytes) {
 }
 
 Status check_writable(const std::string& path) {
-  if (path.empty() || path == "-") return {};
+  if (path.empty() || is_standard_output(path)) return {};
   struct stat earlier;
   if (::stat(path.c_str(), &earlier) == 0 && !S_ISREG(earlier.st_mode)) {
     if (!S_ISDIR(earlier.st_mode)) return {};
     errno = EISDIR;
     return system_error(path, "write");
   }
-  const std::string target = follow_links(path);
+  const std::string target = real_path(path);
   const std::string folder = target.substr(0, target.rfind('/') + 1) + ".";
   return ::access(folder.c_str(), W_OK | X_OK) == 0 ? Status() : system_error(path, "write");
 }
