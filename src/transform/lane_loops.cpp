@@ -114,7 +114,8 @@ class LaneWriter {
   }
 
   void write(Value element, const StoredVector& vector, Value lane) {
-    builder_.store(builder_.resize(element, vector.stored.element(), false), address(vector, lane));
+    const Value pointer = address(vector, lane);
+    builder_.store(builder_.resize(element, vector.stored.element(), false), pointer);
   }
 
   void transfer(Value to, Value from, Type type) {
@@ -177,7 +178,8 @@ class LaneWriter {
     constexpr uint64_t kSign = 0x80000000;
     constexpr uint64_t kExponent = 0x7f800000;
     const auto lacks = [&](Value bits, uint64_t mask) {
-      return builder_.compare(Predicate::kEq, builder_.binary(kAndI, bits, mask), number(0));
+      const Value zero = number(0);
+      return builder_.compare(Predicate::kEq, builder_.binary(kAndI, bits, mask), zero);
     };
     const auto flushed = [&](Value bits) {
       const Value is_tiny = lacks(bits, kExponent);

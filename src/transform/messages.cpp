@@ -38,10 +38,14 @@ class LogFunctions {
     return builder.load(kI32, field(builder, offset));
   }
 
+  void write(Builder& builder, size_t offset, Value value) const {
+    builder.store(value, field(builder, offset));
+  }
+
   Name put_word() {
     return define(put_word_, "heddle.log.word", {kI32}, [&](Builder& builder, const Values& in) {
       const Value cursor = put(builder, in[0], read(builder, offsetof(LogHeader, cursor)));
-      builder.store(cursor, field(builder, offsetof(LogHeader, cursor)));
+      write(builder, offsetof(LogHeader, cursor), cursor);
     });
   }
 
@@ -57,7 +61,7 @@ class LogFunctions {
   }
 
  private:
-  Name define(Name& known, std::string_view name, const Types& parameters, auto write) {
+  Name define(Name& known, std::string_view name, const Types& parameters, auto fill) {
     if (known) return known;
     Function& function = module_.add_function(module_.unique_symbol(name));
     function.inlining = Inlining::kNever;
@@ -65,7 +69,7 @@ class LogFunctions {
     for (const Type type : parameters) function.add_argument(function.entry(), type);
     Builder builder(function);
     builder.place = function.place;
-    write(builder, function.parameters());
+    fill(builder, function.parameters());
     builder.return_values();
     return known = function.name;
   }
@@ -96,8 +100,8 @@ class LogFunctions {
     fill_region(builder, loop, 1,
                 [](Builder& again, const Values& passed) { again.yield(passed); });
     const Value end = builder.binary(Opcode::kAddI, function[loop].results[1], kWordBytes - 1);
-    builder.store(builder.binary(Opcode::kAndI, end, ~uint64_t{kWordBytes - 1}),
-                  field(builder, offsetof(LogHeader, cursor)));
+    write(builder, offsetof(LogHeader, cursor),
+          builder.binary(Opcode::kAndI, end, ~uint64_t{kWordBytes - 1}));
   }
 
   void write_finish(Builder& builder) const {
@@ -112,10 +116,10 @@ class LogFunctions {
     const Value fits = builder.binary(Opcode::kAndI, has_room, is_zero(lost));
     const Value old_end = read(builder, offsetof(LogHeader, end));
     const Value end = builder.select(builder.binary(Opcode::kAndI, fits, is_open), cursor, old_end);
-    builder.store(end, field(builder, offsetof(LogHeader, end)));
-    builder.store(end, field(builder, offsetof(LogHeader, cursor)));
+    write(builder, offsetof(LogHeader, end), end);
+    write(builder, offsetof(LogHeader, cursor), end);
     const Value counted = builder.binary(Opcode::kAddI, lost, builder.resize(is_open, kI32, false));
-    builder.store(builder.select(fits, lost, counted), field(builder, offsetof(LogHeader, lost)));
+    write(builder, offsetof(LogHeader, lost), builder.select(fits, lost, counted));
   }
 
   Module& module_;
@@ -165,8 +169,7 @@ void lower_print(const Site& site, LogFunctions& log) {
 void note_first(Builder& builder, const LogFunctions& log, size_t field, uint32_t offset) {
   const Value earlier = log.read(builder, field);
   const Value is_first = builder.compare(Predicate::kEq, earlier, builder.constant(kI32, 0));
-  builder.store(builder.select(is_first, builder.constant(kI32, offset), earlier),
-                log.field(builder, field));
+  log.write(builder, field, builder.select(is_first, builder.constant(kI32, offset), earlier));
 }
 
 /// Leaves the function, with results that no one will use, if an assertion has failed. `caller` is

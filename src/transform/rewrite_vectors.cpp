@@ -43,6 +43,8 @@ Value reinterpret(Builder& builder, const OpData& op) {
 
 Value fold_lanes(Builder& builder, const OpData& op) {
   const Function& function = builder.function();
+  // As for scalars, the last bit of an exponential is for the run-time library to say.
+  if (op.scalar_opcode() == kExpF || op.scalar_opcode() == kSiluF) return {};
   Lanes lanes = constant_lanes(function, op.operands.front());
   const Lanes right = constant_lanes(function, op.operands.back());
   if (lanes.empty() || right.empty()) return {};

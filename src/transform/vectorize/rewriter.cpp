@@ -55,7 +55,8 @@ class Rewriter {
       }
     }
     if (!body_.needs_last_trip) {
-      go_on_if(builder_.compare(Predicate::kNe, done_, trips_), finish, results());
+      const Values finished = results();
+      go_on_if(builder_.compare(Predicate::kNe, done_, trips_), finish, finished);
     }
     builder_.branch(scalar, state());
     resume_scalar_loop(scalar);
