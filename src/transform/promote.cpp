@@ -10,6 +10,7 @@
 #include "transform/control_flow.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
+#include "transform/selected_loads.h"
 #include "transform/ssa.h"
 
 namespace heddle::transform {
@@ -131,9 +132,7 @@ std::vector<Local> find_locals(const Function& function,
   function.walk([&](Op op) {
     if (function[op].opcode != Opcode::kAlloca || !is_chosen(function[op].result())) return;
     auto local = survey(function, function[op].result());
-    if (local && has_work(*local)) {
-      locals.push_back(std::move(*local));
-    }
+    if (local && has_work(*local)) locals.push_back(std::move(*local));
   });
   return locals;
 }
@@ -322,8 +321,7 @@ Value insert(Builder& builder, Value whole, uint64_t shift, Value part) {
   return builder.binary(Opcode::kOrI, kept, builder.binary(Opcode::kShlI, wide, shift));
 }
 
-void promote(Function& function, SsaBuilder& ssa, const Slot& slot, Name name) {
-  const Type type = slot.type();
+void promote(Function& function, SsaBuilder& ssa, const Slot& slot, Type type, Name name) {
   SmallVector<Block, 8> stores;
   for (const Touch& touch : slot.touches) {
     if (function[touch.op].opcode == Opcode::kStore) stores.push_back(function[touch.op].block);
@@ -367,10 +365,11 @@ bool promote_all(Function& function, std::vector<Local>& locals) {
       continue;
     }
     for (Slot& slot : find_slots(local)) {
-      if (!slot.type() || overlaps_any(local.sweeps, slot.offset, slot.bytes)) continue;
+      const Type type = slot.type();
+      if (!type || overlaps_any(local.sweeps, slot.offset, slot.bytes)) continue;
       std::sort(slot.touches.begin(), slot.touches.end(),
                 [&](const Touch& a, const Touch& b) { return position[a.op] < position[b.op]; });
-      promote(function, ssa, slot, function[local.pointer].name);
+      promote(function, ssa, slot, type, function[local.pointer].name);
       changed = true;
     }
   }
@@ -396,9 +395,17 @@ bool promote_chosen_locals(Function& function, const std::function<bool(Value)>&
 
 bool promote_locals(Function& function, const Preferences&) {
   bool has_locals = false;
-  function.walk([&](Op op) { has_locals |= function[op].opcode == Opcode::kAlloca; });
+  bool has_selected_locals = false;
+  function.walk([&](Op op) {
+    if (function[op].opcode != Opcode::kAlloca) return;
+    has_locals = true;
+    for (const Use use : function[function[op].result()].uses) {
+      has_selected_locals |= function[use.user].opcode == Opcode::kSelect;
+    }
+  });
   if (!has_locals) return false;
-  const bool changed = promote_chosen_locals(function, [](Value) { return true; });
+  bool changed = has_selected_locals && split_selected_loads(function);
+  changed |= promote_chosen_locals(function, [](Value) { return true; });
   // What stays in memory is better copied, filled and gathered by words.
   function.walk([&](Op op) {
     OpData& data = function[op];

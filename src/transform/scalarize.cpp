@@ -68,6 +68,10 @@ class Scalarizer {
     if (!support_.knows_matrix_unit && (data.form() == Form::kGather || flushes(function_, data))) {
       return false;
     }
+    // A target folds lanes pairwise, which a difference or a shift does not allow.
+    if (data.opcode == kReduceLanes && info(data.scalar_opcode()).form == Form::kIntBinary &&
+        !(info(data.scalar_opcode()).traits & kCommutative))
+      return false;
     return !support_.has_operation || support_.has_operation(function_, op);
   }
 

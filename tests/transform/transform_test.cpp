@@ -222,6 +222,37 @@ func.def public @f(%a: i8, %b: i8) -> (i32) {{
   EXPECT_GT(counted, 40u);
 }
 
+TEST(Promote, ReadsALocalAsVectorsOfTwoTypesAndByLane) {
+  const auto module = parse(R"(func.def public @f(%x: f32) -> (i32) {
+    %size = scalar.constant 16 : i32
+    %local = buffer.alloca<private> align(16) %size : buffer
+    %same = buffer.assume.alignment %local {minimum_alignment = 16} : buffer
+    %floats = vector.splat %x : vector<4xf32>
+    buffer.store %floats, %same : vector<4xf32>
+    %words = buffer.load %local : vector<4xi32>
+    %first = buffer.load %local : i32
+    %sum = vector.reduce<addi> %words, %first : vector<4xi32>, i32
+    func.return %sum : i32
+  })");
+  const interp::Argument x{.bits = 7};
+  EXPECT_EQ(must(interp::run(*after(*module, "promote")->find_function("f"), {&x, 1}))[0], 35u);
+}
+
+TEST(Scalarize, OffersATargetNoReductionWhoseOrderMatters) {
+  const auto changes = [](const char* combiner) {
+    const auto module = parse(fmt::format(R"(func.def public @f(%p: buffer, %x: i32) -> (i32) {{
+      %lanes = buffer.load %p : vector<16xi32>
+      %total = vector.reduce<{}> %lanes, %x : vector<16xi32>, i32
+      func.return %total : i32
+    }})",
+                                          combiner));
+    return !scalarize(*module, {.has_type = [](Type) { return true; }}).empty();
+  };
+  EXPECT_FALSE(changes("addi"));
+  EXPECT_TRUE(changes("subi"));
+  EXPECT_TRUE(changes("shli"));
+}
+
 TEST(LargeFunctions, NeedNoDeepStack) {
   std::string text = "func.def public @f(%x0: i32, %p: buffer) -> (i32) {\n";
   constexpr int kBranches = 1000;
