@@ -91,6 +91,13 @@ TEST_F(PlainLoops, AreExplainedInTheReport) {
        "vectorized with 16 lanes"},
       {"#pragma clang loop vectorize(disable)\nfor (int i = 0; i < n; ++i) a[i] += b[i];",
        "a pragma or an attribute forbids it"},
+      {"const auto most = [](const float& p, const float& q) -> auto& { return p < q ? q : p; };\n"
+       "for (int i = 0; i < n; ++i) ((float*)a)[i] = most(x[i], 0.0f);",
+       "    vectorized with "},
+      {"short phase = 0; for (int i = 0; i < n; ++i) { a[i] = phase; phase += n; }",
+       "    vectorized with "},
+      {"bool any = false; for (int i = 0; i < n; ++i) any |= b[i] == 7; *a = any;",
+       "    vectorized with "},
       {"for (int i = 1; i < n; ++i)\n a[i] += a[i - 1];", "writes or reads (line 3)"},
       {"for (int i = 0; i < n; ++i)\n if (b[i]) a[i] = 1;", "only some trips run a part of it"},
       {"for (int i = 0; i < n; ++i) { if (!b[i]) break; a[i] = 1; }", "it can end early"},

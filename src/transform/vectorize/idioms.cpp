@@ -41,10 +41,15 @@ Value narrow_extreme(Builder& builder, Opcode opcode, const Values& wide, Type t
   return {};
 }
 
-bool is_same_or_extends(const Function& function, Value wide, Value value) {
+/// What `wide` extends, if that has this type.
+Value narrow_source(const Function& function, Value wide, Type type) {
   const OpData* cast = function.defined_by(wide, kExtUI);
   if (!cast) cast = function.defined_by(wide, kExtSI);
-  return wide == value || (cast && cast->operands[0] == value);
+  return cast && function.type(cast->operands[0]) == type ? cast->operands[0] : Value{};
+}
+
+bool is_same_or_extends(const Function& function, Value wide, Value value) {
+  return wide == value || narrow_source(function, wide, function.type(value)) == value;
 }
 
 /// Whether `other` is `value` held to a bound on the far side of `limit`: `x < 0 ? 0 : min(x, 9)`.
@@ -107,24 +112,56 @@ Value select_loaded(Builder& builder, const OpData& load) {
   return simpler ? simpler : chosen;
 }
 
-Value substitute(Builder& builder, const OpData& op) {
+/// `phase += 3` on a byte or a short, which C++ does in `int`, as a step in the counter's own type.
+Value narrow_step(Builder& builder, const OpData& sum, Type type, const analysis::Loop& loop) {
+  Function& function = builder.function();
+  const Value counter = narrow_source(function, sum.operands[0], type);
+  if (!counter || function[counter].block != loop.header) return {};
+  const Value step = sum.operands[1];
+  if (const auto bits = function.constant_bits(step)) {
+    return builder.binary(kAddI, counter, sum.opcode == kAddI ? *bits : -*bits);
+  }
+  if (function.block_of(step) == loop.header) return {};
+  Builder before(function, function.terminator(loop.preheader));
+  return builder.binary(sum.opcode, counter, before.cast(kTruncI, step, type));
+}
+
+/// `any |= test` on a `bool`, which C++ does in `int` and compares with zero.
+Value narrow_logic(Builder& builder, const OpData& compare) {
   const Function& function = builder.function();
+  const Op wide = function[compare.operands[0]].op;
+  if (compare.predicate != Predicate::kNe || function.constant_bits(compare.operands[1]) != 0 ||
+      !wide || (function[wide].opcode != kOrI && function[wide].opcode != kAndI)) {
+    return {};
+  }
+  const Value left = narrow_source(function, function[wide].operands[0], kI1);
+  const Value right = narrow_source(function, function[wide].operands[1], kI1);
+  return left && right ? builder.binary(function[wide].opcode, left, right) : Value{};
+}
+
+Value substitute(Builder& builder, const OpData& op, const analysis::Loop& loop) {
+  const Function& function = builder.function();
+  if (op.opcode == kCmpI) return narrow_logic(builder, op);
   if (op.opcode == kSelect) return select_extreme(builder, op);
   if (op.opcode == kLoad) return select_loaded(builder, op);
   if (op.opcode != kTruncI) return {};
   const Op wide = function[op.operands[0]].op;
-  if (!wide || !is_extreme(function[wide].opcode)) return {};
-  return narrow_extreme(builder, function[wide].opcode, function[wide].operands,
-                        function.type(op.result()));
+  if (!wide) return {};
+  const OpData& source = function[wide];
+  const Type type = function.type(op.result());
+  if (source.opcode == kAddI || source.opcode == kSubI)
+    return narrow_step(builder, source, type, loop);
+  return is_extreme(source.opcode) ? narrow_extreme(builder, source.opcode, source.operands, type)
+                                   : Value{};
 }
 
 }  // namespace
 
-bool recognize_idioms(Function& function, Block block) {
+bool recognize_idioms(Function& function, const analysis::Loop& loop) {
   bool changed = false;
-  for (const Op op : function.ops(block)) {
+  for (const Op op : function.ops(loop.header)) {
     Builder builder(function, op);
-    const Value simpler = substitute(builder, function[op]);
+    const Value simpler = substitute(builder, function[op], loop);
     if (!simpler) continue;
     function.replace_uses(function[op].result(), simpler);
     erase_if_unused(function, op);

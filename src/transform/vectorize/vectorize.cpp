@@ -162,7 +162,7 @@ class Vectorizer {
       std::optional<Refusal> refusal = check_shape(function_, loop);
       if (!refusal && preferences_.program_budget == 0) refusal = Refusal{Obstacle::kNoRoom};
       if (!refusal) {
-        changed |= recognize_idioms(function_, loop.header);
+        changed |= recognize_idioms(function_, loop);
         LoopBody body(function_, nest_.loops, loop, numbers_);
         refusal = body.study(preferences_.native_bits);
         if (!refusal) bodies.push_back(std::move(body));
