@@ -307,6 +307,34 @@ TEST(Importer, NamesTheUsersLineAndTheCallsThatLedThere) {
   EXPECT_TRUE(contains(text, "a.cpp:4:28: note: in 'reserve', called from 'kernel'"));
 }
 
+TEST(Importer, FollowsCallsBetweenPublicFunctionsInAnyOrder) {
+  const auto result = import_text(
+      "void middle(int); int* reserve() { return new int; }\n"
+      "static void outer() { middle(2); }\n"
+      "void kernel() { outer(); }\n"
+      "void middle(int n) { if (n) middle(n - 1); reserve(); }\n");
+  ASSERT_FALSE(result.ok());
+  EXPECT_EQ(result.error().text(),
+            "a.cpp:1:43: error: heap allocation is not supported\n"
+            "a.cpp:4:44: note: in 'reserve', called from 'middle'\n"
+            "a.cpp:2:23: note: in 'middle', called from 'outer'\n"
+            "a.cpp:3:17: note: in 'outer', called from 'kernel'");
+}
+
+TEST(Importer, BlamesTheHeapForWhatAContainerLacks) {
+  EXPECT_TRUE(fails_with(import_text("#include <map>\nvoid f() { std::map<int, int>()[1] = 2; }"),
+                         "heap allocation is not supported"));
+}
+
+TEST(Importer, SuggestsAHeaderOrASpelling) {
+  for (const auto& [text, hint] :
+       {std::pair("float f() { return sqrt(2); }", "add #include <cmath>"),
+        {"#include <cstddef>\nvoid f(int* p) { std::iota(p, p, 0); }", "add #include <numeric>"},
+        {"int f(int value) { return valeu; }", "did you mean 'value'?"}}) {
+    EXPECT_TRUE(fails_with(import_text(text), fmt::format("hint: {}", hint)));
+  }
+}
+
 }  // namespace
 }  // namespace heddle::cxx
 

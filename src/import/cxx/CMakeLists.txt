@@ -3,8 +3,8 @@ heddle_library(cxx_draft SOURCES draft/finish.cpp draft/flatten.cpp draft/jumps.
 
 add_library(heddle_cxx SHARED
   builtins.cpp calls.cpp convention.cpp frontend.cpp indirect_calls.cpp limits.cpp lvalues.cpp
-  members.cpp messages.cpp misalignment.cpp objects.cpp scalars.cpp statements.cpp
-  static_data.cpp unit.cpp vectors.cpp wide_integers.cpp)
+  members.cpp messages.cpp misalignment.cpp names.cpp objects.cpp scalars.cpp statements.cpp
+  static_data.cpp types.cpp unit.cpp vectors.cpp wide_integers.cpp)
 # It shares C++ types with its caller, so only the same version will do.
 set_target_properties(heddle_cxx PROPERTIES OUTPUT_NAME heddle-cxx VERSION ${PROJECT_VERSION}
   INSTALL_RPATH_USE_LINK_PATH ON)

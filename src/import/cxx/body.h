@@ -107,6 +107,8 @@ class BodyImporter {
   /// Calls `arm` on the operand that the condition chooses.
   void choose(const clang::AbstractConditionalOperator* expr,
               llvm::function_ref<void(const Expr*)> arm);
+  /// A loop that runs `body` for as long as `test` gives true.
+  ir::Op while_loop(llvm::function_ref<Value()> test, Action body = {});
   /// Counts from `first` to before `last`.
   void repeat(uint64_t first, uint64_t last, llvm::function_ref<void(Value)> body);
 
@@ -124,6 +126,7 @@ class BodyImporter {
   Value read(const Expr* whole);
   /// The value that `content` stores, on every path, in the place that it is given.
   Value merged(QualType type, llvm::function_ref<void(const LValue&)> content);
+  Value chosen_value(const clang::AbstractConditionalOperator* expr);
   Value cast(const clang::CastExpr* expr);
   Value convert(Value value, QualType from, QualType to);
   /// Between numbers, or lane by lane.
@@ -262,7 +265,7 @@ class BodyImporter {
   Value call_pointer(Value pointer, QualType type, bool has_this, ir::Values arguments);
   Value emit_call(const ir::Function& callee, const ir::Values& arguments);
   Value argument(const Expr* expr);
-  void append_arguments(ir::Values& values, llvm::ArrayRef<const Expr*> exprs);
+  void append_arguments(ir::Values& values, clang::CallExpr::const_arg_range exprs);
 
   // convention.cpp
 
@@ -287,7 +290,10 @@ class BodyImporter {
   std::optional<Value> heap_builtin(const clang::CallExpr* expr, const clang::FunctionDecl* callee);
   std::optional<Value> compiler_builtin(const clang::CallExpr* expr, llvm::StringRef name);
   std::optional<Value> memory_builtin(const clang::CallExpr* expr, llvm::StringRef name);
-  std::optional<Value> arithmetic_builtin(const clang::CallExpr* expr, llvm::StringRef name);
+  /// Also the functions of <cmath>. Giving nothing, it may have evaluated the arguments already.
+  std::optional<Value> arithmetic_builtin(const clang::CallExpr* expr,
+                                          const clang::FunctionDecl* callee, llvm::StringRef name);
+  Value classify_float(const clang::CallExpr* expr);
   Value checked_arithmetic(const clang::CallExpr* expr, ir::Opcode opcode);
   /// The value of `std::min`, `std::max` or `std::clamp` on integers, or else none.
   Value try_min_max(const clang::CallExpr* expr);

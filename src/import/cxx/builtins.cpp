@@ -60,17 +60,9 @@ Value rotate(ir::Builder& builder, Value value, Value count, Opcode forward, Opc
   return builder.binary(Opcode::kOrI, kept, builder.binary(backward, value, rest));
 }
 
-/// The builtins that are a few operations on their first and last operands. None for other names.
-Value expand(ir::Builder& builder, StringRef name, Value first, Value last) {
+Value expand_on_integers(ir::Builder& builder, StringRef name, Value first, Value last) {
   const ir::Type type = builder.function().type(first);
   const auto is = [&](StringRef family) { return is_variant_of(name, family); };
-  const auto as_integer = [&](Value value) {
-    return builder.cast(Opcode::kBitcast, value, ir::integer_type(type.bits()));
-  };
-  const auto compare_size = [&](Predicate predicate) {
-    const Value infinity = builder.constant(type, ir::from_double(type, HUGE_VAL));
-    return builder.compare(predicate, builder.unary(Opcode::kAbsF, first), infinity);
-  };
   if (is("bswap")) return reverse_groups(builder, first, 8);
   if (is("bitreverse")) return reverse_groups(builder, first, 1);
   if (is("rotateleft")) return rotate(builder, first, last, Opcode::kShlI, Opcode::kShrUI);
@@ -86,22 +78,35 @@ Value expand(ir::Builder& builder, StringRef name, Value first, Value last) {
     const Value zeros = builder.unary(Opcode::kCtlzI, builder.binary(Opcode::kXorI, first, signs));
     return builder.binary(Opcode::kSubI, zeros, 1);
   }
+  return {};
+}
+
+Value expand_on_floats(ir::Builder& builder, StringRef name, Value first, Value last) {
+  const ir::Type type = builder.function().type(first);
+  const uint64_t infinity = ir::from_double(type, HUGE_VAL);
+  const auto is = [&](StringRef family) { return is_variant_of(name, family); };
+  const auto as_integer = [&](Value value) {
+    return builder.cast(Opcode::kBitcast, value, ir::integer_type(type.bits()));
+  };
+  const auto compare_size = [&](Predicate predicate, uint64_t bits) {
+    const Value bound = builder.constant(type, bits);
+    return builder.compare(predicate, builder.unary(Opcode::kAbsF, first), bound);
+  };
   if (is("isnan")) return builder.compare(Predicate::kUno, first, first);
   for (const auto& [family, predicate] : kQuietComparisons) {
     if (name == family) return builder.compare(predicate, first, last);
   }
   if (is("isnormal")) {
-    const uint64_t infinity = ir::from_double(type, HUGE_VAL);
-    const Value is_large = builder.compare(Predicate::kOge, builder.unary(Opcode::kAbsF, first),
-                                           builder.constant(type, infinity & -infinity));
-    return builder.binary(Opcode::kAndI, is_large, compare_size(Predicate::kOlt));
+    const Value is_large = compare_size(Predicate::kOge, infinity & -infinity);
+    return builder.binary(Opcode::kAndI, is_large, compare_size(Predicate::kOlt, infinity));
   }
-  if (is("isfinite")) return compare_size(Predicate::kOlt);
+  if (is("isfinite")) return compare_size(Predicate::kOlt, infinity);
   if (is("isinf") || name == "isinf_sign") {
-    const Value is_infinite = builder.resize(compare_size(Predicate::kOeq), ir::kI32, false);
+    const Value is_infinite =
+        builder.resize(compare_size(Predicate::kOeq, infinity), ir::kI32, false);
     if (name != "isinf_sign") return is_infinite;
-    return builder.select(builder.compare(Predicate::kOlt, first, builder.constant(type, 0)),
-                          builder.unary(Opcode::kNegI, is_infinite), is_infinite);
+    const Value is_negative = builder.compare(Predicate::kOlt, first, builder.constant(type, 0));
+    return builder.select(is_negative, builder.unary(Opcode::kNegI, is_infinite), is_infinite);
   }
   if (is("signbit")) return builder.binary(Opcode::kShrUI, as_integer(first), type.bits() - 1);
   if (is("copysign")) {
@@ -111,6 +116,20 @@ Value expand(ir::Builder& builder, StringRef name, Value first, Value last) {
     return builder.cast(Opcode::kBitcast, builder.binary(Opcode::kOrI, size, sign), type);
   }
   return {};
+}
+
+/// The builtins that are a few operations on one or two numbers. None for other names.
+Value expand(ir::Builder& builder, StringRef name, const ir::Values& operands) {
+  if (operands.empty() || operands.size() > 2) return {};
+  const Value first = operands.front();
+  const Value last = operands.back();
+  for (const auto& [family, opcode] : kDirectBuiltins) {
+    if (!is_variant_of(name, family)) continue;
+    if (ir::info(opcode).form == ir::Form::kFloatBinary) return builder.binary(opcode, first, last);
+    return operands.size() == 1 ? builder.unary(opcode, first) : Value();
+  }
+  return builder.function().type(first).is_float() ? expand_on_floats(builder, name, first, last)
+                                                   : expand_on_integers(builder, name, first, last);
 }
 
 /// The functions through which the library reports a broken precondition.
@@ -148,21 +167,15 @@ std::optional<Value> BodyImporter::builtin(const CallExpr* expr, const FunctionD
   if (const FunctionDecl* replacement = unit_.find_library_function(name)) {
     ir::Values arguments;
     if (result) arguments.push_back(result->address);
-    append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
+    append_arguments(arguments, expr->arguments());
     return call_function(replacement, arguments);
   }
   if (definition) return {};
-  if (const auto value = arithmetic_builtin(expr, name)) return value;
-  if (runtime::has_math_function(name)) {
-    ir::Values arguments;
-    append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
-    const ir::Function& math = unit_.math_function(callee, name, location_);
-    return function_[builder_.call(math.name, arguments, math.result_types)].result();
-  }
+  if (const auto value = arithmetic_builtin(expr, callee, name)) return value;
   if (is_contained<StringRef>({"malloc", "calloc", "realloc", "free", "aligned_alloc",
                                "operator_new", "operator_delete", "__throw_bad_alloc"},
                               name)) {
-    refuse("heap allocation is not supported");
+    refuse(kNoHeap);
   }
   if (name.contains("va_"))
     refuse("reading the arguments of '...' is not supported", "use a parameter pack");
@@ -246,7 +259,8 @@ std::optional<Value> BodyImporter::memory_builtin(const CallExpr* expr, StringRe
   return to.address;
 }
 
-std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, StringRef name) {
+std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr,
+                                                      const FunctionDecl* callee, StringRef name) {
   const auto is_too_wide = [](const Expr* operand) {
     const QualType type = operand->getType();
     return is_wide(type->isPointerType() ? type->getPointeeType() : type);
@@ -257,41 +271,37 @@ std::optional<Value> BodyImporter::arithmetic_builtin(const CallExpr* expr, Stri
                                     : name.contains("sub") ? Opcode::kSubI
                                                            : Opcode::kMulI);
   }
-  const unsigned count = expr->getNumArgs();
-  if (name == "fpclassify") {
-    // The answers come first: for a NaN, an infinity, a normal number, a subnormal one and zero.
-    const Value x = scalar(expr->getArg(5));
-    const Value answer = scalar(expr->getArg(4));
-    Value kind = builder_.select(convert(x, expr->getArg(5)->getType(), ast_.BoolTy),
-                                 scalar(expr->getArg(3)), answer);
-    for (const auto& [index, test] : {std::pair(2, "isnormal"), {1, "isinf"}, {0, "isnan"}}) {
-      const Value holds = convert(expand(builder_, test, x, x), ast_.IntTy, ast_.BoolTy);
-      kind = builder_.select(holds, scalar(expr->getArg(index)), kind);
-    }
-    return kind;
-  }
+  if (name == "fpclassify") return classify_float(expr);
   if (is_variant_of(name, "nan")) {
     const ir::Type type = value_type(expr->getType());
     return builder_.constant(type, ir::from_double(type, NAN));
   }
   const auto is_number = [](const Expr* operand) { return operand->getType()->isArithmeticType(); };
-  if (count == 0 || count > 2 || !is_number(expr) || !llvm::all_of(expr->arguments(), is_number)) {
-    return {};
+  const bool is_plain = is_number(expr) && llvm::all_of(expr->arguments(), is_number);
+  const bool is_math = runtime::has_math_function(name);
+  if (!is_plain && !is_math) return {};
+
+  ir::Values arguments;
+  append_arguments(arguments, expr->arguments());
+  if (const Value result = is_plain ? expand(builder_, name, arguments) : Value()) {
+    const ir::Type type = value_type(expr->getType());
+    return type.is_integer() ? builder_.resize(result, type, false) : result;
   }
-  const Value first = scalar(expr->getArg(0));
-  const Value last = count == 2 ? scalar(expr->getArg(1)) : first;
-  Value result = expand(builder_, name, first, last);
-  for (const DirectBuiltin& direct : kDirectBuiltins) {
-    if (!is_variant_of(name, direct.family)) continue;
-    if (ir::info(direct.opcode).form == ir::Form::kFloatBinary) {
-      result = builder_.binary(direct.opcode, first, last);
-    } else if (count == 1) {
-      result = builder_.unary(direct.opcode, first);
-    }
+  if (!is_math) return {};
+  return emit_call(unit_.math_function(callee, name, location_), arguments);
+}
+
+Value BodyImporter::classify_float(const CallExpr* expr) {
+  // The answers come first: for a NaN, an infinity, a normal number, a subnormal one and zero.
+  const Value x = scalar(expr->getArg(5));
+  Value kind = scalar(expr->getArg(4));
+  const Value is_nonzero = convert(x, expr->getArg(5)->getType(), ast_.BoolTy);
+  kind = builder_.select(is_nonzero, scalar(expr->getArg(3)), kind);
+  for (const auto& [index, test] : {std::pair(2, "isnormal"), {1, "isinf"}, {0, "isnan"}}) {
+    const Value holds = convert(expand_on_floats(builder_, test, x, x), ast_.IntTy, ast_.BoolTy);
+    kind = builder_.select(holds, scalar(expr->getArg(index)), kind);
   }
-  if (!result) return {};
-  const ir::Type type = value_type(expr->getType());
-  return type.is_integer() ? builder_.resize(result, type, false) : result;
+  return kind;
 }
 
 Value BodyImporter::checked_arithmetic(const CallExpr* expr, Opcode opcode) {

@@ -187,7 +187,7 @@ Value BodyImporter::argument(const Expr* expr) {
   return is_aggregate(expr->getType()) ? temporary(expr).address : scalar(expr);
 }
 
-void BodyImporter::append_arguments(ir::Values& values, llvm::ArrayRef<const Expr*> exprs) {
+void BodyImporter::append_arguments(ir::Values& values, CallExpr::const_arg_range exprs) {
   for (const Expr* expr : exprs) values.push_back(argument(expr));
 }
 
@@ -202,12 +202,10 @@ Value BodyImporter::call(const CallExpr* expr, const LValue* result) {
   if (const auto* through = dyn_cast<BinaryOperator>(callee); through && through->isPtrMemOp()) {
     return call_member_pointer(expr, through, arguments);
   }
-  const llvm::ArrayRef<const Expr*> exprs(expr->getArgs(), expr->getNumArgs());
-
   const FunctionDecl* direct = expr->getDirectCallee();
   if (!direct) {
     const Value pointer = scalar(callee);
-    append_arguments(arguments, exprs);
+    append_arguments(arguments, expr->arguments());
     return call_pointer(pointer, callee->getType()->getPointeeType(), false, arguments);
   }
   if (const auto* method = dyn_cast<CXXMethodDecl>(direct); method && method->isInstance()) {
@@ -218,7 +216,14 @@ Value BodyImporter::call(const CallExpr* expr, const LValue* result) {
   if (const auto* access = dyn_cast<MemberExpr>(callee->IgnoreParenImpCasts())) {
     discard(access->getBase());
   }
-  append_arguments(arguments, exprs);
+  if (const auto* infix = dyn_cast<CXXOperatorCallExpr>(expr); infix && infix->isAssignmentOp()) {
+    // An assignment evaluates its right side first.
+    const Value assigned = argument(expr->getArg(1));
+    arguments.push_back(argument(expr->getArg(0)));
+    arguments.push_back(assigned);
+  } else {
+    append_arguments(arguments, expr->arguments());
+  }
   return call_function(direct, arguments);
 }
 
@@ -226,8 +231,7 @@ Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* metho
                                 ir::Values arguments) {
   const auto* access = dyn_cast<MemberExpr>(expr->getCallee()->IgnoreParens());
   const auto* infix = dyn_cast<CXXOperatorCallExpr>(expr);
-  llvm::ArrayRef<const Expr*> exprs(expr->getArgs(), expr->getNumArgs());
-  if (infix) exprs = exprs.drop_front();
+  const auto exprs = llvm::drop_begin(expr->arguments(), infix ? 1 : 0);
   const auto object = [&] {
     if (infix) return lvalue(expr->getArg(0));
     return access->isArrow() ? pointee(access->getBase()) : lvalue(access->getBase());
@@ -239,13 +243,13 @@ Value BodyImporter::call_method(const CallExpr* expr, const CXXMethodDecl* metho
   }
   if (method->isTrivial() &&
       (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator())) {
-    const LValue source = lvalue(exprs[0]);
+    const LValue source = lvalue(*exprs.begin());
     const LValue target = object();
     copy(target, source);
     return target.address;
   }
   // An assignment evaluates its right side first.
-  const Value assigned = infix && infix->isAssignmentOp() ? argument(exprs[0]) : Value();
+  const Value assigned = infix && infix->isAssignmentOp() ? argument(*exprs.begin()) : Value();
   arguments.push_back(object().address);
   if (assigned) {
     arguments.push_back(assigned);

@@ -8,6 +8,7 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Tooling/Inclusions/StandardLibrary.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <pthread.h>
@@ -36,21 +37,25 @@ constexpr char kLibraryText[] =
 constexpr uint32_t kRequiredConstantSteps = 1 << 25;
 constexpr uint32_t kOptionalConstantSteps = 1 << 18;
 
-/// A hint for the names that people most often use without their header.
+/// The header that declares the name which an error calls unknown, or nothing.
 std::string missing_header(StringRef message) {
-  constexpr std::pair<StringRef, const char*> kHeaders[] = {
-      {"printf", "cstdio"},  {"puts", "cstdio"},    {"assert", "cassert"},  {"memcpy", "cstring"},
-      {"memset", "cstring"}, {"size_t", "cstddef"}, {"npu", "heddle/npu.h"}};
-  if (!message.consume_front("use of undeclared identifier '") &&
-      !message.consume_front("unknown type name '")) {
+  const StringRef name = message.split('\'').second.split('\'').first;
+  const bool is_in_std = message.contains("' in namespace 'std'");
+  if (!is_in_std && !message.starts_with("use of undeclared identifier '") &&
+      !message.starts_with("unknown type name '")) {
     return "";
   }
-  const StringRef name = message.split('\'').first;
-  const auto* known = std::ranges::find(kHeaders, name, [](const auto& row) { return row.first; });
-  if (known != std::end(kHeaders)) return fmt::format("add #include <{}>", known->second);
-  const bool is_sized_integer =
-      (name.starts_with("int") || name.starts_with("uint")) && name.ends_with("_t");
-  return is_sized_integer ? "add #include <cstdint>" : "";
+  if (name == "npu") return "<heddle/npu.h>";
+  const auto symbol = tooling::stdlib::Symbol::named(is_in_std ? "std::" : "", name);
+  return symbol && symbol->header() ? symbol->header()->name().str() : "";
+}
+
+/// Clang's guess at a spelling becomes the hint, unless a header is missing.
+Error make_error(const Location& location, StringRef text) {
+  const StringRef message = text.take_front(text.find("; did you mean"));
+  const std::string header = missing_header(message);
+  return Error(location, "{}", message.str())
+      .hint(header.empty() ? text.substr(message.size() + 2).str() : "add #include " + header);
 }
 
 /// Keeps Clang's first error, with its first few notes.
@@ -73,7 +78,7 @@ class FirstError : public DiagnosticConsumer {
       is_in_library = diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
     }
     if (!error) {
-      error = Error(location, "{}", text.str().str()).hint(missing_header(text.str()));
+      error = make_error(location, text.str());
       needs_user_line_ = is_in_library;
     } else if (needs_user_line_ && !is_in_library && !location.file.empty()) {
       // A template of the library failed; this note says where the user asked for it.
@@ -145,7 +150,6 @@ std::vector<std::string> command_line(const Request& request) {
       "-Wno-register",
       fmt::format("-fconstexpr-steps={}", kRequiredConstantSteps),
       "-fbracket-depth=1024",
-      "-fno-spell-checking",
       "-D__HEDDLE__=1",
       // The library then does without `typeid`. With -fno-rtti, even unused code could not name it.
       "-U__cpp_rtti",
@@ -246,8 +250,8 @@ Status import(const Request& request, ir::Module& module) {
   };
   try {
     return frontend->import(request, module);
-  } catch (const Refusal& refusal) {
-    return abandon(refusal.error);
+  } catch (const LimitExceeded& limit) {
+    return abandon(limit.error);
   } catch (const std::bad_alloc&) {
     return abandon(Error("Clang ran out of memory"));
   }

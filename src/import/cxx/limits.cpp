@@ -64,15 +64,16 @@ Limits::Limits(Preprocessor& preprocessor) : preprocessor_(preprocessor) {
 void Limits::count_macro_token(SourceLocation location) {
   if (++macro_tokens_ <= kMaxMacroTokens) return;
   const SourceManager& sources = preprocessor_.getSourceManager();
-  throw Refusal{Error(locate(sources, sources.getExpansionLoc(location)),
-                      "the macros of this source expand to more than {} tokens", kMaxMacroTokens)};
+  throw LimitExceeded{Error(locate(sources, sources.getExpansionLoc(location)),
+                            "the macros of this source expand to more than {} tokens",
+                            kMaxMacroTokens)};
 }
 
 void Limits::count_instance(const Decl& instance) {
   if (++instances_ <= kMaxTemplateInstances) return;
-  throw Refusal{Error(locate(preprocessor_.getSourceManager(), instance.getLocation()),
-                      "this source needs more than {} instances of templates",
-                      kMaxTemplateInstances)};
+  throw LimitExceeded{Error(locate(preprocessor_.getSourceManager(), instance.getLocation()),
+                            "this source needs more than {} instances of templates",
+                            kMaxTemplateInstances)};
 }
 
 void Limits::watch(const Token& token) {

@@ -6,12 +6,18 @@
 
 #include <vector>
 
+#include "support/error.h"
+
 namespace clang {
 class Decl;
 class Preprocessor;
 }  // namespace clang
 
 namespace heddle::cxx {
+
+struct LimitExceeded {
+  Error error;
+};
 
 /// Clang and the importer recurse over statements and expressions. No tree is deeper than its
 /// statement has tokens, and the stack, of which only the used pages are real, is sized for that.
@@ -42,7 +48,7 @@ class StatementMeter {
 };
 
 /// Holds one source to the limits. Nothing can ask Clang to stop in the middle of an expansion, so
-/// a runaway one throws a `Refusal` through Clang, whose state is then of no further use.
+/// a runaway one throws a `LimitExceeded` through Clang, whose state is then of no further use.
 class Limits {
  public:
   /// Must last as long as the preprocessor runs.

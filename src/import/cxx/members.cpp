@@ -43,7 +43,7 @@ Value BodyImporter::call_member_pointer(const CallExpr* expr, const BinaryOperat
   const Value object = member_pointer_object(callee);
   const Value pointer = scalar(callee->getRHS());
   arguments.push_back(builder_.advance(object, builder_.binary(Opcode::kShrSI, pointer, 32), 1));
-  append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
+  append_arguments(arguments, expr->arguments());
   const Value number = builder_.resize(pointer, ir::kI32, false);
   return call_pointer(builder_.cast(Opcode::kFromAddress, number, ir::kBuffer),
                       callee->getRHS()->getType()->getPointeeType(), true, arguments);

@@ -105,7 +105,9 @@ Value BodyImporter::message_argument(const Expr* expr, ir::Type wanted) {
   if (wanted.is_integer() && is_pointer)
     return builder_.cast(Opcode::kAddress, scalar(expr), wanted);
   if (wanted.is_integer() && type->isIntegralOrEnumerationType()) {
-    return builder_.resize(scalar(expr), wanted, type->isSignedIntegerOrEnumerationType());
+    const Value value = scalar(expr);
+    return builder_.resize(is_wide(type) ? builder_.extract(value, 0) : value, wanted,
+                           is_signed(type));
   }
   const At at(*this, expr->getExprLoc());
   refuse(fmt::format("the format wants {} here, not '{}'",

@@ -170,6 +170,11 @@ void BodyImporter::initialize_aggregate(const LValue& object, const Expr* expr) 
   if (const auto* node = dyn_cast<ConstantExpr>(expr)) {
     return initialize_constant(object, node->getAPValueResult());
   }
+  // The operator of a floating literal takes a `long double`, which exists only in constants.
+  const auto* literal = dyn_cast<UserDefinedLiteral>(expr);
+  if (literal && literal->getLiteralOperatorKind() == UserDefinedLiteral::LOK_Floating) {
+    if (const auto value = constant_value(expr)) return initialize_constant(object, *value);
+  }
   if (const auto* node = dyn_cast<CallExpr>(expr)) {
     call(node, &object);
   } else if (const auto* list = dyn_cast<InitListExpr>(expr)) {
@@ -331,7 +336,7 @@ void BodyImporter::construct(const LValue& object, const CXXConstructExpr* expr)
            [&](Value index) { construct(element(object, index), expr); });
   } else {
     ir::Values arguments = {object.address};
-    append_arguments(arguments, {expr->getArgs(), expr->getNumArgs()});
+    append_arguments(arguments, expr->arguments());
     call_function(constructor, arguments);
   }
 }

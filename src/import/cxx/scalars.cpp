@@ -117,13 +117,9 @@ Value BodyImporter::scalar(const Expr* expr) {
   if (const auto* node = dyn_cast<BinaryOperator>(expr)) return binary(node);
   if (const auto* node = dyn_cast<UnaryOperator>(expr)) return unary(node);
   if (const auto* node = dyn_cast<AbstractConditionalOperator>(expr)) {
-    if (type->isVoidType()) {
-      choose(node, [&](const Expr* arm) { discard(arm); });
-      return {};
-    }
-    return merged(type, [&](const LValue& result) {
-      choose(node, [&](const Expr* arm) { store(result, scalar(arm)); });
-    });
+    if (!type->isVoidType()) return chosen_value(node);
+    discard(node);
+    return {};
   }
   Value value;
   if (const auto* node = dyn_cast<ExprWithCleanups>(expr)) {
@@ -148,6 +144,13 @@ Value BodyImporter::scalar(const Expr* expr) {
     case Stmt::CXXNewExprClass: return new_object(clang::cast<CXXNewExpr>(expr));
     case Stmt::CXXDeleteExprClass: delete_object(clang::cast<CXXDeleteExpr>(expr)); return {};
     case Stmt::MemberExprClass:
+      if (const auto* named =
+              dyn_cast<EnumConstantDecl>(clang::cast<MemberExpr>(expr)->getMemberDecl())) {
+        discard(clang::cast<MemberExpr>(expr)->getBase());
+        return builder_.constant(value_type(type),
+                                 named->getInitVal().extOrTrunc(64).getZExtValue());
+      }
+      [[fallthrough]];
     case Stmt::OpaqueValueExprClass:
     case Stmt::CompoundLiteralExprClass: return load(find_lvalue(expr));
     case Stmt::InitListExprClass:
@@ -200,6 +203,12 @@ Value BodyImporter::merged(QualType type, llvm::function_ref<void(const LValue&)
   return load(result);
 }
 
+Value BodyImporter::chosen_value(const AbstractConditionalOperator* expr) {
+  return merged(expr->getType(), [&](const LValue& result) {
+    choose(expr, [&](const Expr* arm) { store(result, scalar(arm)); });
+  });
+}
+
 Value BodyImporter::read(const Expr* whole) {
   const Expr* expr = unwrap(whole);
   const At at(*this, expr);
@@ -207,11 +216,7 @@ Value BodyImporter::read(const Expr* whole) {
 
   // Reading through these takes no address, so the variables involved stay in SSA values.
   if (const auto* node = dyn_cast<ExtVectorElementExpr>(expr)) return swizzle(node);
-  if (const auto* node = dyn_cast<AbstractConditionalOperator>(expr)) {
-    return merged(expr->getType(), [&](const LValue& result) {
-      choose(node, [&](const Expr* arm) { store(result, scalar(arm)); });
-    });
-  }
+  if (const auto* node = dyn_cast<AbstractConditionalOperator>(expr)) return chosen_value(node);
   if (const auto* node = dyn_cast<BinaryOperator>(expr); node && !node->isPtrMemOp()) {
     return binary(node);
   }

@@ -96,7 +96,7 @@ BodyImporter::At::~At() {
 }
 
 void BodyImporter::refuse_node(const Stmt* node) const {
-  if (isa<CXXNewExpr, CXXDeleteExpr>(node)) refuse("heap allocation is not supported");
+  if (isa<CXXNewExpr, CXXDeleteExpr>(node)) refuse(kNoHeap);
   if (isa<CXXThrowExpr, CXXTryStmt>(node)) refuse("exceptions are not supported");
   if (isa<AsmStmt>(node)) refuse("inline assembly is not supported");
   if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(node)) {
@@ -235,6 +235,16 @@ void BodyImporter::if_statement(const IfStmt* stmt) {
       [&] { scoped_statement(stmt->getElse()); });
 }
 
+ir::Op BodyImporter::while_loop(llvm::function_ref<Value()> test, Action body) {
+  const ir::Block outer = builder_.block();
+  const ir::Op loop = builder_.while_loop({}, {});
+  builder_.move_to_end(function_[loop].regions[0]);
+  builder_.create(Opcode::kCondition, {test()});
+  builder_.move_to_end(outer);
+  in_region(function_[loop].regions[1], body);
+  return loop;
+}
+
 void BodyImporter::loop_statement(const Stmt* stmt, const AttributedStmt* pragmas) {
   in_scope(stmt, [&] {
     const auto* bottom_tested = dyn_cast<DoStmt>(stmt);
@@ -250,13 +260,10 @@ ir::Op BodyImporter::do_loop(const DoStmt* stmt) {
   ir::Op loop;
   in_jump_scope(break_, "break", [&] {
     if (constant_condition(stmt->getCond()) == false) return body();
-    const ir::Block outer = builder_.block();
-    loop = builder_.while_loop({}, {});
-    builder_.move_to_end(function_[loop].regions[0]);
-    body();
-    builder_.create(Opcode::kCondition, {condition(stmt->getCond())});
-    builder_.move_to_end(outer);
-    in_region(function_[loop].regions[1], {});
+    loop = while_loop([&] {
+      body();
+      return condition(stmt->getCond());
+    });
   });
   return loop;
 }
@@ -278,17 +285,13 @@ ir::Op BodyImporter::top_tested_loop(const Stmt* stmt) {
     });
     statement(parts.increment);
   };
-  ir::Op loop;
-  in_jump_scope(break_, "break", [&] {
-    const ir::Block outer = builder_.block();
-    loop = builder_.while_loop({}, {});
-    builder_.move_to_end(function_[loop].regions[0]);
+  const auto test = [&] {
     const bool is_tested = parts.condition && !parts.condition_variable;
-    builder_.create(Opcode::kCondition,
-                    {is_tested ? condition(parts.condition) : builder_.constant(ir::kI1, 1)});
-    builder_.move_to_end(outer);
-    in_region(function_[loop].regions[1], [&] { with_cleanups(iteration); });
-  });
+    return is_tested ? condition(parts.condition) : builder_.constant(ir::kI1, 1);
+  };
+  ir::Op loop;
+  in_jump_scope(break_, "break",
+                [&] { loop = while_loop(test, [&] { with_cleanups(iteration); }); });
   return loop;
 }
 
@@ -296,14 +299,11 @@ void BodyImporter::repeat(uint64_t first, uint64_t last, llvm::function_ref<void
   if (first >= last) return;
   const LValue counter = allocate(ast_.IntTy, "element");
   store(counter, builder_.constant(ir::kI32, first));
-  const ir::Block outer = builder_.block();
-  const ir::Op loop = builder_.while_loop({}, {});
-  builder_.move_to_end(function_[loop].regions[0]);
-  const Value limit = builder_.constant(ir::kI32, last);
-  builder_.create(Opcode::kCondition,
-                  {builder_.compare(ir::Predicate::kSlt, load(counter), limit)});
-  builder_.move_to_end(outer);
-  in_region(function_[loop].regions[1], [&] {
+  const auto test = [&] {
+    const Value limit = builder_.constant(ir::kI32, last);
+    return builder_.compare(ir::Predicate::kSlt, load(counter), limit);
+  };
+  while_loop(test, [&] {
     const SaveAndRestore conditional(conditional_, ir::Op());
     with_cleanups([&] { body(load(counter)); });
     store(counter, builder_.binary(Opcode::kAddI, load(counter), 1, ir::kNoSignedWrap));
@@ -323,6 +323,7 @@ void BodyImporter::switch_statement(const SwitchStmt* stmt) {
 
 void BodyImporter::dispatch_cases(const SwitchStmt* stmt) {
   const QualType type = stmt->getCond()->getType();
+  if (is_wide(type)) refuse("a switch on '__int128' is not supported");
   Value selector = scalar(stmt->getCond());
   if (function_.type(selector) == ir::kI1) selector = builder_.resize(selector, ir::kI32, false);
   const ir::Type selector_type = function_.type(selector);

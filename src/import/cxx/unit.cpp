@@ -2,9 +2,7 @@
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/Mangle.h>
-#include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
@@ -21,43 +19,6 @@ using namespace clang;
 
 /// The most calls that an error lists.
 constexpr size_t kMaxCallNotes = 12;
-constexpr uint32_t kMaxUsefulAlignment = 64;
-
-std::string operator_word(OverloadedOperatorKind kind) {
-  switch (kind) {
-#define OVERLOADED_OPERATOR(name, ...) \
-  case OO_##name: return llvm::convertToSnakeFromCamelCase(#name);
-#include <clang/Basic/OperatorKinds.def>
-    default: return {};
-  }
-}
-
-/// One part of a readable name. Empty for what the source does not name either.
-std::string own_name(const NamedDecl* decl) {
-  if (const auto* space = dyn_cast<NamespaceDecl>(decl); space && space->isInline()) return {};
-  if (const auto* method = dyn_cast<CXXMethodDecl>(decl)) {
-    if (isa<CXXConstructorDecl>(method)) return "construct";
-    if (isa<CXXDestructorDecl>(method)) return "destroy";
-    if (isa<CXXConversionDecl>(method)) return "convert";
-    if (method->getParent()->isLambda()) return "lambda";
-  }
-  if (const auto* function = dyn_cast<FunctionDecl>(decl); function && !decl->getIdentifier()) {
-    return "operator_" + operator_word(function->getOverloadedOperator());
-  }
-  return decl->getIdentifier() ? decl->getName().str() : std::string();
-}
-
-/// `a::B::f` is `a.B.f`.
-std::string readable_name(const NamedDecl* decl) {
-  std::string name = own_name(decl);
-  if (name.empty()) name = "unnamed";
-  for (const DeclContext* outer = decl->getDeclContext(); outer; outer = outer->getParent()) {
-    const auto* named = dyn_cast<NamedDecl>(outer);
-    const std::string part = named ? own_name(named) : std::string();
-    if (!part.empty()) name = part + "." + name;
-  }
-  return name;
-}
 
 std::string source_name(const NamedDecl* decl) {
   const auto* method = dyn_cast<CXXMethodDecl>(decl);
@@ -76,18 +37,6 @@ Location locate(const SourceManager& sources, SourceLocation location) {
   return {file.str().str(), place.getLine(), place.getColumn()};
 }
 
-bool is_wide(QualType type) {
-  const auto* enumeration = dyn_cast_or_null<EnumDecl>(type->getAsTagDecl());
-  if (enumeration && enumeration->isComplete()) type = enumeration->getIntegerType();
-  return type->isSpecificBuiltinType(BuiltinType::Int128) ||
-         type->isSpecificBuiltinType(BuiltinType::UInt128);
-}
-
-unsigned bit_field_width(const ASTContext& ast, const FieldDecl* field) {
-  return std::min<uint64_t>(field->getBitWidth()->EvaluateKnownConstInt(ast).getZExtValue(),
-                            ast.getIntWidth(field->getType()));
-}
-
 Unit::Unit(ASTContext& context, ir::Module& output)
     : ast(context),
       module(output),
@@ -103,8 +52,8 @@ Status Unit::import(const std::vector<const Decl*>& declarations) {
   try {
     import_all(declarations);
     return {};
-  } catch (Refusal& refusal) {
-    return std::move(refusal.error);
+  } catch (const Refusal& refusal) {
+    return explain(refusal);
   }
 }
 
@@ -124,15 +73,30 @@ void Unit::import_all(const std::vector<const Decl*>& declarations) {
     startup->place = place(startup_variables_.front()->getLocation());
     BodyImporter(*this, *startup).import_startup();
   }
+  import_bodies();
+  indirect.define_dispatchers();
+  allow_misalignment(module, misaligned_sizes_);
+  if (startup) call_from_public_functions(*startup);
+}
+
+void Unit::import_bodies() {
+  std::optional<Refusal> first;
   // Importing a body adds its callees to the list.
   for (size_t i = 0; i < imports_.size(); ++i) {
     current_ = &imports_[i];
     if (!current_->decl->isDefined()) continue;
-    BodyImporter(*this, *current_->function).import_function(current_->decl);
+    try {
+      BodyImporter(*this, *current_->function).import_function(current_->decl);
+    } catch (const Refusal& refusal) {
+      // The import goes on, since the callers of a public function may be still to come. And the
+      // heap explains why a container is refused better than its other needs do.
+      const bool explains_more = first && first->message != kNoHeap && refusal.message == kNoHeap &&
+                                 is_in_system_header(first->location) &&
+                                 is_in_system_header(refusal.location);
+      if (!first || explains_more) first = refusal;
+    }
   }
-  indirect.define_dispatchers();
-  allow_misalignment(module, misaligned_sizes_);
-  if (startup) call_from_public_functions(*startup);
+  if (first) throw Refusal(*first);
 }
 
 void Unit::call_from_public_functions(ir::Function& startup) {
@@ -194,22 +158,26 @@ bool Unit::is_exported(const FunctionDecl* definition) const {
 
 void Unit::refuse(SourceLocation location, const std::string& message,
                   const std::string& hint) const {
+  throw Refusal{location, message, hint, current_};
+}
+
+Error Unit::explain(const Refusal& refusal) const {
   const SourceManager& sources = ast.getSourceManager();
   const auto is_foreign = [&](SourceLocation at) {
     return at.isInvalid() || is_in_system_header(at);
   };
   // Climb out of the library, and remember the function through which the user entered it.
-  const SourceLocation origin = location;
-  const Import* frame = current_;
+  SourceLocation location = refusal.location;
+  const Import* frame = refusal.function;
   const Import* library_entry = nullptr;
   for (; frame && is_foreign(location); frame = frame->caller) {
     location = frame->use;
     library_entry = frame;
   }
-  Error error(locate(sources, location), "{}", message);
+  Error error(locate(sources, location), "{}", refusal.message);
   if (library_entry) {
     error = std::move(error).note(
-        locate(sources, origin),
+        locate(sources, refusal.location),
         fmt::format("that is here, inside the call to {}", source_name(library_entry->decl)));
   }
   for (size_t count = 0; frame && frame->caller && count < kMaxCallNotes; frame = frame->caller) {
@@ -219,7 +187,7 @@ void Unit::refuse(SourceLocation location, const std::string& message,
                                               source_name(frame->caller->decl)));
     ++count;
   }
-  throw Refusal{std::move(error).hint(hint)};
+  return std::move(error).hint(refusal.hint);
 }
 
 ir::Place Unit::place(SourceLocation location) {
@@ -230,97 +198,6 @@ ir::Place Unit::place(SourceLocation location) {
 
 bool Unit::is_in_system_header(SourceLocation location) const {
   return location.isValid() && ast.getSourceManager().isInSystemHeader(location);
-}
-
-ir::Type Unit::value_type(QualType type, SourceLocation location) const {
-  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
-      is_aggregate(type)) {
-    return ir::kBuffer;
-  }
-  if (type->isIntegralOrEnumerationType() && !type->isBitIntType()) {
-    if (const ir::Type integer = ir::integer_type(ast.getIntWidth(type))) return integer;
-  }
-  if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::kF32;
-  if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::kF64;
-  if (type->isBFloat16Type()) return ir::kBF16;
-  if (type->isFloat16Type()) return ir::kF16;
-  if (const auto* vector = type->getAs<VectorType>(); vector && !type->isExtVectorBoolType()) {
-    const ir::Type element = value_type(vector->getElementType(), location);
-    if (const ir::Type lanes = ir::vector_type(element, vector->getNumElements())) return lanes;
-    refuse(location, fmt::format("this vector has {} lanes, and the limit is {}",
-                                 vector->getNumElements(), ir::kMaxLanes));
-  }
-  if (type->isMemberPointerType()) return ir::kI64;
-  if (is_wide(type)) return ir::vector_type(ir::kI64, 2);
-  refuse(location, fmt::format("the type '{}' is not supported",
-                               type.getCanonicalType().getUnqualifiedType().getAsString(
-                                   ast.getPrintingPolicy())));
-}
-
-uint64_t Unit::size_of(QualType type, SourceLocation location) const {
-  if (type->isVariablyModifiedType()) {
-    refuse(location, "arrays of variable length are not supported", "give it a constant size");
-  }
-  // Arithmetic on `void*` counts bytes, as in GCC.
-  if (type->isVoidType() || type->isFunctionType()) return 1;
-  return ast.getTypeSizeInChars(type).getQuantity();
-}
-
-uint64_t Unit::object_size(QualType type, SourceLocation location) const {
-  const uint64_t bytes = size_of(type, location);
-  if (bytes > ir::kMaxObjectBytes) {
-    refuse(location, fmt::format("this object has {} bytes, and the limit is {}", bytes,
-                                 ir::kMaxObjectBytes));
-  }
-  return std::max<uint64_t>(bytes, 1);
-}
-
-uint32_t Unit::alignment_of(QualType type) const {
-  if (type->isFunctionType()) return 1;
-  return std::clamp(ast.getTypeAlignIfKnown(type) / 8, 1U, kMaxUsefulAlignment);
-}
-
-uint32_t Unit::object_alignment(QualType type) const {
-  // Copies can then move whole words, and the host's habit of reading a byte array as words works.
-  constexpr uint32_t kWordBytes = 4;
-  const bool holds_word =
-      is_aggregate(type) && !type->isIncompleteType() && ast.getTypeSize(type) >= kWordBytes * 8;
-  const bool is_plain = type->isFunctionType() || ast.getBaseElementType(type)->isVectorType();
-  const uint32_t asked = is_plain ? 1 : ast.getTypeAlignIfKnown(type) / 8;
-  return std::max({alignment_of(type), asked, holds_word ? kWordBytes : 1});
-}
-
-uint64_t Unit::base_offset(const CXXRecordDecl* derived, const CXXBaseSpecifier& base,
-                           SourceLocation location) const {
-  if (base.isVirtual()) refuse(location, "virtual base classes are not supported");
-  return ast.getASTRecordLayout(derived)
-      .getBaseClassOffset(base.getType()->getAsCXXRecordDecl())
-      .getQuantity();
-}
-
-void Unit::note_pointer(QualType type, uint64_t alignment) {
-  const uint32_t natural = alignment_of(type);
-  if (alignment >= natural) return;
-  // A struct may hold members of each smaller size.
-  const bool is_record = ast.getBaseElementType(type)->isRecordType();
-  misaligned_sizes_ |= is_record ? 2 * (natural - alignment) : std::min(natural, 8U);
-}
-
-std::pair<ir::Types, ir::Types> Unit::signature(QualType type, bool has_this,
-                                                SourceLocation location) const {
-  ir::Types parameters;
-  ir::Types results;
-  const QualType result = type->castAs<FunctionType>()->getReturnType();
-  if (!result->isVoidType()) {
-    (is_aggregate(result) ? parameters : results).push_back(value_type(result, location));
-  }
-  if (has_this) parameters.push_back(ir::kBuffer);
-  if (const auto* prototype = type->getAs<FunctionProtoType>()) {
-    for (const QualType parameter : prototype->param_types()) {
-      parameters.push_back(value_type(parameter, location));
-    }
-  }
-  return {parameters, results};
 }
 
 void Unit::set_signature(ir::Function& function, QualType type, bool has_this,
@@ -335,8 +212,18 @@ void Unit::set_signature(ir::Function& function, QualType type, bool has_this,
   if (has_this) function[*hidden].name = module.intern("this");
 }
 
+void Unit::note_use(Import& callee, SourceLocation use) {
+  if (callee.caller || !current_) return;
+  for (const Import* outer = current_; outer; outer = outer->caller) {
+    if (outer == &callee) return;
+  }
+  callee.caller = current_;
+  callee.use = use;
+}
+
 const ir::Function& Unit::function(const FunctionDecl* decl, SourceLocation use) {
-  if (const Import* known = import_by_decl_.lookup(decl->getCanonicalDecl())) {
+  if (Import* known = import_by_decl_.lookup(decl->getCanonicalDecl())) {
+    note_use(*known, use);
     return *known->function;
   }
   const FunctionDecl* definition = decl->getDefinition();
@@ -388,7 +275,7 @@ const ir::Function& Unit::math_function(const FunctionDecl* decl, llvm::StringRe
 void Unit::require_linkable(const ValueDecl* decl, SourceLocation use) const {
   const auto* function = dyn_cast<FunctionDecl>(decl);
   if (function && function->isReplaceableGlobalAllocationFunction()) {
-    refuse(use, "heap allocation is not supported");
+    refuse(use, kNoHeap);
   }
   if (is_in_system_header(decl->getCanonicalDecl()->getLocation()) ||
       (function && function->getBuiltinID() != 0)) {
@@ -397,65 +284,6 @@ void Unit::require_linkable(const ValueDecl* decl, SourceLocation use) const {
   if (!decl->isExternallyVisible()) {
     refuse(use, fmt::format("{} is used but never defined", source_name(decl)));
   }
-}
-
-bool Unit::has_plain_name(const NamedDecl* decl) const {
-  if (!mangler_->shouldMangleDeclName(decl)) return true;
-  const auto* function = dyn_cast<FunctionDecl>(decl);
-  if (!function || !function->getIdentifier() || function->getPrimaryTemplate() ||
-      !function->getDeclContext()->getRedeclContext()->isTranslationUnit()) {
-    return false;
-  }
-  // A kernel called `select` or `round` is no overload to its author.
-  return llvm::none_of(
-      ast.getTranslationUnitDecl()->lookup(decl->getDeclName()), [&](const NamedDecl* other) {
-        return other->getAsFunction() && !other->isImplicit() && !declaresSameEntity(other, decl) &&
-               !is_in_system_header(other->getLocation());
-      });
-}
-
-uint64_t Unit::digest(const NamedDecl* decl) const {
-  std::string mangled;
-  llvm::raw_string_ostream stream(mangled);
-  if (const auto* record = dyn_cast<CXXRecordDecl>(decl)) {
-    cast<ItaniumMangleContext>(*mangler_).mangleCXXVTable(record, stream);
-  } else if (const auto* constructor = dyn_cast<CXXConstructorDecl>(decl)) {
-    mangler_->mangleName(GlobalDecl(constructor, Ctor_Complete), stream);
-  } else if (const auto* destructor = dyn_cast<CXXDestructorDecl>(decl)) {
-    mangler_->mangleName(GlobalDecl(destructor, Dtor_Complete), stream);
-  } else {
-    mangler_->mangleName(GlobalDecl(decl), stream);
-  }
-  // Other sources may give the same name to something else.
-  if (!decl->isExternallyVisible()) stream << source_digest_;
-  return llvm::xxh3_64bits(stream.str());
-}
-
-std::string Unit::digest_name(const NamedDecl* decl) const {
-  return fmt::format("{}.{:08x}", readable_name(decl), digest(decl) >> 32);
-}
-
-ir::Name Unit::linked_name(const NamedDecl* decl) {
-  const std::string name = has_plain_name(decl) ? decl->getName().str() : digest_name(decl);
-  const ir::Name symbol = module.intern(name);
-  if (module.find_symbol(symbol)) {
-    refuse(decl->getLocation(), fmt::format("two things here would be called '@{}'", name),
-           "rename one of them");
-  }
-  return symbol;
-}
-
-ir::Name Unit::private_name(const NamedDecl* decl) {
-  std::string name = readable_name(decl);
-  // Leave a plain name to the linked entity that may come to need it.
-  for (const NamedDecl* other : ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name))) {
-    if (isa<FunctionDecl, VarDecl>(other) && !declaresSameEntity(other, decl) &&
-        other->isExternallyVisible() && has_plain_name(other)) {
-      name += ".local";
-      break;
-    }
-  }
-  return module.unique_symbol(name);
 }
 
 }  // namespace heddle::cxx

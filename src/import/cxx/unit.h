@@ -23,11 +23,7 @@ class MangleContext;
 
 namespace heddle::cxx {
 
-/// Thrown by `Unit::refuse` and caught by `Unit::import`. Only limits.h throws one through Clang.
-/// Any node may be refused and the first ends the import, so no caller has anything to decide.
-struct Refusal {
-  Error error;
-};
+constexpr char kNoHeap[] = "heap allocation is not supported";
 
 /// The place in a file, after macro expansion.
 Location locate(const clang::SourceManager& sources, clang::SourceLocation location);
@@ -64,7 +60,7 @@ class Unit {
   ir::Place place(clang::SourceLocation location);
   bool is_in_system_header(clang::SourceLocation location) const;
 
-  // Types.
+  // types.cpp
 
   /// A reference, and an aggregate as an argument, is a `buffer`.
   ir::Type value_type(clang::QualType type, clang::SourceLocation location) const;
@@ -83,7 +79,17 @@ class Unit {
   std::pair<ir::Types, ir::Types> signature(clang::QualType type, bool has_this,
                                             clang::SourceLocation location) const;
 
-  // Symbols.
+  // names.cpp
+
+  /// The name under which every source knows an entity with external linkage.
+  ir::Name linked_name(const clang::NamedDecl* decl);
+  ir::Name private_name(const clang::NamedDecl* decl);
+  /// Stands for a function, variable or class, in the same way in every source that can name it.
+  uint64_t digest(const clang::NamedDecl* decl) const;
+  /// A readable name, and the digest.
+  std::string digest_name(const clang::NamedDecl* decl) const;
+
+  // unit.cpp
 
   /// Declares the function and, if it is defined here, imports its body later.
   const ir::Function& function(const clang::FunctionDecl* decl, clang::SourceLocation use);
@@ -92,16 +98,8 @@ class Unit {
   /// Declares a function of <cmath>, for the run-time library to define.
   const ir::Function& math_function(const clang::FunctionDecl* decl, llvm::StringRef name,
                                     clang::SourceLocation use);
-  /// The name under which every source knows an entity with external linkage.
-  ir::Name linked_name(const clang::NamedDecl* decl);
-  ir::Name private_name(const clang::NamedDecl* decl);
   /// Refuses a use of something defined elsewhere that we cannot link with.
   void require_linkable(const clang::ValueDecl* decl, clang::SourceLocation use) const;
-
-  /// Stands for a function, variable or class, in the same way in every source that can name it.
-  uint64_t digest(const clang::NamedDecl* decl) const;
-  /// A readable name, and the digest.
-  std::string digest_name(const clang::NamedDecl* decl) const;
   /// The bits of a pointer to a member (members.cpp), of a class that starts `shift` bytes into the
   /// pointer's class.
   uint64_t member_pointer(const clang::ValueDecl* member, int64_t shift, clang::SourceLocation use);
@@ -113,11 +111,23 @@ class Unit {
   struct Import {
     const clang::FunctionDecl* decl;
     ir::Function* function;
-    /// The first use: none for what is public.
+    /// The first use, if there is one. Following these never leads in a circle.
     const Import* caller;
     clang::SourceLocation use;
   };
 
+  /// Thrown by `refuse`. Any node may be refused, and that fails the import, so no caller has
+  /// anything to decide.
+  struct Refusal {
+    clang::SourceLocation location;
+    std::string message;
+    std::string hint;
+    const Import* function;
+  };
+
+  Error explain(const Refusal& refusal) const;
+  void note_use(Import& callee, clang::SourceLocation use);
+  void import_bodies();
   void find_definitions(const clang::Decl* decl, std::vector<const clang::ValueDecl*>& exported);
   void import_all(const std::vector<const clang::Decl*>& declarations);
   bool is_exported(const clang::FunctionDecl* definition) const;
@@ -129,7 +139,7 @@ class Unit {
   std::unique_ptr<clang::MangleContext> mangler_;
   uint64_t source_digest_;
   std::deque<Import> imports_;
-  llvm::DenseMap<const clang::FunctionDecl*, const Import*> import_by_decl_;
+  llvm::DenseMap<const clang::FunctionDecl*, Import*> import_by_decl_;
   const Import* current_ = nullptr;
   uint32_t misaligned_sizes_ = 0;
   std::vector<const clang::VarDecl*> startup_variables_;
