@@ -57,7 +57,9 @@ Result<Argument> read_argument(const OptionUse& use) {
 Status match_value(Argument& argument, const heddle_parameter_info& parameter) {
   const ir::Type type(ir::find_type_keyword(parameter.type));
   const std::optional<int64_t> integer = parse_integer(argument.text);
-  if (integer && (!type.is_float() || argument.text.starts_with("0x"))) {
+  const bool fits =
+      integer && (fits_signed(*integer, type.bits()) || fits_unsigned(*integer, type.bits()));
+  if (fits && (!type.is_float() || argument.text.starts_with("0x"))) {
     argument.value = *integer;
     return {};
   }

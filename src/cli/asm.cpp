@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/sources.h"
 #include "machine/core/assembler.h"
 #include "support/file.h"
 
@@ -20,6 +21,7 @@ Command asm_command() {
                   {"-o,--output", &arguments->output, "FILE.bin", "Or - for standard output",
                    true}},
       .run = [arguments]() -> Status {
+        HEDDLE_TRY(check_output(arguments->output, {arguments->source}));
         const std::string text = HEDDLE_TRY(read_text_file(arguments->source));
         const machine::Assembly assembly = HEDDLE_TRY(machine::assemble(text, arguments->source));
         return write_file(arguments->output, assembly.bytes);

@@ -110,6 +110,8 @@ std::string suggest_word(const Command& command, Words words) {
   }
   for (size_t i = 0; i < words.size() && words[i] != std::string_view("--"); ++i) {
     const std::vector<std::string_view> parts = split(words[i], '=');
+    if (std::ranges::count(known, fmt::format("-{}", parts[0])) > 0)
+      return suggest(parts[0], known);
     if (!parts[0].starts_with("--")) continue;
     if (std::ranges::count(known, parts[0]) == 0) return suggest(parts[0], known);
     const auto option = std::ranges::find(command.options, parts[0], &Option::names);
@@ -142,11 +144,9 @@ Option device_option(std::string& device, const std::string& other, const std::s
           .help = fmt::format("{} ({}). The default, auto, is an NPU if one is usable, else sim",
                               choices, meaning),
           .check = [=](const std::string& name) {
-            const bool is_known = name == "auto" || name == "npu" || name.starts_with("npu:") ||
-                                  name == "sim" || name == "cpu" || name == "vulkan" ||
-                                  name == other;
-            if (is_known) return std::string();
             const std::string_view names[] = {"auto", "npu", "sim", "cpu", "vulkan", other};
+            if (name.starts_with("npu:") || std::ranges::count(names, name) > 0)
+              return std::string();
             const std::string hint = suggest(name, names);
             return fmt::format("'{}' is not {}{}{}", name, choices, hint.empty() ? "" : ": ", hint);
           }};

@@ -34,8 +34,7 @@ struct Compile {
 
   Status run() const {
     for (const std::string& path : {output, report, depfile}) {
-      HEDDLE_TRY(sources.check_not_replaced_by(path));
-      HEDDLE_TRY(check_writable(path));
+      HEDDLE_TRY(check_output(path, sources.paths));
     }
     const auto program = HEDDLE_TRY(sources.read());
     const auto made = HEDDLE_TRY(make(program, emit));

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "image/dispatch_image.h"
 #include "image/image.h"
 #include "machine/core/assembler.h"
 #include "support/file.h"
@@ -14,7 +15,12 @@ Result<std::string> list_raw(const std::string& path) {
 }
 
 Result<std::string> list_image(const std::string& path) {
-  auto executable = image::read_image_file(path);
+  const Bytes bytes = HEDDLE_TRY(read_file(path, image::kMaxImageBytes));
+  if (image::is_dispatch_image(bytes)) {
+    return Error("this is code for a CPU or a GPU, and disasm reads only the NPU's")
+        .hint("compile its sources with --emit asm, or use llvm-objdump or spirv-dis");
+  }
+  auto executable = image::read_image(bytes);
   if (!executable.ok()) return executable.take_error().hint("for bare program bytes, add --raw");
   std::string text;
   for (const Executable::Program& program : executable->programs) {

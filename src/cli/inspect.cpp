@@ -1,11 +1,8 @@
 // `heddle inspect`: what an image holds, or what a transaction stream does.
-#include <fmt/core.h>
-#include <sys/stat.h>
-
-#include <cerrno>
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/folders.h"
 #include "cli/plan_text.h"
 #include "image/dispatch_image.h"
 #include "image/image.h"
@@ -25,19 +22,9 @@ struct InspectOptions {
   bool transaction = false;
 };
 
-Status make_folders(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
-      return Error(Location{path}, "cannot make this folder: {}", std::strerror(errno));
-    }
-  }
-  return {};
-}
-
 Status extract(const Executable& executable, const std::string& folder) {
   const Bytes transaction = HEDDLE_TRY(xdna::portable_transaction(executable));
-  HEDDLE_TRY(make_folders(folder));
+  HEDDLE_TRY(make_folder(folder));
   for (const Executable::Program& program : executable.programs) {
     HEDDLE_TRY(write_file(fmt::format("{}/{}.bin", folder, program.name), program.code));
   }

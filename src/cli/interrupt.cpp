@@ -1,5 +1,6 @@
 #include "cli/interrupt.h"
 
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -10,7 +11,7 @@ namespace heddle::cli {
 namespace {
 
 // A signal handler can reach nothing else.
-volatile int is_interrupted = 0;
+volatile int last_signal = 0;
 std::atomic<bool> is_stoppable = false;
 
 [[noreturn]] void exit_with(std::string_view message) {
@@ -18,8 +19,8 @@ std::atomic<bool> is_stoppable = false;
   ::_exit(1);
 }
 
-void on_interrupt(int /*signal*/) {
-  __atomic_store_n(&is_interrupted, 1, __ATOMIC_RELAXED);
+void on_interrupt(int signal) {
+  __atomic_store_n(&last_signal, signal, __ATOMIC_RELAXED);
   if (is_stoppable) return;
   exit_with("error: the run was interrupted\n");
 }
@@ -30,24 +31,39 @@ void on_bad_access(int /*signal*/) {
       "hint: --device sim or --device interp finds the line\n");
 }
 
+/// 0 cancels it.
+void set_alarm(uint64_t milliseconds) {
+  const itimerval timer{.it_value = {static_cast<time_t>(milliseconds / 1000),
+                                     static_cast<suseconds_t>(milliseconds % 1000 * 1000)}};
+  ::setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
 }  // namespace
 
 void catch_interrupts() {
   struct sigaction action{};
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGALRM}) ::sigaction(signal, &action, nullptr);
 }
 
 void catch_bad_accesses() {
   for (const int signal : {SIGSEGV, SIGBUS}) std::signal(signal, on_bad_access);
 }
 
-Stoppable::Stoppable() { is_stoppable = true; }
+Stoppable::Stoppable(uint64_t milliseconds) : has_alarm_(milliseconds != 0) {
+  is_stoppable = true;
+  if (has_alarm_) set_alarm(milliseconds);
+}
 
-// A signal may come twice, and the second must not cut the explanation short.
-Stoppable::~Stoppable() { is_stoppable = is_interrupted != 0; }
+Stoppable::~Stoppable() {
+  if (has_alarm_) set_alarm(0);
+  // A signal may come twice, and the second must not cut the explanation short.
+  is_stoppable = last_signal != 0;
+}
 
-const volatile int* Stoppable::flag() { return &is_interrupted; }
+const volatile int* Stoppable::flag() { return &last_signal; }
+
+bool Stoppable::has_timed_out() { return last_signal == SIGALRM; }
 
 }  // namespace heddle::cli

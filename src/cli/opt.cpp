@@ -15,6 +15,9 @@ struct Opt {
   bool locations = false;
 
   Status run() const {
+    // IR may be rewritten in place.
+    HEDDLE_TRY(output.ends_with(".loom") ? check_writable(output)
+                                         : check_output(output, sources.paths));
     const auto options =
         HEDDLE_TRY(sources.compiler_options({{"locations", locations ? "1" : "0"}}));
     HEDDLE_TRY(watch.apply_to(options));

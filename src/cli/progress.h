@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdio>
 #include <string>
+#include <utility>
 
 namespace heddle::cli {
 
@@ -17,8 +18,11 @@ class Progress {
   Progress() = default;
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress() {
-    if (is_shown_) std::fputs(kClearLine, stderr);
+  ~Progress() { clear(); }
+
+  /// Makes room for other text.
+  void clear() {
+    if (std::exchange(is_shown_, false)) std::fputs(kClearLine, stderr);
   }
 
   /// Adds the time so far to `text`.

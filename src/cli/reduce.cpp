@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/folders.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/sources.h"
 #include "support/file.h"
 #include "transform/reducer.h"
@@ -18,8 +20,8 @@ namespace {
 
 constexpr uint64_t kLongestTimeout = uint64_t{24} * 60 * 60;
 
-/// Whether the shell command ends in time, with status 0. Whatever it started ends with it.
-Result<bool> succeeds(const std::string& command, const std::string& file, uint64_t seconds) {
+/// In a process group of its own, with no input or output, and with `file` as its $1.
+Result<pid_t> start_shell(const std::string& command, const std::string& file) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -27,7 +29,11 @@ Result<bool> succeeds(const std::string& command, const std::string& file, uint6
   }
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  // Or else it would ignore the signals that this process does.
+  sigset_t signals;
+  ::sigfillset(&signals);
+  ::posix_spawnattr_setsigdefault(&attributes, &signals);
   const char* words[] = {"sh", "-c", command.c_str(), "sh", file.c_str(), nullptr};
   pid_t child = 0;
   const int failure = ::posix_spawn(&child, "/bin/sh", &actions, &attributes,
@@ -35,19 +41,23 @@ Result<bool> succeeds(const std::string& command, const std::string& file, uint6
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) return Error("cannot start the test: {}", std::strerror(failure));
+  return child;
+}
 
+/// Whether the shell command ends in time, with status 0. Whatever it started ends with it.
+Result<bool> succeeds(const std::string& command, const std::string& file, uint64_t seconds) {
+  const pid_t child = HEDDLE_TRY(start_shell(command, file));
   // Without reaping it, so that its group's number stays its own until the kill.
   const auto has_ended = [&] {
     siginfo_t info{};
     return ::waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   };
-  for (uint64_t left = std::min(seconds, kLongestTimeout) * 1000; left > 0 && !has_ended();
-       --left) {
-    ::usleep(1000);
-  }
+  uint64_t milliseconds = std::min(seconds, kLongestTimeout) * 1000;
+  while (milliseconds-- > 0 && !has_ended() && *Stoppable::flag() == 0) ::usleep(1000);
   ::kill(-child, SIGKILL);
   int status = -1;
   ::waitpid(child, &status, 0);
+  if (*Stoppable::flag() != 0) return Error("the run was interrupted");
   return status == 0;
 }
 
@@ -58,37 +68,38 @@ struct Reduce {
   uint64_t timeout = 10;
 
   Status run() const {
-    HEDDLE_TRY(Sources{.paths = {input}}.check_not_replaced_by(output));
-    HEDDLE_TRY(check_writable(output));
+    HEDDLE_TRY(check_output(output, {input}));
     if (!input.ends_with(".loom")) {
       return Error(Location{input}, "only IR text can be reduced")
           .hint("make it with `heddle opt SOURCE... -o FILE.loom`");
     }
     const std::string text = HEDDLE_TRY(read_text_file(input));
-    std::error_code ignored;
-    std::string folder = std::filesystem::temp_directory_path(ignored) / "heddle-reduce-XXXXXX";
-    if (!::mkdtemp(folder.data())) {
-      return Error("cannot make a temporary folder: {}", std::strerror(errno));
-    }
+    catch_interrupts();
+    const Stoppable stoppable;
+    const std::string folder = HEDDLE_TRY(make_temporary_folder("heddle-reduce"));
     Status status = reduce_in(folder + "/candidate.loom", text);
-    std::filesystem::remove_all(folder, ignored);
+    remove_folder(folder);
     return status;
   }
 
   Status reduce_in(const std::string& candidate, const std::string& text) const {
     const std::string command = test.find("$1") == std::string::npos ? test + " \"$1\"" : test;
     size_t tests = 0;
+    ptrdiff_t lines = std::ranges::count(text, '\n');
+    Progress progress;
     const std::string reduced =
         HEDDLE_TRY(transform::reduce(text, input, [&](const std::string& next) -> Result<bool> {
-          ++tests;
+          progress.show(fmt::format("heddle: {} lines left, test {}", lines, ++tests));
           HEDDLE_TRY(write_file(candidate, bytes_of(next)));
           if (!HEDDLE_TRY(succeeds(command, candidate, timeout))) return false;
+          lines = std::ranges::count(next, '\n');
           // So that an interrupted run leaves the best so far.
           if (output != "-") HEDDLE_TRY(write_file(output, bytes_of(next)));
           return true;
         }));
+    progress.clear();
     fmt::print(stderr, "heddle: {} lines became {}, in {} tests\n", std::ranges::count(text, '\n'),
-               std::ranges::count(reduced, '\n'), tests);
+               lines, tests);
     return output == "-" ? write_file(output, bytes_of(reduced)) : Status();
   }
 };

@@ -74,6 +74,11 @@ Result<std::string> default_device(const heddle_image* image) {
   return Error("heddle has no device for the target {}", target);
 }
 
+Error timed_out(uint64_t milliseconds, const Location& location = {}) {
+  return Error(location, "the device did not finish within {} ms", milliseconds)
+      .hint("--timeout sets that limit");
+}
+
 /// `timeout` is in milliseconds, and 0 means none.
 Status wait(heddle_invocation* invocation, const char* device, uint64_t timeout) {
   Progress progress;
@@ -86,7 +91,7 @@ Status wait(heddle_invocation* invocation, const char* device, uint64_t timeout)
     left -= slice;
     progress.show(fmt::format("heddle: running on {}", device));
   }
-  return Error("the device did not finish within {} ms", timeout).hint("--timeout sets that limit");
+  return timed_out(timeout);
 }
 
 class Run {
@@ -108,11 +113,10 @@ class Run {
     }
     std::vector<Argument> arguments = HEDDLE_TRY(read_arguments(argument_uses));
     for (const Argument& argument : arguments) {
-      if (argument.is_written()) HEDDLE_TRY(sources.check_not_replaced_by(argument.path));
+      if (argument.is_written()) HEDDLE_TRY(check_output(argument.path, sources.paths));
     }
     for (const std::string& path : {stats, insight.trace}) {
-      HEDDLE_TRY(check_writable(path));
-      HEDDLE_TRY(sources.check_not_replaced_by(path));
+      HEDDLE_TRY(check_output(path, sources.paths));
     }
     const Outcome outcome =
         HEDDLE_TRY(device == "interp" ? interpret(arguments) : submit(arguments));
@@ -144,14 +148,16 @@ class Run {
       bound.push_back({argument.is_buffer() ? argument.bytes.data() : nullptr,
                        argument.bytes.size(), argument.value});
     }
-    const Stoppable stoppable;
+    const Stoppable stoppable(timeout);
     const heddle_interpreter_options hooks{
         .size = sizeof hooks,
         .max_steps = max_cycles,
         .interrupt = Stoppable::flag(),
         .print = [](void*, const char* text, size_t size) { std::fwrite(text, 1, size, stdout); }};
-    const auto output = HEDDLE_TRY(create_owned<OwnedOutput>(
-        heddle_interpret_with, program.get(), options.get(), &hooks, bound.data(), bound.size()));
+    auto ran = create_owned<OwnedOutput>(heddle_interpret_with, program.get(), options.get(),
+                                         &hooks, bound.data(), bound.size());
+    if (!ran.ok() && Stoppable::has_timed_out()) return timed_out(timeout, ran.error().location());
+    const auto output = HEDDLE_TRY(std::move(ran));
     Outcome outcome;
     for (size_t i = 0; const auto* result = heddle_output_get_result(output.get(), i); ++i) {
       outcome.results += result_line(result->type, result->bits);
@@ -198,9 +204,10 @@ class Run {
   /// program spends its time.
   Result<std::string> execute(const heddle_device* opened, const heddle_image* image,
                               heddle_invocation* invocation) const {
+    const std::string_view kind = heddle_device_get_info(opened)->kind;
     std::optional<Stoppable> stoppable;
-    if (std::string_view(heddle_device_get_info(opened)->kind) == "sim") stoppable.emplace();
-    if (std::string_view(heddle_device_get_info(opened)->kind) == "vulkan") catch_bad_accesses();
+    if (kind == "sim") stoppable.emplace();
+    if (kind == "vulkan") catch_bad_accesses();
     HEDDLE_TRY(insight.apply_to(invocation));
     HEDDLE_TRY(from_c_error(heddle_invocation_submit(invocation)));
     Status status = wait(invocation, heddle_device_get_info(opened)->name, timeout);

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "support/file.h"
+
 namespace heddle::cli {
 namespace {
 
@@ -49,15 +51,6 @@ Option Sources::stack_option() {
           "The stack of a recursive program on a tile; by default all that is left"};
 }
 
-Status Sources::check_not_replaced_by(const std::string& output) const {
-  for (const std::string& path : paths) {
-    if (is_same_file(path, output)) {
-      return Error(Location{path}, "the output would overwrite this source");
-    }
-  }
-  return {};
-}
-
 Result<OwnedProgram> Sources::read() const {
   auto program = HEDDLE_TRY(create_owned<OwnedProgram>(heddle_program_create));
   const auto add_each = [&](auto add, const std::vector<std::string>& texts) -> Status {
@@ -92,6 +85,15 @@ Result<OwnedOptions> Sources::compiler_options(
 
 Option locations_option(bool& locations) {
   return {"--locations", &locations, "", "End each operation of the IR with its source location"};
+}
+
+Status check_output(const std::string& output, const std::vector<std::string>& sources) {
+  for (const std::string& source : sources) {
+    if (is_same_file(source, output)) {
+      return Error(Location{source}, "the output would overwrite this source");
+    }
+  }
+  return check_writable(output);
 }
 
 }  // namespace heddle::cli

@@ -23,9 +23,6 @@ struct Sources {
   Option level_option();
   Option stack_option();
 
-  /// Fails if `output` is one of the sources.
-  Status check_not_replaced_by(const std::string& output) const;
-
   Result<OwnedProgram> read() const;
   /// The compiler's options so far, with further names and values.
   Result<OwnedOptions> compiler_options(
@@ -33,5 +30,8 @@ struct Sources {
 };
 
 Option locations_option(bool& locations);
+
+/// Fails if `output` cannot be written, or is one of the `sources`. An empty one is not wanted.
+Status check_output(const std::string& output, const std::vector<std::string>& sources);
 
 }  // namespace heddle::cli

@@ -5,6 +5,7 @@
 #include "common/process.h"
 #include "common/testing.h"
 #include "support/file.h"
+#include "support/text.h"
 
 namespace heddle::testing {
 namespace {
@@ -90,6 +91,41 @@ TEST_F(CommandLine, AFunctionTakesValuesAndPrintsItsResult) {
   }
 }
 
+TEST_F(CommandLine, AValueMustFitItsParameter) {
+  const std::string source =
+      scratch.write("f.loom", "func.def public @f(%x: i8) -> (i8) {\n func.return %x : i8\n}");
+  EXPECT_EQ(succeed({"run", source, "--value", "255"}).out, "-1\n");
+  EXPECT_EQ(succeed({"run", source, "--value", "-128"}).out, "-128\n");
+  for (const char* value : {"256", "-129", "1.5"}) {
+    EXPECT_TRUE(contains(fail({"run", source, "--value", value}), "i8, which has no value"));
+  }
+}
+
+TEST_F(CommandLine, ATimeoutEndsAnEndlessRun) {
+  const std::string source = scratch.write("f.cpp", "void f(volatile int x) { while (x) {} }");
+  for (const char* device : {"interp", "sim"}) {
+    EXPECT_TRUE(
+        contains(fail({"run", source, "--device", device, "--value", "1", "--timeout", "50"}),
+                 "did not finish within 50 ms"));
+  }
+}
+
+TEST_F(CommandLine, CtrlCLeavesNothingOfAReductionBehind) {
+  const std::string input = scratch.write("f.loom", "func.def public @f() {\n func.return\n}");
+  const std::string test =
+      "cd " + scratch.path("") + "; echo $$ > pid; echo \"$1\" > file; kill -INT $PPID; sleep 9";
+  EXPECT_TRUE(contains(fail({"reduce", input, "--test", test}), "interrupted"));
+  const auto noted = [&](const char* name) {
+    return std::string(trim(must(read_text_file(scratch.path(name)))));
+  };
+  EXPECT_FALSE(read_file(noted("file")).ok());
+  EXPECT_FALSE(read_file("/proc/" + noted("pid") + "/stat").ok());
+}
+
+TEST_F(CommandLine, DisasmSaysWhatElseAnImageIs) {
+  EXPECT_TRUE(contains(fail({"disasm", source_path("tests/targets/version-1.spv")}), "a GPU"));
+}
+
 TEST_F(CommandLine, AStructIsSentWithZerosForItsPadding) {
   const std::string source = scratch.write("f.cpp", R"(struct Pair { char tag; int value; };
     void f(Pair* out) { Pair pair; pair.tag = 1; pair.value = -1; *out = pair; })");
@@ -127,6 +163,10 @@ TEST_F(CommandLine, AnOutputNeverReplacesItsSource) {
   EXPECT_TRUE(contains(fail({"compile", source, "-o", source}), "overwrite"));
   EXPECT_TRUE(contains(fail({"run", source, "--stats", source}), "overwrite"));
   EXPECT_TRUE(contains(fail({"run", source, "--out", source + ":4"}), "overwrite"));
+  const std::string cxx = scratch.write("f.cpp", "void f() {}");
+  EXPECT_TRUE(contains(fail({"opt", cxx, "-o", cxx}), "overwrite"));
+  const std::string assembly = scratch.write("f.s", "nop");
+  EXPECT_TRUE(contains(fail({"asm", assembly, "-o", assembly}), "overwrite"));
 }
 
 TEST_F(CommandLine, OneUnwritableOutputKeepsTheOthersAsTheyWere) {
@@ -174,6 +214,7 @@ TEST_F(CommandLine, WrongUsageExitsWithTwo) {
   fail({"compile", mix_worker, "-o", "-", "--target", "toaster"}, 2);
   EXPECT_TRUE(contains(fail({"run", mix_worker, "--device", "toaster"}, 2), "vulkan or interp"));
   EXPECT_TRUE(contains(fail({"complie", mix_worker}, 2), "complie"));
+  EXPECT_TRUE(contains(fail({"run", mix_worker, "-entry", "mix"}, 2), "mean '--entry'"));
 }
 
 }  // namespace
