@@ -24,7 +24,7 @@ struct CrewOptions {
 };
 
 struct CrewInfo {
-  std::string device;  ///< "sim", "npu" or "host".
+  std::string device;  ///< The kind, as in device.h, or kHostDevice.
   std::string description;
   /// Cycle counts come from a model, and wall-clock times say nothing about an NPU.
   bool modelled = false;

@@ -20,6 +20,7 @@ Result<ArrayPlan> read_array_plan(const std::string& json) {
   if (json.empty()) return ArrayPlan();
   try {
     const nlohmann::json root = nlohmann::json::parse(json);
+    if (root.contains("dispatches")) return ArrayPlan();
     ArrayPlan plan{read_tiles(root.at("workers")), read_tiles(root.at("memory_tiles"))};
     for (const nlohmann::json& route : root.at("routes")) {
       const bool is_output = route.at("kind") == "output";

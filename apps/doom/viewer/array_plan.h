@@ -32,7 +32,7 @@ struct ArrayPlan {
   std::vector<Link> links;
 };
 
-/// An empty text gives an empty plan.
+/// An empty text, and the plan of an image for a CPU or a GPU, give an empty one.
 Result<ArrayPlan> read_array_plan(const std::string& json);
 
 }  // namespace heddle::doom

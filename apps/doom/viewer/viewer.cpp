@@ -80,9 +80,12 @@ int Viewer::watch_keys(void* viewer, SDL_Event* event) {
 std::string Viewer::device_text() const {
   const uint32_t count = crew_.shape.workers;
   const char* plural = count == 1 ? "" : "s";
-  if (crew_.device == kHostDevice)
-    return fmt::format("drawn by {} worker{} on the CPU", count, plural);
-  return fmt::format("drawn by {} {}NPU tile{}", count, crew_.modelled ? "simulated " : "", plural);
+  if (crew_.device == "npu" || crew_.device == "sim") {
+    return fmt::format("drawn by {} {}NPU tile{}", count, crew_.modelled ? "simulated " : "",
+                       plural);
+  }
+  return fmt::format("drawn by {} worker{} on {}", count, plural,
+                     crew_.device == "vulkan" ? "a Vulkan device" : "the CPU");
 }
 
 void Viewer::resolve_palette(const Picture& picture) {
