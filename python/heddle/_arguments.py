@@ -1,5 +1,6 @@
 """Checks Python values against an entry's parameters, and converts numbers both ways."""
 
+import ctypes
 import numbers
 import struct
 from collections.abc import Sequence
@@ -118,6 +119,32 @@ def _bind_one(parameter: Parameter, value: object) -> Array | int:
 def _new_output(parameter: Parameter) -> Array:
     dtype = np.dtype(_DTYPES[parameter.type][0])
     return np.zeros(parameter.shape or -(-parameter.nbytes // dtype.itemsize), dtype)
+
+
+def write_back(copies: Sequence[tuple[Parameter, Array, int]]) -> None:
+    """Takes over what a kernel changed in its copy of each array, which is at the address given.
+
+    Any pointer of a plain function may have been written, so only a comparison tells the output
+    from the input where one array is both.
+    """
+    changed: list[tuple[str, Array, Array]] = []
+    for parameter, array, address in copies:
+        if not parameter.is_written or array.nbytes == 0:
+            continue
+        old = array.reshape(-1).view(np.uint8)
+        new = np.ctypeslib.as_array((ctypes.c_uint8 * array.nbytes).from_address(address))
+        if np.array_equal(old, new):
+            continue
+        if not array.flags.writeable:
+            raise ArgumentError(f"argument '{parameter.name}' is read-only, but the kernel wrote it")
+        for name, other, _ in changed:
+            if np.may_share_memory(old, other):
+                raise ArgumentError(
+                    f"arguments '{name}' and '{parameter.name}' overlap, and the kernel wrote both"
+                )
+        changed.append((parameter.name, old, new))
+    for _, old, new in changed:
+        old[:] = new
 
 
 def bind(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._arguments import Array, Number, number_of
+from ._arguments import Array, Number, Parameter, number_of, write_back
 from ._image import Image
 from ._native import Handle
 
@@ -104,15 +104,18 @@ class LoadedImage:
 
     def run(self, arguments: Sequence[Array | int]) -> tuple[list[Number], Stats]:
         bound = (_native.Argument * len(arguments))()
-        copies: list[tuple[Array, Handle, bool]] = []
+        buffers: list[Handle] = []
+        copies: list[tuple[Parameter, Array, int]] = []
         for slot, argument, parameter in zip(bound, arguments, self.image.parameters):
             if isinstance(argument, int):
                 slot.value = argument
                 continue
             buffer = Handle("buffer", "buffer_create", self._device.handle, argument.nbytes or 1)
-            ctypes.memmove(_native.get("buffer_data", buffer), argument.ctypes.data, argument.nbytes)
+            buffers.append(buffer)
+            address = _native.get("buffer_data", buffer)
+            ctypes.memmove(address, argument.ctypes.data, argument.nbytes)
             slot.buffer, slot.bytes = buffer.address, argument.nbytes
-            copies.append((argument, buffer, parameter.is_written and argument.flags.writeable))
+            copies.append((parameter, argument, address))
 
         with self._lock:
             invocation = Handle("invocation", "invocation_create", self._kernel, bound, len(bound))
@@ -134,7 +137,5 @@ class LoadedImage:
                 _native.show_printed(printed.text, printed.size)
                 invocation.free()
 
-        for array, buffer, is_written in copies:
-            if is_written:
-                ctypes.memmove(array.ctypes.data, _native.get("buffer_data", buffer), array.nbytes)
+        write_back(copies)
         return results, stats

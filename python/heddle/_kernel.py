@@ -1,17 +1,16 @@
 """An entry that can be called on any device."""
 
-import ctypes
 import os
 import pathlib
-import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _native
-from ._arguments import Array, Number, Parameter, bind, number_of
+from ._arguments import Array, Number, Parameter, bind
 from ._device import Device, LoadedImage, Stats
 from ._errors import Error
 from ._image import Image, read_parameters
+from ._interpreter import interpret
 from ._program import Config, Path, Program, Source, make_options
 
 _DEVICE_OF_TARGET = {"x86-64": "cpu", "x86-64-v1": "cpu", "spirv": "vulkan"}
@@ -64,9 +63,13 @@ class Kernel:
         """
         bound, outputs = bind(self.parameters, arguments)
         device = device or self.device
-        results, self._stats = (
-            self._interpret(bound) if device == "interp" else self._load(device).run(bound)
-        )
+        if device == "interp":
+            options = make_options(**self._choices)
+            results, self._stats = interpret(
+                self._program(), options, self.parameters, bound, self._max_cycles
+            )
+        else:
+            results, self._stats = self._load(device).run(bound)
         returned = (*outputs, *results)
         return returned if len(returned) > 1 else returned[0] if returned else None
 
@@ -89,28 +92,6 @@ class Kernel:
             device = Device(name, self._max_cycles)
             self._loaded[name] = LoadedImage(device, self._image_for(device.info.target))
         return self._loaded[name]
-
-    def _interpret(self, arguments: Sequence[Array | int]) -> tuple[list[Number], Stats]:
-        # The interpreter works in the caller's memory.
-        own = [a if isinstance(a, int) or a.flags.writeable else a.copy() for a in arguments]
-        bound = (_native.HostArgument * len(own))()
-        for slot, argument in zip(bound, own):
-            if isinstance(argument, int):
-                slot.value = argument
-            else:
-                slot.data, slot.size = argument.ctypes.data, argument.nbytes
-        options = make_options(**self._choices)
-        show = _native.Print(lambda _, text, size: _native.show_printed(text, size))
-        how = _native.InterpreterOptions(ctypes.sizeof(_native.InterpreterOptions), print=show)
-        start = time.perf_counter()
-        output = _native.Handle(
-            "output", "interpret_with", self._program(), options, ctypes.byref(how), bound, len(own)
-        )
-        results = [
-            number_of(_native.decode(result.type), result.bits)
-            for result in _native.items("output_get_result", output)
-        ]
-        return results, Stats("interp", time.perf_counter() - start)
 
 
 def compile(

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import pathlib
+import signal
 import tempfile
 import unittest
 
@@ -98,9 +99,33 @@ class Functions(unittest.TestCase):
     def test_a_fault_at_run_time_is_raised(self):
         endless = heddle.cxx("void f(volatile int* x) { while (*x == 0) {} }")
         kernel = heddle.compile(endless, device="sim", max_cycles=100_000)
-        with self.assertRaisesRegex(heddle.Error, "cycles"):
-            kernel(np.zeros(1, np.int32))
-        kernel(np.ones(1, np.int32))
+        for device, cause in [("sim", "cycles"), ("interp", "100000 steps")]:
+            with self.assertRaisesRegex(heddle.Error, cause):
+                kernel(np.zeros(1, np.int32), device=device)
+            kernel(np.ones(1, np.int32), device=device)
+
+    def test_ctrl_c_stops_an_endless_run(self):
+        kernel = heddle.compile(heddle.cxx("void f(volatile int* x) { while (*x == 0) {} }"))
+        self.addCleanup(signal.signal, signal.SIGALRM, signal.SIG_DFL)
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        for device in ("sim", "interp"):
+            with self.assertRaises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_REAL, 0.2)
+                kernel(np.zeros(1, np.int32), device=device)
+            kernel(np.ones(1, np.int32), device=device)
+
+    def test_one_array_may_be_input_and_output(self):
+        source = "void f(int* out, int* in, int both) { *out = *in * 2; *in += both; }"
+        kernel = heddle.compile(heddle.cxx(source))
+        frozen = np.frombuffer(b"abcd", np.int32)
+        for device in DEVICES:
+            a = np.int32([21])
+            kernel(a, a, 0, device=device)
+            self.assertEqual(a[0], 42)
+            with self.assertRaisesRegex(heddle.ArgumentError, "'out' and 'in' overlap"):
+                kernel(a, a, 1, device=device)
+            with self.assertRaisesRegex(heddle.ArgumentError, "'out' is read-only"):
+                kernel(frozen, a, 0, device=device)
 
     def test_printf_reaches_standard_output(self):
         kernel = heddle.compile(heddle.cxx('#include <cstdio>\nvoid f(int x) { printf("%d!", x); }'))
