@@ -103,6 +103,10 @@ HEDDLE_API heddle_error* heddle_describe(const heddle_program* program,
 HEDDLE_API const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output,
                                                                     size_t index);
 
+/* For a parameter of a C++ function that points to numbers, their type, such as "f32". Otherwise
+ * empty, as it is for `char*`, which may point to anything. Lives as long as the output. */
+HEDDLE_API const char* heddle_output_get_pointee(const heddle_output* output, size_t index);
+
 /* A buffer (`data` is not NULL) or a number (the bits in `value`). */
 typedef struct heddle_host_argument {
   void* data;

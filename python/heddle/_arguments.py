@@ -31,7 +31,7 @@ _FLOAT_CODES = {"f16": "<e", "f32": "<f", "f64": "<d"}
 
 @dataclass(frozen=True)
 class Parameter:
-    """A parameter or a result. A plain function's buffers have no type, size or shape."""
+    """A parameter or a result. A plain function's buffers have no size or shape."""
 
     name: str
     #: A number's type, or that of a buffer's elements, as the IR writes it.
@@ -62,7 +62,7 @@ def _array_problem(parameter: Parameter, array: Array) -> str | None:
         return f"has shape {array.shape}, {array.nbytes} bytes, but needs {parameter.nbytes}"
     if not array.flags.c_contiguous:
         return f"has strides {array.strides}, but must be C-contiguous: see numpy.ascontiguousarray"
-    if parameter.is_written and parameter.type and not array.flags.writeable:
+    if parameter.is_written and parameter.nbytes and not array.flags.writeable:
         return "is read-only, but the kernel writes it"
     return None
 

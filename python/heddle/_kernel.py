@@ -1,5 +1,7 @@
 """An entry that can be called on any device."""
 
+import contextlib
+import dataclasses
 import os
 import pathlib
 from collections.abc import Iterable, Mapping
@@ -37,6 +39,10 @@ class Kernel:
         self.device = device
         #: In the order in which a call takes them.
         self.parameters = self._describe() if device == "interp" else self.image.parameters
+        # Only sources say what a function's pointers point to, and Low IR has no description.
+        if device != "interp" and any(p.is_buffer and not p.type for p in self.parameters):
+            with contextlib.suppress(Error):
+                self.parameters = self._describe()
 
     @property
     def image(self) -> Image:
@@ -85,7 +91,11 @@ class Kernel:
 
     def _describe(self) -> list[Parameter]:
         output = _native.Handle("output", "describe", self._program(), make_options(**self._choices))
-        return read_parameters("output_get_parameter", output)
+        parameters = read_parameters("output_get_parameter", output)
+        for index, parameter in enumerate(parameters):
+            if pointee := _native.get("output_get_pointee", output, index):
+                parameters[index] = dataclasses.replace(parameter, type=_native.decode(pointee))
+        return parameters
 
     def _load(self, name: str) -> LoadedImage:
         if name not in self._loaded:

@@ -70,6 +70,7 @@ _SIGNATURES: dict[str, list[Any]] = {
     "describe": [_ERROR, _HANDLE, _HANDLE, _OUT],
     "interpret_with": [_ERROR, _HANDLE, _HANDLE, POINTER(InterpreterOptions), c_void_p, c_size_t, _OUT],
     "output_get_parameter": [POINTER(ParameterInfo), _HANDLE, c_size_t],
+    "output_get_pointee": [c_char_p, _HANDLE, c_size_t],
     "output_data": [c_void_p, _HANDLE],
     "output_size": [c_size_t, _HANDLE],
     "output_get_result": [POINTER(HostResult), _HANDLE, c_size_t],

@@ -25,6 +25,7 @@ struct heddle_output {
   std::vector<heddle_phase> phases;
   std::vector<Executable::Parameter> parameters;
   std::vector<heddle_parameter_info> infos;
+  std::vector<std::string> pointees;
 };
 
 namespace {
@@ -172,11 +173,18 @@ heddle_error* heddle_describe(const heddle_program* program, const heddle_option
       made->parameters = ir::describe_launch(*module, HEDDLE_TRY(ir::read_pipeline(entry)));
     } else {
       made->parameters = ir::describe_parameters(entry);
+      const cxx::Pointees& pointees = program->program.pointees();
+      if (const auto found = pointees.find(entry.name_text()); found != pointees.end())
+        made->pointees = found->second;
     }
     made->infos = parameter_infos(made->parameters);
     *output = made.release();
     return {};
   });
+}
+
+const char* heddle_output_get_pointee(const heddle_output* output, size_t index) {
+  return index < output->pointees.size() ? output->pointees[index].c_str() : "";
 }
 
 const heddle_parameter_info* heddle_output_get_parameter(const heddle_output* output,

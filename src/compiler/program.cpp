@@ -55,9 +55,9 @@ Status Program::add_text(const std::string& name, std::string_view text) {
   const bool is_ir = HEDDLE_TRY(language_of(name)) == Language::kIr;
   const Clock::time_point start = Clock::now();
   std::vector<std::string> headers;
-  sources_.push_back(HEDDLE_TRY(is_ir
-                                    ? ir::parse_module(text, name)
-                                    : import_cxx({name, text, include_paths, defines, &headers})));
+  sources_.push_back(
+      HEDDLE_TRY(is_ir ? ir::parse_module(text, name)
+                       : import_cxx({name, text, include_paths, defines, &headers, &pointees_})));
   texts_.emplace_back(name, text);
   files_.insert(files_.end(), headers.begin(), headers.end());
   times_.add({is_ir ? "parse" : "import", 1, Clock::now() - start});

@@ -8,6 +8,7 @@
 
 #include "compiler/journal.h"
 #include "compiler/options.h"
+#include "import/cxx/importer.h"
 #include "ir/module.h"
 
 namespace heddle::compiler {
@@ -36,6 +37,8 @@ class Program {
   /// The files that were read: sources, and the headers that they include.
   const std::vector<std::string>& files() const { return files_; }
 
+  const cxx::Pointees& pointees() const { return pointees_; }
+
   /// What reading the sources took.
   const PhaseTimes& times() const { return times_; }
 
@@ -43,6 +46,7 @@ class Program {
   std::vector<std::unique_ptr<ir::Module>> sources_;
   std::vector<std::pair<std::string, std::string>> texts_;
   std::vector<std::string> files_;
+  cxx::Pointees pointees_;
   PhaseTimes times_;
 };
 

@@ -79,6 +79,14 @@ class Functions(unittest.TestCase):
         with self.assertRaisesRegex(heddle.ArgumentError, "'n'.*does not fit an i32"):
             kernel(np.int16([1]), 1 << 32, 0.5, True)
 
+    def test_a_pointer_needs_its_dtype(self):
+        source = heddle.cxx("float f(const float* x, const char* raw) { return *x + *raw; }")
+        for device in ("sim", "interp"):
+            kernel = heddle.compile(source, device=device)
+            self.assertEqual(kernel(np.frombuffer(b"\0\0\0\0", np.float32), np.int64([2])), 2)
+            with self.assertRaisesRegex(heddle.ArgumentError, "'x'.*float64, but needs float32"):
+                kernel(np.ones(1), np.int64([2]))
+
     def test_one_program_is_specialized_many_times(self):
         text = """config.decl @n : i8
                   func.def public @f() -> (i8) {

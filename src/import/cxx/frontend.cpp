@@ -204,7 +204,15 @@ struct Frontend {
   ParseAction action;
 
   Status import(const Request& request, ir::Module& module);
+  Status import_unit(const Request& request, ir::Module& module);
 };
+
+Status Frontend::import_unit(const Request& request, ir::Module& module) {
+  Unit unit(compiler.getASTContext(), module);
+  HEDDLE_TRY(unit.import(action.declarations));
+  if (request.pointees != nullptr) unit.list_pointees(*request.pointees);
+  return {};
+}
 
 Status Frontend::import(const Request& request, ir::Module& module) {
   const auto failure = [&] {
@@ -231,9 +239,7 @@ Status Frontend::import(const Request& request, ir::Module& module) {
   if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return failure();
   llvm::consumeError(action.Execute());
   compiler.getLangOpts().ConstexprStepLimit = kOptionalConstantSteps;
-  Status status = first_error.error
-                      ? failure()
-                      : Unit(compiler.getASTContext(), module).import(action.declarations);
+  Status status = first_error.error ? failure() : import_unit(request, module);
   if (request.headers != nullptr) list_headers(compiler.getSourceManager(), request);
   action.EndSourceFile();
   return status;

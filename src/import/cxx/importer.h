@@ -3,6 +3,7 @@
 // that its caller needs. The two sides share C++ types, so they must come from the same build.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,10 @@
 #include "ir/module.h"
 
 namespace heddle::cxx {
+
+/// By public function, then by parameter: the IR type of the numbers that a pointer points to. It
+/// is empty for any other parameter, and where bytes of any kind will do.
+using Pointees = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 struct Request {
   /// Names the text in errors and places, and is where `#include "..."` starts looking. A name that
@@ -21,6 +26,8 @@ struct Request {
   std::vector<std::string> defines;
   /// If not null, gets the path of each header that was read.
   std::vector<std::string>* headers = nullptr;
+  /// If not null, gets those of the source.
+  Pointees* pointees = nullptr;
 };
 
 constexpr char kEntryName[] = "heddle_import_cxx";

@@ -2,6 +2,7 @@
 #include <clang/AST/RecordLayout.h>
 
 #include "import/cxx/unit.h"
+#include "ir/text.h"
 
 namespace heddle::cxx {
 namespace {
@@ -113,6 +114,26 @@ std::pair<ir::Types, ir::Types> Unit::signature(QualType type, bool has_this,
     }
   }
   return {parameters, results};
+}
+
+void Unit::list_pointees(Pointees& pointees) const {
+  const auto name_of = [&](QualType pointer) -> std::string {
+    if (pointer->getPointeeType().isNull()) return "";
+    QualType type = ast.getBaseElementType(pointer->getPointeeType());
+    if (const auto* vector = type->getAs<VectorType>()) type = vector->getElementType();
+    const bool is_number = type->isBuiltinType() && type->isArithmeticType() &&
+                           !type->isBooleanType() &&
+                           !ast.hasSameUnqualifiedType(type, ast.CharTy) &&
+                           ast.getTypeSize(type) <= 64 && !type->isHalfType();
+    return is_number ? ir::print(module, value_type(type, {})) : "";
+  };
+  for (const Import& import : imports_) {
+    if (!import.function->is_public) continue;
+    std::vector<std::string>& names = pointees[std::string(import.function->name_text())];
+    names.resize(import.function->parameters().size() - import.decl->getNumParams());
+    for (const ParmVarDecl* parameter : import.decl->parameters())
+      names.push_back(name_of(parameter->getType()));
+  }
 }
 
 }  // namespace heddle::cxx

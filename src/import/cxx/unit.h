@@ -13,6 +13,7 @@
 
 #include <deque>
 
+#include "import/cxx/importer.h"
 #include "import/cxx/indirect_calls.h"
 #include "import/cxx/static_data.h"
 #include "ir/module.h"
@@ -53,6 +54,9 @@ class Unit {
 
   /// `declarations` are those that Clang hands to a code generator, in order.
   Status import(const std::vector<const clang::Decl*>& declarations);
+
+  /// After an import that succeeded.
+  void list_pointees(Pointees& pointees) const;
 
   /// Ends the import with an error at the user's own line, and the calls that led there.
   [[noreturn]] void refuse(clang::SourceLocation location, const std::string& message,
