@@ -239,11 +239,6 @@ void Core::grant(uint64_t cycle, uint32_t word, bool last) {
 
 void Core::refuse() { pipeline_->answer(make_content(0, UINT32_MAX), 0); }
 
-void Core::stall(uint64_t cycles) {
-  pipeline_->state.clock += cycles;
-  pipeline_->state.conflict_cycles += cycles;
-}
-
 uint64_t Core::cycle() const { return pipeline_->cycle(); }
 
 uint64_t Core::busy_cycles() const {

@@ -90,8 +90,6 @@ class Core {
   void grant(uint64_t cycle, uint32_t word = 0, bool last = false);
   /// Answers a stream move that does not wait: there is no word, or no room for one.
   void refuse();
-  /// Holds the whole pipeline for some cycles, and counts them as lost to memory conflicts.
-  void stall(uint64_t cycles);
 
   /// The core's own clock. With a request open, the cycle in which the core made it.
   uint64_t cycle() const;

@@ -139,8 +139,7 @@ DataMemory* claim_bank(const Operation* operation, CoreState& state, uint32_t ad
       memory->traffic[address % DataMemory::kBytes / DataMemory::kBankBytes];
   const uint64_t now = state.clock + operation->cycle;
   if (now >= traffic.begin && now < traffic.end && (now - traffic.begin) % traffic.period == 0) {
-    ++state.clock;
-    ++state.conflict_cycles;
+    state.stall();
   }
   return memory;
 }

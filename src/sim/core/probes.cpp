@@ -19,10 +19,6 @@ Next refuse(const Operation* operation, CoreState& state) {
   return operation;
 }
 
-uint32_t address_of(const Operation& access, const CoreState& state) {
-  return (state.cells[access.a] + state.cells[access.b] + access.immediate) & kAddressMask;
-}
-
 uint64_t find_changes(const Operation& store, const CoreState& state, const CoreAccess& seen) {
   const DataMemory* memory = state.banks[seen.address / DataMemory::kBankBytes].memory;
   if (memory == nullptr || seen.address % seen.bytes != 0) return 0;
@@ -44,7 +40,7 @@ uint64_t find_changes(const Operation& store, const CoreState& state, const Core
   // The access itself stops on an address that is garbage.
   if (garbage_of(state.cells[access.a] | state.cells[access.b]) != 0) return next(guard, state);
   const uint32_t site = guard->immediate & low_mask(kBytesShift);
-  CoreAccess seen{CoreWatch::place_of(site), is_store, address_of(access, state),
+  CoreAccess seen{CoreWatch::place_of(site), is_store, access.address(state),
                   guard->immediate >> kBytesShift};
   if (!state.watch->range(site).holds(seen.address, seen.bytes)) {
     if (is_store) seen.changes = find_changes(access, state, seen);
@@ -73,7 +69,7 @@ Next guard(const Operation* operation, CoreState& state) {
   }
   const AddressRange range = state.watch->range(operation->immediate & low_mask(kBytesShift));
   if (garbage_of(stored) != 0 ||
-      !range.holds(address_of(access, state), operation->immediate >> kBytesShift)) [[unlikely]] {
+      !range.holds(access.address(state), operation->immediate >> kBytesShift)) [[unlikely]] {
     return guard_with_care(operation, state, kIsStore);
   }
   return next(operation, state);

@@ -55,6 +55,12 @@ struct CoreState {
   /// Null unless the program is a watched one.
   CoreWatch* watch = nullptr;
   uint64_t counted_conflict_cycles = 0;
+
+  /// Holds the whole pipeline for a cycle, which is lost to a conflict over a bank.
+  void stall() {
+    ++clock;
+    ++conflict_cycles;
+  }
 };
 
 struct Operation;
@@ -91,6 +97,10 @@ struct Operation {
   bool reads(CellRun cells) const {
     const auto runs = inputs();
     return runs[0].overlaps(cells) || runs[1].overlaps(cells) || runs[2].overlaps(cells);
+  }
+  /// Where it goes, if it is an access to data memory.
+  uint32_t address(const CoreState& state) const {
+    return (state.cells[a] + state.cells[b] + immediate) & kAddressMask;
   }
 };
 

@@ -34,23 +34,13 @@ void fetch(const CoreState& state, CellRun cells, Vector& operand) {
   split(state, cells, operand.bytes.data(), operand.marks.data());
 }
 
-uint32_t address_of(const Operation* operation, const CoreState& state) {
-  return (state.cells[operation->a] + state.cells[operation->b] + operation->immediate) &
-         kAddressMask;
-}
-
 /// Returns null if the core stops.
 DataMemory* reach(const Operation* operation, CoreState& state, CellRun data, const char* name) {
   if (garbage_of(state.cells[operation->a] | state.cells[operation->b]) != 0) {
     stop_on_garbage(operation, state);
     return nullptr;
   }
-  return claim_bank(operation, state, address_of(operation, state), data.count * kCellBytes, name);
-}
-
-void stall(CoreState& state) {
-  ++state.clock;
-  ++state.conflict_cycles;
+  return claim_bank(operation, state, operation->address(state), data.count * kCellBytes, name);
 }
 
 }  // namespace
@@ -99,7 +89,7 @@ Next load_vector(const Operation* operation, CoreState& state) {
   const CellRun data = operation->output();
   const DataMemory* memory = reach(operation, state, data, "load");
   if (memory == nullptr) return operation;
-  const uint32_t address = address_of(operation, state);
+  const uint32_t address = operation->address(state);
   const uint32_t offset = address % DataMemory::kBytes;
   if (merge(state, data, &memory->bytes[offset], &memory->marks[offset])) {
     for (unsigned word = 0; word < data.count; ++word) {
@@ -115,7 +105,7 @@ Next store_vector(const Operation* operation, CoreState& state) {
   const CellRun data = operation->inputs()[2];
   DataMemory* memory = reach(operation, state, data, "store");
   if (memory == nullptr) return operation;
-  const uint32_t offset = address_of(operation, state) % DataMemory::kBytes;
+  const uint32_t offset = operation->address(state) % DataMemory::kBytes;
   split(state, data, &memory->bytes[offset], &memory->marks[offset]);
   return next(operation, state);
 }
@@ -128,7 +118,7 @@ Next store_some(const Operation* operation, CoreState& state) {
   if (std::ranges::count(is_stored, 0) == std::ssize(is_stored)) return next(operation, state);
   DataMemory* memory = reach(operation, state, {operation->c, kVectorCells}, "store");
   if (memory == nullptr) return operation;
-  const uint32_t offset = address_of(operation, state) % DataMemory::kBytes;
+  const uint32_t offset = operation->address(state) % DataMemory::kBytes;
   for (size_t byte = 0; byte < is_stored.size(); ++byte) {
     if (is_stored[byte] == 0) continue;
     memory->bytes[offset + byte] = data.bytes[byte];
@@ -173,7 +163,7 @@ Next look_up(const Operation* operation, CoreState& state) {
   const auto same_bank = [&](unsigned entry) {
     return (addresses[entry] ^ addresses[entry + 2]) < DataMemory::kBankBytes;
   };
-  if (same_bank(0) || same_bank(1)) stall(state);
+  if (same_bank(0) || same_bank(1)) state.stall();
   return next(operation, state);
 }
 
@@ -183,8 +173,8 @@ Next take_first_bank(const Operation* operation, CoreState& state) {
 }
 
 Next take_bank(const Operation* operation, CoreState& state) {
-  const uint64_t bank = uint64_t{1} << address_of(operation, state) / DataMemory::kBankBytes;
-  if ((state.taken_banks & bank) != 0) stall(state);
+  const uint64_t bank = uint64_t{1} << operation->address(state) / DataMemory::kBankBytes;
+  if ((state.taken_banks & bank) != 0) state.stall();
   state.taken_banks |= bank;
   return next(operation, state);
 }
