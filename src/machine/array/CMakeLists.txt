@@ -4,3 +4,5 @@ heddle_library(machine_array
     transaction.cpp
   USES heddle_support
   ALWAYS_OPTIMIZE)
+# It only makes text for people.
+set_source_files_properties(listing.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

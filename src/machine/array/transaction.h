@@ -79,8 +79,8 @@ class TransactionWriter {
   size_t patch_address(uint32_t address, uint32_t argument, uint64_t argument_offset);
   void wait_for_token(Channel channel, int columns = 1, int rows = 1);
 
-  /// The stream so far, which is always complete.
   void reserve(size_t bytes) { bytes_.reserve(bytes); }
+  /// The stream so far, which is always complete.
   const Bytes& bytes() const { return bytes_; }
 
  private:

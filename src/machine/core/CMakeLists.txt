@@ -5,3 +5,6 @@ heddle_library(machine_core
     vector_timing.cpp
   USES heddle_support
   ALWAYS_OPTIMIZE)
+# The compiler does not go through assembly text.
+set_source_files_properties(assembler.cpp instruction_parser.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
