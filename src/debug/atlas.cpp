@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "machine/core/vector_modes.h"
+
 namespace heddle::debug {
 namespace {
 
@@ -68,15 +70,14 @@ std::string Atlas::describe_lock(sim::Lock lock) const {
   return fmt::format("{} of '{}'", counts_empty_slots ? "an empty slot" : "a record", buffer->name);
 }
 
-std::string Atlas::describe_byte(const Worker& worker, uint32_t address,
-                                 std::span<const uint32_t> calls) const {
+std::vector<Region> Atlas::all_regions(const Worker& worker,
+                                       std::span<const uint32_t> calls) const {
   const ProgramSymbols& program = symbols(worker);
   const auto is_active = [&](const ProgramSymbols::Object& object) {
     return object.kind != Kind::kLocal || std::ranges::any_of(calls, [&](uint32_t call) {
              return program.function_at(call) == &program.functions[object.function];
            });
   };
-  // The best names first.
   std::vector<Region> regions;
   for (const bool wants_active : {true, false}) {
     for (const ProgramSymbols::Object& object : program.objects) {
@@ -86,14 +87,27 @@ std::string Atlas::describe_byte(const Worker& worker, uint32_t address,
   }
   for (Region& buffer : buffers(worker)) regions.push_back(std::move(buffer));
   regions.push_back({"the stack", program.stack_begin, program.stack_end - program.stack_begin});
+  return regions;
+}
 
-  for (const Region& each : regions) {
-    for (uint32_t slot = 0; slot < each.slots; ++slot) {
-      if (!each.slot(slot).holds(address, 1)) continue;
-      return fmt::format("byte {} of {}", address - each.slot(slot).begin, each.name);
+Atlas::Byte Atlas::describe_byte(const Worker& worker, uint32_t address,
+                                 std::span<const uint32_t> calls) const {
+  Byte byte{fmt::format("the byte at {:#x}, which is in no buffer", address)};
+  uint32_t least = machine::kVectorBytes + 1;
+  for (const Region& region : all_regions(worker, calls)) {
+    for (uint32_t number = 0; number < region.slots; ++number) {
+      const sim::AddressRange slot = region.slot(number);
+      const uint32_t gap = distance(slot, address);
+      if (gap == 0) return {fmt::format("byte {} of {}", address - slot.begin, region.name)};
+      if (gap >= least) continue;
+      least = gap;
+      byte = {
+          fmt::format("a byte just {} {}, which has {} bytes",
+                      address < slot.begin ? "before" : "after", region.name, region.slot_bytes),
+          /*is_stray=*/true};
     }
   }
-  return fmt::format("the byte at {:#x}, which is in no buffer", address);
+  return byte;
 }
 
 Region Atlas::argument(size_t parameter) const {
@@ -144,6 +158,11 @@ bool Atlas::uses(const Worker& worker, const ArraySymbols::Buffer& buffer) const
   return seen && std::ranges::any_of(symbols(worker).objects, [&](const auto& object) {
            return object.kind == Kind::kSlot && seen->whole().holds(object.address, object.bytes);
          });
+}
+
+uint32_t distance(sim::AddressRange range, uint32_t address) {
+  if (address < range.begin) return range.begin - address;
+  return address < range.end ? 0 : address - range.end + 1;
 }
 
 std::optional<uint32_t> core_address(Tile core, Tile owner, uint32_t offset) {

@@ -56,9 +56,15 @@ class Atlas {
   std::string describe_core(machine::Tile tile) const;
   /// "a record of 'a'" or "an empty slot of 'a'".
   std::string describe_lock(sim::Lock lock) const;
-  /// "byte 12 of the local 'sums'". `calls` are the program addresses of the active functions.
-  std::string describe_byte(const Worker& worker, uint32_t address,
-                            std::span<const uint32_t> calls) const;
+
+  struct Byte {
+    /// Such as "byte 12 of the local 'sums'".
+    std::string text;
+    /// It lies in no buffer, but near enough to one that a vector load of that could bring it.
+    bool is_stray = false;
+  };
+  /// `calls` are the program addresses of the active functions.
+  Byte describe_byte(const Worker& worker, uint32_t address, std::span<const uint32_t> calls) const;
 
   /// The array's buffers that the worker can reach, or a plain function's arguments.
   std::vector<Region> buffers(const Worker& worker) const;
@@ -69,10 +75,15 @@ class Atlas {
 
  private:
   Region argument(size_t parameter) const;
+  /// Those with the best names first.
+  std::vector<Region> all_regions(const Worker& worker, std::span<const uint32_t> calls) const;
 
   std::shared_ptr<const Executable> executable_;
   std::vector<sim::AddressRange> arguments_;
 };
+
+/// 0 inside the range, 1 next to it.
+uint32_t distance(sim::AddressRange range, uint32_t address);
 
 /// Where the core of `core` sees byte `offset` of `owner`, if it does.
 std::optional<uint32_t> core_address(machine::Tile core, machine::Tile owner, uint32_t offset);

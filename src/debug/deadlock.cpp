@@ -135,8 +135,8 @@ std::optional<Error> explain_deadlock(const Scene& scene) {
   }
   if (culprit.core == nullptr || culprit.core->state != State::kDone) return error;
   return std::move(error).hint(
-      "a core stops early at a trap, at a point marked unreachable, or where a function ends "
-      "without its result");
+      "a core stops early at a trap, at a point marked unreachable, at a call through a null "
+      "pointer, or where a function ends without its result");
 }
 
 }  // namespace heddle::debug

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "machine/core/vector_modes.h"
 #include "support/source_files.h"
 
 namespace heddle::debug {
@@ -64,18 +65,22 @@ Error error_in(const Atlas& atlas, const Atlas::Worker& worker, sim::Instruction
 /// What brought garbage to `address`. A store of part of a vector writes the rest of its block back
 /// as it was, which brings none.
 const Guard::Copy* copy_to(const Guard& guard, uint32_t address) {
-  constexpr uint32_t kBlockBytes = 64;
   const Guard::Copy* copy = guard.copy_at(address);
-  return copy != nullptr && copy->source != address - address % kBlockBytes ? copy : nullptr;
+  return copy != nullptr && copy->source != address - address % machine::kVectorBytes ? copy
+                                                                                      : nullptr;
 }
 
 Error unset_read(const Scene& scene, const Atlas::Worker& worker, sim::InstructionPlace place,
                  std::span<const uint32_t> calls, uint32_t source) {
-  const std::string byte =
+  const auto [byte, is_stray] =
       scene.atlas.describe_byte(worker, source, active_addresses(place.address, calls));
+  const std::string core = scene.atlas.describe_core(tile_of(worker.tile));
+  if (is_stray) {
+    return error_in(scene.atlas, worker, place, calls,
+                    fmt::format("out-of-bounds load in {}: it uses {}", core, byte));
+  }
   return error_in(scene.atlas, worker, place, calls,
-                  fmt::format("read of unset memory in {}: nothing has written {}",
-                              scene.atlas.describe_core(tile_of(worker.tile)), byte))
+                  fmt::format("read of unset memory in {}: nothing has written {}", core, byte))
       .hint("on an NPU it holds whatever was there before; set it first");
 }
 
@@ -109,7 +114,7 @@ std::optional<Error> explain_unset_transfer(const Scene& scene, Wreck::UnsetTran
     const Atlas::Worker& worker = *atlas.worker_at(tile);
     return unset_read(scene, worker, copy->store, copy->calls, copy->source)
         .note({}, fmt::format("its garbage was about to be sent as {}",
-                              atlas.describe_byte(worker, *address, {})));
+                              atlas.describe_byte(worker, *address, {}).text));
   }
   const Atlas::Worker* worker = atlas.executable().has_frame()
                                     ? &atlas.executable().symbols.workers.front()
@@ -119,8 +124,10 @@ std::optional<Error> explain_unset_transfer(const Scene& scene, Wreck::UnsetTran
   const std::optional<uint32_t> address = core_address(tile, transfer.tile, transfer.offset);
   if (!address) return std::nullopt;
   return Error(scene.line_of(tile, 0), "unset output of {}: nothing has written {}",
-               atlas.describe_core(tile), atlas.describe_byte(*worker, *address, {}))
-      .hint("a worker must set every byte of each output, a struct's padding too");
+               atlas.describe_core(tile), atlas.describe_byte(*worker, *address, {}).text)
+      .hint(
+          "a worker must set every byte of each output, a struct's padding too; an output "
+          "starts as garbage, so `+=` does not set it");
 }
 
 /// Where each core is, those that run first.

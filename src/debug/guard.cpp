@@ -2,22 +2,18 @@
 
 #include <algorithm>
 
+#include "machine/core/vector_modes.h"
 #include "support/source_files.h"
 
 namespace heddle::debug {
 namespace {
 
+using machine::kVectorBytes;
 using sim::AddressRange;
 
-constexpr uint32_t kVectorBytes = 64;
 /// More than the frames that fit a tile: only hand-written code that never returns gets there.
 constexpr size_t kMaxCalls = 1 << 16;
 constexpr size_t kMaxCallsOfCopy = 8;
-
-uint32_t distance(AddressRange range, uint32_t address) {
-  if (address < range.begin) return range.begin - address;
-  return address < range.end ? 0 : address - range.end + 1;
-}
 
 }  // namespace
 
@@ -155,10 +151,18 @@ void Guard::copied_unset(sim::InstructionPlace store, uint32_t to, uint32_t from
   copy.calls.assign(innermost.begin(), innermost.end());
 }
 
-void Guard::used_lock(uint32_t lock, int value, bool is_acquire) {
+AddressRange Guard::used_lock(uint32_t lock, int value, bool is_acquire) {
   LockUses& uses = locks_[lock];
   ++(is_acquire ? uses.acquires : uses.releases);
   uses.is_irregular |= value != (is_acquire ? -1 : 1);
+  if (!is_strict_ || !is_acquire || uses.is_irregular) return {};
+  // A buffer's first lock counts its empty slots.
+  for (const Region& buffer : buffers_) {
+    if (buffer.locks != 0 && buffer.first_lock == lock) {
+      return buffer.slot((uses.acquires - 1) % buffer.slots);
+    }
+  }
+  return {};
 }
 
 void Guard::called(uint32_t address, uint32_t target) {

@@ -2,7 +2,8 @@
 //
 // An access whose pointer the compiler has traced to one object must stay in that object. Any other
 // must lie in some buffer, or in the program's own memory. Of a buffer with several slots, only
-// those count that the core holds, which its use of the buffer's locks tells.
+// those count that the core holds, which its use of the buffer's locks tells. An empty slot is
+// unset, although an earlier record still lies in it.
 #pragma once
 
 #include <array>
@@ -44,7 +45,7 @@ class Guard final : public sim::CoreWatch {
   std::optional<sim::AddressRange> admit(const sim::CoreAccess& access) override;
   bool admit_stack_pointer(uint32_t value) override;
   void copied_unset(sim::InstructionPlace store, uint32_t to, uint32_t from) override;
-  void used_lock(uint32_t lock, int value, bool is_acquire) override;
+  sim::AddressRange used_lock(uint32_t lock, int value, bool is_acquire) override;
   void called(uint32_t address, uint32_t target) override;
   void returned() override;
 

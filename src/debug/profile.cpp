@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "machine/core/bundle.h"
+#include "machine/core/timing.h"
+
 namespace heddle::debug {
 namespace {
 
@@ -9,7 +12,6 @@ class Tally {
  public:
   void add(const ProgramSymbols& symbols, uint32_t address, const sim::BundleCycles& cycles) {
     std::span<const LineTable::Row> rows = symbols.lines.rows_at(address);
-    // Nops wait for what came before them.
     if (!rows.empty() && rows.front().address != address) rows = rows.first(1);
     const uint64_t share = rows.empty() ? 0 : cycles.issued / rows.size();
     for (const LineTable::Row& row : rows) line_of(symbols, address, &row).issued += share;
@@ -55,6 +57,27 @@ class Tally {
   std::map<Key, ProfileLine> lines_;
 };
 
+/// The bundle whose lines pay for that at `address`, which is itself unless it is a nop. A nop in a
+/// delay slot counts for its branch. Any other holds back the next instruction, if the core always
+/// goes on to that.
+uint32_t find_payer(const Executable::Program& program, std::span<const sim::BundleCycles> bundles,
+                    uint32_t address, std::optional<uint32_t> branch) {
+  const std::vector<LineTable::Row>& rows = program.symbols.lines.rows;
+  const auto next = std::ranges::lower_bound(rows, address, {}, &LineTable::Row::address);
+  if (next != rows.end() && next->address == address) return address;
+  if (branch) return *branch;
+  const bool always_follows = next != rows.end() && next->address / 2 < bundles.size() &&
+                              bundles[next->address / 2].issued == bundles[address / 2].issued;
+  return always_follows ? next->address : address;
+}
+
+bool branches(ByteSpan code) {
+  const Result<machine::Bundle> bundle = machine::decode_bundle(code);
+  return bundle.ok() && std::ranges::any_of(*bundle, [](const machine::Instruction& instruction) {
+           return info(instruction.form).has(machine::kBranches);
+         });
+}
+
 }  // namespace
 
 std::vector<ProfileLine> profile_by_line(const Atlas& atlas, const Guards& guards) {
@@ -62,10 +85,21 @@ std::vector<ProfileLine> profile_by_line(const Atlas& atlas, const Guards& guard
   for (const auto& [tile, guard] : guards) {
     const std::vector<sim::BundleCycles>& bundles = guard.cycles_by_half_address();
     const std::vector<sim::BundleCycles>& charges = guard.charges_by_half_address();
-    const ProgramSymbols& symbols = atlas.symbols(*atlas.worker_at(tile));
+    const Executable::Program& program =
+        atlas.executable().programs[atlas.worker_at(tile)->program];
+    uint32_t branch = 0;
+    unsigned delay_slots = 0;
     for (uint32_t half = 0; half < bundles.size(); ++half) {
-      if (bundles[half].issued != 0) tally.add(symbols, 2 * half, bundles[half]);
-      if (charges[half].issued != 0) tally.charge(symbols, 2 * half, charges[half]);
+      const uint32_t address = 2 * half;
+      if (charges[half].issued != 0) tally.charge(program.symbols, address, charges[half]);
+      if (bundles[half].issued == 0) continue;
+      const auto delaying = delay_slots > 0 ? std::optional(branch) : std::nullopt;
+      tally.add(program.symbols, find_payer(program, bundles, address, delaying), bundles[half]);
+      if (delay_slots > 0) --delay_slots;
+      if (address < program.code.size() && branches(ByteSpan(program.code).subspan(address))) {
+        branch = address;
+        delay_slots = machine::kDelaySlots;
+      }
     }
   }
   return tally.sorted();

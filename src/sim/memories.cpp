@@ -41,6 +41,11 @@ void TileMemory::mark_set(uint32_t offset, uint32_t size) {
   used_ = std::max(used_, offset + size);
 }
 
+void TileMemory::mark_unset(uint32_t offset, uint32_t size) {
+  const std::span<uint8_t> rest = marks_.subspan(offset);
+  std::memset(rest.data(), DataMemory::kUnset, std::min<size_t>(size, rest.size()));
+}
+
 DataMemory& TileMemory::open_to_core() {
   if (used_ < DataMemory::kBytes) mark_set(DataMemory::kBytes, 0);
   return *compute_storage_;

@@ -20,6 +20,8 @@ class TileMemory {
   /// The first of these bytes that nothing has set.
   std::optional<uint32_t> first_unset(uint32_t offset, uint32_t size) const;
   void mark_set(uint32_t offset, uint32_t size);
+  /// As far as the memory goes.
+  void mark_unset(uint32_t offset, uint32_t size);
 
   /// Lets a core use the memory, anywhere and without notice. Only for compute tiles.
   DataMemory& open_to_core();

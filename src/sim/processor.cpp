@@ -187,7 +187,10 @@ Status Processor::answer_lock(const CoreRequest& request) {
   }
   if (watch_ != nullptr) {
     watch_->forget_ranges();
-    watch_->used_lock(request.index, request.value, request.kind == Kind::kAcquire);
+    const AddressRange spent =
+        watch_->used_lock(request.index, request.value, request.kind == Kind::kAcquire);
+    context_.memories.of(lock.tile).mark_unset(spent.begin % DataMemory::kBytes,
+                                               spent.end - spent.begin);
   }
   grant();
   return {};

@@ -108,6 +108,20 @@ TEST_F(Faults, GarbageIsTracedBackFromAnOutput) {
       << merged.err;
 }
 
+TEST_F(Faults, WhatAnEarlierRecordLeftInASlotIsNoOutput) {
+  constexpr char kWorker[] = R"(extern "C" void mix(const int* a, const int*, int* out) {
+    for (int i = 0; i < (a[0] % 2048 < 1024 ? 256 : 128); ++i) out[i] = i;
+  })";
+  EXPECT_TRUE(fails_at(run_worker(kWorker), 1, {"unset output", "byte 512 of 'out'"}));
+}
+
+TEST_F(Faults, AVectorLoopThatReadsOneTooFarIsOutOfBounds) {
+  constexpr char kWorker[] = R"(extern "C" void mix(const int* a, const int*, int* out) {
+    for (int i = 0; i < 256; ++i) out[i] = a[i] + a[i + 1];
+  })";
+  EXPECT_TRUE(fails_at(run_worker(kWorker), 2, {"out-of-bounds load", "just after 'a'"}));
+}
+
 TEST_F(Faults, AnEndlessRunShowsTheLineOfEachTile) {
   constexpr char kWorker[] = R"(extern "C" void mix(const volatile int* a, const int*, int* out) {
     for (int i = 0; i < 256; ++i) out[i] = i;

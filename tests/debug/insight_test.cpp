@@ -71,6 +71,15 @@ TEST_F(Insight, TheProfileAddsUpAndBlamesTheDivision) {
   EXPECT_EQ(sums[2], total(stats, "wait_cycles"));
 }
 
+TEST_F(Insight, NopsCountForWhatWaitsAndNotForWhatFillsTheGap) {
+  constexpr char kSpinner[] = R"(extern "C" void mix(const volatile int* a, const int*, int* out) {
+    for (int i = 0; i < 256; ++i) out[i] = 1;
+    while (a[0] == 2304) {}
+  })";
+  const ProcessResult spin = run_worker(kSpinner, {"--profile", "--max-cycles", "50000"});
+  EXPECT_TRUE(contains(split(spin.out, '\n').at(1), "kernel.cpp:3"));
+}
+
 TEST_F(Insight, TheTimelineAgreesWithTheCounts) {
   const json stats = stats_of({"--trace", scratch.path("trace.json")});
   const json trace = read_json("trace.json");

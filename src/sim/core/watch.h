@@ -57,8 +57,9 @@ class CoreWatch {
   virtual bool admit_stack_pointer(uint32_t value) = 0;
   /// `store` copies garbage to `to` that was loaded from the unset byte at `from`.
   virtual void copied_unset(InstructionPlace store, uint32_t to, uint32_t from) = 0;
-  /// With the core's own numbers, once it has been granted.
-  virtual void used_lock(uint32_t lock, int value, bool is_acquire) = 0;
+  /// With the core's own numbers, once it has been granted. Returns the bytes, in the lock's tile,
+  /// whose content the program may no longer rely on. They count as unset again.
+  virtual AddressRange used_lock(uint32_t lock, int value, bool is_acquire) = 0;
   /// After the delay slots of the call at `address`, and after those of a return.
   virtual void called(uint32_t address, uint32_t target) = 0;
   virtual void returned() = 0;
