@@ -225,7 +225,9 @@ TEST(Refusal, MoreWorkersThanTiles) {
 TEST(Refusal, RingsLargerThanATile) {
   EXPECT_TRUE(fails_with(Planner().plan(one_stage(1, 2, 8192, 16).text()),
                          "test.loom:8:3: error: 'work4' needs 65664 bytes of data memory, but a "
-                         "tile has 65536: 'in1' takes 2 x 32768, 'made3' takes 2 x 64"));
+                         "tile has 65536: 'in1' takes 2 x 32768, 'made3' takes 2 x 64\n"
+                         "hint: use records of at most 98% of the size, or fewer slots: with "
+                         "`pipeline.buffer` of capacity 1 the flows take 32832 bytes"));
 }
 
 TEST(Refusal, AStackThatTheRingsLeaveNoRoomFor) {
@@ -300,6 +302,37 @@ TEST(Refusal, ViewsAndNumbersThatDoNotFit) {
       {"pipeline.stage @f on %crew(%x, %twice) : (group, pipeline.flow<tile<8xi32>>, i32) -> ()",
        "'%twice' is neither a launch parameter nor known"}};
   for (const auto& [line, message] : cases) EXPECT_TRUE(fails_with(plan(line), message));
+}
+
+TEST(Refusal, AWriteThatCouldOvertakeARead) {
+  // Two lanes of four records go from one view of %data to another, after the lines `more`.
+  const auto plan = [](int from, int to, int stride, std::string_view more = "") {
+    return Planner().plan(fmt::format(
+        "pipeline.def<kernel> public @main() launch(%data: buffer, %other: buffer) {{\n"
+        "  %two = index.constant 2 : index\n  %crew = group.create %two : index -> group\n"
+        "  %from = index.constant {0} : offset\n  %to = index.constant {1} : offset\n"
+        "  %in = buffer.view %data[%from] : buffer -> {2}\n"
+        "  %out = buffer.view %data[%to] : buffer -> {2}\n"
+        "  %apart = buffer.view %other[%to] : buffer -> {2}\n"
+        "  %x = pipeline.scatter %in across %crew : {2}, group -> {3}\n"
+        "  %y = pipeline.stage @f on %crew(%x) : (group, {3}) -> ({3})\n"
+        "  pipeline.write %y to %out : {3}, {2}\n{4}  pipeline.return\n}}\n"
+        "func.def @f(%x: buffer, %y: buffer) {{\n  func.return\n}}",
+        from, to,
+        fmt::format("view<2x4x8xi32, #encoding.layout.strided<strides=[{}, 16, 1]>>", stride),
+        "pipeline.flow<tile<8xi32>>", more));
+  };
+  must(plan(0, 0, 64));
+  must(plan(0, 32, 64));
+  must(plan(64, 0, 128));
+  EXPECT_TRUE(fails_with(plan(0, 64, 128),
+                         "test.loom:11:3: error: record 0 of lane 0 of 'y' goes to byte 64 of "
+                         "'data', which record 1 of lane 0 of 'x' reads"));
+  EXPECT_TRUE(fails_with(plan(64, 0, 64), "record 0 of lane 1 of 'y' goes to byte 256"));
+  EXPECT_TRUE(fails_with(plan(0, 0, 64,
+                              "  pipeline.write %x to %apart : pipeline.flow<tile<8xi32>>, "
+                              "view<2x4x8xi32, #encoding.layout.strided<strides=[64, 16, 1]>>\n"),
+                         "either may come first"));
 }
 
 TEST(Refusal, AFunctionThatReturnsAPointer) {

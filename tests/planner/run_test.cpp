@@ -126,6 +126,23 @@ TEST(Run, FoldsThenAReduction) {
   }
 }
 
+TEST(Run, AWorkersOutputGoesToEveryOtherTile) {
+  PipelineText text;
+  const auto one = text.group(1);
+  const auto many = text.group(31);
+  const Flow weights = text.stage(one, {text.scatter(one, {5}, 8)}, {6})[0];
+  text.write(text.reduce(one, weights, many, {text.scatter(many, {5}, 4)}, 3));
+  expect_agreement(text);
+}
+
+TEST(Run, AStagedBroadcastBesideAScatterOnEveryTile) {
+  PipelineText text;
+  const auto group = text.group(32);
+  const Flow weights = text.buffer(text.broadcast(group, {5}, 6), 4, true);
+  text.write(text.stage(group, {text.scatter(group, {5}, 4), weights}, {3})[0]);
+  expect_agreement(text);
+}
+
 TEST(Run, AFoldOrACopyWithNoWorker) {
   PipelineText text;
   const auto group = text.group(20);

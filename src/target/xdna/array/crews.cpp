@@ -44,10 +44,10 @@ int count_tiles(std::span<const Crew> crews) {
 
 class CrewFormer {
  public:
-  explicit CrewFormer(const ir::Pipeline& pipeline) : pipeline_(pipeline) {}
+  explicit CrewFormer(const ir::Pipeline& pipeline)
+      : pipeline_(pipeline), roster_(find_live_nodes(pipeline)) {}
 
   Result<Roster> run(const Strategy& strategy) {
-    find_live_nodes();
     if (roster_.nodes.size() > kMaxNodes) {
       return Error(roster_.nodes[kMaxNodes]->location,
                    "a pipeline may have at most {} sources, stages and writes", kMaxNodes);
@@ -74,21 +74,6 @@ class CrewFormer {
 
   const ir::Node& producer_of(const ir::Node& node, size_t operand) const {
     return *roster_.flows[node.inputs[operand]].producer;
-  }
-
-  void find_live_nodes() {
-    roster_.flows.resize(pipeline_.flows.size());
-    for (auto node = pipeline_.nodes.rbegin(); node != pipeline_.nodes.rend(); ++node) {
-      bool is_live = node->kind == Kind::kWrite;
-      for (const size_t flow : node->outputs) {
-        roster_.flows[flow].producer = &*node;
-        is_live |= roster_.flows[flow].consumers > 0;
-      }
-      if (!is_live) continue;
-      for (const size_t flow : node->inputs) ++roster_.flows[flow].consumers;
-      roster_.nodes.push_back(&*node);
-    }
-    std::reverse(roster_.nodes.begin(), roster_.nodes.end());
   }
 
   void enlist(const ir::Node& node) {
@@ -191,6 +176,23 @@ bool Roster::can_borrow(const ir::Pipeline& pipeline, const ir::Node& consumer,
   return from && to && from != to && flows[flow].consumers == 1 &&
          pipeline.flows[flow].staged_capacity == 0 &&
          (operand >= consumer.gathered || (crews[*from].lanes == 1 && crews[*to].lanes == 1));
+}
+
+Roster find_live_nodes(const ir::Pipeline& pipeline) {
+  Roster roster;
+  roster.flows.resize(pipeline.flows.size());
+  for (auto node = pipeline.nodes.rbegin(); node != pipeline.nodes.rend(); ++node) {
+    bool is_live = node->kind == Kind::kWrite;
+    for (const size_t flow : node->outputs) {
+      roster.flows[flow].producer = &*node;
+      is_live |= roster.flows[flow].consumers > 0;
+    }
+    if (!is_live) continue;
+    for (const size_t flow : node->inputs) ++roster.flows[flow].consumers;
+    roster.nodes.push_back(&*node);
+  }
+  std::reverse(roster.nodes.begin(), roster.nodes.end());
+  return roster;
 }
 
 Result<Roster> form_crews(const ir::Pipeline& pipeline, const Strategy& strategy) {

@@ -75,8 +75,12 @@ struct Strategy {
   /// Stages of one group share a tile, even while there are tiles left.
   bool joins_stages = false;
   bool stacks_crews = true;
-  /// A record that its view repeats stays in the tile.
-  bool keeps_records = true;
+  /// A record that its view repeats stays in the tile, and the switches copy one that several
+  /// lanes gather.
+  bool sends_once = true;
+  /// In each direction. One that lanes share takes a memory tile's channel too, so if more lanes
+  /// share each, more of those are left.
+  int idle_shim_channels = 0;
 };
 
 /// The nodes that a `pipeline.write` depends on, and the crews that run them.
@@ -95,6 +99,9 @@ struct Roster {
   /// Whether `consumer` could take that input straight from the memory of a neighbour.
   bool can_borrow(const ir::Pipeline& pipeline, const ir::Node& consumer, size_t operand) const;
 };
+
+/// A roster without crews.
+Roster find_live_nodes(const ir::Pipeline& pipeline);
 
 Result<Roster> form_crews(const ir::Pipeline& pipeline, const Strategy& strategy);
 

@@ -7,6 +7,7 @@
 #include "ir/signature.h"
 #include "target/xdna/array/emit.h"
 #include "target/xdna/array/network.h"
+#include "target/xdna/array/races.h"
 #include "target/xdna/array/report.h"
 #include "target/xdna/array/router.h"
 #include "target/xdna/array/single_call.h"
@@ -69,15 +70,28 @@ Result<Design> design_narrowest(const Partition& partition) {
   }
 }
 
+/// Strategies that give equal outlines give equal plans.
+using Outline = std::array<int64_t, 5>;
+
+Outline outline_of(const Partition& partition) {
+  int64_t parcels = 0;
+  int64_t multicasts = 0;
+  for (const Link& link : partition.links) {
+    parcels += link.parcels();
+    multicasts += link.is_multicast ? 1 : 0;
+  }
+  return {std::ssize(partition.crews), std::ssize(partition.links), parcels, multicasts,
+          partition.idle_shim_channels};
+}
+
 /// Tries each strategy that makes a difference. If none fits, the first reason is the one that
 /// describes the pipeline as it was written.
 Result<Layout> find_layout(const ir::Pipeline& pipeline) {
-  std::vector<std::array<int64_t, 3>> tried;
+  std::vector<Outline> tried;
   const auto attempt = [&](const Strategy& strategy) -> Result<Layout> {
     Roster roster = HEDDLE_TRY(form_crews(pipeline, strategy));
     Partition partition = HEDDLE_TRY(wire(pipeline, std::move(roster), strategy));
-    std::array<int64_t, 3> outline{std::ssize(partition.crews), std::ssize(partition.links), 0};
-    for (const Link& link : partition.links) outline[2] += link.parcels();
+    const Outline outline = outline_of(partition);
     if (std::ranges::count(tried, outline) > 0) return Error("this has been tried");
     tried.push_back(outline);
 
@@ -86,11 +100,14 @@ Result<Layout> find_layout(const ir::Pipeline& pipeline) {
     return Layout{std::move(partition), std::move(design)};
   };
   Result<Layout> first = attempt({});
-  for (unsigned retreat = 1; !first.ok() && retreat < 8; ++retreat) {
-    Result<Layout> next = attempt({.joins_stages = (retreat & 4) != 0,
-                                   .stacks_crews = (retreat & 2) == 0,
-                                   .keeps_records = (retreat & 1) == 0});
-    if (next.ok()) return next;
+  for (int idle = 0; !first.ok() && idle <= machine::kColumns; idle += 2) {
+    for (unsigned retreat = idle == 0 ? 1 : 0; retreat < 8; ++retreat) {
+      Result<Layout> next = attempt({.joins_stages = (retreat & 4) != 0,
+                                     .stacks_crews = (retreat & 2) == 0,
+                                     .sends_once = (retreat & 1) == 0,
+                                     .idle_shim_channels = idle});
+      if (next.ok()) return next;
+    }
   }
   return first;
 }
@@ -108,6 +125,7 @@ Result<Executable> plan_pipeline(const ir::Function& function, ProgramSet& progr
   const ir::Pipeline pipeline = HEDDLE_TRY(ir::read_pipeline(function));
   const ir::Phase phase(function.module(), "place");
   auto [partition, design] = HEDDLE_TRY(find_layout(pipeline));
+  HEDDLE_TRY(check_races(pipeline));
 
   phase.next("workers");
   const std::vector<uint32_t> guessed = ring_offsets(partition);

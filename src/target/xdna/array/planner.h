@@ -5,6 +5,7 @@
 //   traffic    which tile each worker gets; what takes turns on each DMA channel
 //   network    the streams between workers, memory tiles and the host
 //   routes     the switch ports of each stream
+//   races      whether a write to the host could overtake a read
 //   programs   each crew's memory map and entry function, compiled once for all its lanes
 //   emit       the firmware's transaction, and the records with which a loader binds it
 #pragma once

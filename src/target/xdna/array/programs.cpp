@@ -18,6 +18,10 @@ uint64_t ring_bytes(const Crew& crew) {
   return bytes;
 }
 
+uint64_t guess_own_bytes(const Crew& crew) {
+  return find_reach(crew.workers()).bytes + kFrameAllowance;
+}
+
 /// Spends no more on gaps than leaves `reserved` bytes after the rings.
 void spread_over_banks(Crew& crew, uint64_t reserved) {
   uint64_t spare =
@@ -34,7 +38,22 @@ void spread_over_banks(Crew& crew, uint64_t reserved) {
   crew.data_offset = static_cast<uint32_t>(offset);
 }
 
+/// `room` is what static data and the stack leave to the rings.
+std::string what_would_fit(const Crew& crew, uint64_t room) {
+  uint64_t single_slots = 0;
+  for (const Ring& ring : crew.rings) single_slots += ring.stride();
+  const std::string smaller =
+      fmt::format("use records of at most {}% of the size", 100 * room / ring_bytes(crew));
+  if (single_slots > room) return smaller;
+  return fmt::format(
+      "{}, or fewer slots: with `pipeline.buffer` of capacity 1 the flows take {} bytes, and "
+      "`pipeline.buffer<staged>` puts more in a memory tile",
+      smaller, single_slots);
+}
+
+/// `own_bytes` of static data and stack are 0 if they have not been measured.
 Error does_not_fit(const Crew& crew, uint64_t own_bytes) {
+  const uint64_t reserved = own_bytes > 0 ? own_bytes : guess_own_bytes(crew);
   std::string holders;
   for (const Ring& ring : crew.rings) {
     holders += fmt::format("{}'{}' takes {} x {}", holders.empty() ? "" : ", ", ring.name,
@@ -44,15 +63,14 @@ Error does_not_fit(const Crew& crew, uint64_t own_bytes) {
   return Error(crew.location(), "'{}' needs {} bytes of data memory, but a tile has {}: {}",
                crew.name, ring_bytes(crew) + own_bytes, kCoreMemoryBytes, holders)
       .hint(
-          "use smaller records, or fewer slots with `pipeline.buffer`; `pipeline.buffer<staged>` "
-          "puts slots in a memory tile");
+          what_would_fit(crew, kCoreMemoryBytes - std::min<uint64_t>(reserved, kCoreMemoryBytes)));
 }
 
 }  // namespace
 
 Status lay_out(Crew& crew) {
   if (ring_bytes(crew) > kCoreMemoryBytes) return does_not_fit(crew, 0);
-  spread_over_banks(crew, find_reach(crew.workers()).bytes + kFrameAllowance);
+  spread_over_banks(crew, guess_own_bytes(crew));
   return {};
 }
 

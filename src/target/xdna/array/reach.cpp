@@ -1,8 +1,8 @@
 #include "target/xdna/array/reach.h"
 
-#include "support/log.h"
-
 #include <algorithm>
+
+#include "support/log.h"
 
 namespace heddle::xdna {
 namespace {

@@ -41,7 +41,10 @@ size_t count_streams(const Leaders& leaders) {
 class TrafficPlanner {
  public:
   explicit TrafficPlanner(const Partition& partition)
-      : crews_(partition.crews), links_(partition.links), offsets_(links_.size()) {
+      : crews_(partition.crews),
+        links_(partition.links),
+        shim_channels_(kShimChannels * machine::kColumns - partition.idle_shim_channels),
+        offsets_(links_.size()) {
     for (size_t index = 0; index < links_.size(); ++index) {
       const Link& link = links_[index];
       for (int lane = 0; link.from.is_host() && lane < link.flow->lanes; ++lane) {
@@ -54,7 +57,7 @@ class TrafficPlanner {
     size_t columns = std::max(least_columns, columns_needed(crews_));
     for (const Side side : kSides) {
       HEDDLE_TRY(share_tile_channels(side, /*spare_the_shims=*/false));
-      if (wanted_shim_channels(side) > kShimChannels * machine::kColumns) {
+      if (wanted_shim_channels(side) > shim_channels_) {
         HEDDLE_TRY(share_tile_channels(side, /*spare_the_shims=*/true));
       }
       columns = std::max<size_t>(columns, divide_up(wanted_shim_channels(side), kShimChannels));
@@ -84,15 +87,16 @@ class TrafficPlanner {
     const Link::End& end = near_end(first, side);
     Leaders leaders(end.is_host() ? first.flow->lanes : crews_[end.crew].lanes);
     std::iota(leaders.begin(), leaders.end(), 0);
-    const auto is_plain_read = [&](size_t i) {
-      return links_[i].from.is_host() && !links_[i].is_gathered;
+    const auto may_be_copied = [&](size_t i) {
+      return links_[i].is_gathered ? links_[i].is_multicast : links_[i].from.is_host();
     };
-    if (side == kOutputs || !std::ranges::all_of(list, is_plain_read)) return leaders;
+    if (side == kOutputs || !std::ranges::all_of(list, may_be_copied)) return leaders;
 
     for (int& lane : leaders) {
       const auto reads_the_same = [&](int other) {
-        return std::ranges::all_of(
-            list, [&](size_t i) { return offsets_[i][other] == offsets_[i][lane]; });
+        return std::ranges::all_of(list, [&](size_t i) {
+          return links_[i].is_multicast || offsets_[i][other] == offsets_[i][lane];
+        });
       };
       int leader = 0;
       while (!reads_the_same(leader)) ++leader;
@@ -103,11 +107,17 @@ class TrafficPlanner {
 
   /// 0 if both lists have the same far end, so that sharing a channel costs nothing; 1 if a
   /// broadcast must then be read once for each lane; 2 if it takes a memory tile; none if their
-  /// rates differ.
+  /// rates differ, or if a multicast would have to be sent again.
   std::optional<int> sharing_cost(const LinkList& a, const LinkList& b, Side side) const {
     const Link& first = links_[a.front()];
     if (first.parcels() != links_[b.front()].parcels()) return std::nullopt;
-    for (const size_t index : merged(a, b)) {
+    const LinkList both = merged(a, b);
+    const auto is_multicast = [&](size_t i) { return links_[i].is_multicast; };
+    if (side == kInputs && std::ranges::any_of(both, is_multicast) &&
+        count_streams(find_leaders(both, side)) > 1) {
+      return std::nullopt;
+    }
+    for (const size_t index : both) {
       const Link::End& end = far_end(links_[index], side);
       const Link::End& first_end = far_end(first, side);
       if (end.is_host() != first_end.is_host() || end.crew != first_end.crew) return 2;
@@ -130,7 +140,7 @@ class TrafficPlanner {
       for (const LinkList& list : lists) names.push_back(links_[list.front()].flow->name);
       return Error(crews_[crew].location(),
                    "a tile has {} DMA channels each way, but {} of '{}' need one each, since their "
-                   "sequences differ in length",
+                   "sequences differ in length, or in which lanes get a record",
                    kTileChannels, list_names(names), crews_[crew].name)
           .hint("use fewer flows: put several into one record");
     }
@@ -184,7 +194,7 @@ class TrafficPlanner {
     for (size_t index = 0; index < links_.size(); ++index) {
       const Link& link = links_[index];
       first_edges_.push_back(traffic_.edges.size());
-      const int copies = link.is_gathered ? crews_[link.to.crew].lanes : 1;
+      const int copies = link.is_gathered && !link.is_multicast ? crews_[link.to.crew].lanes : 1;
       for (int copy = 0; copy < copies; ++copy) {
         for (int lane = 0; lane < link.flow->lanes; ++lane) {
           if (!link.is_gathered && !link.to.is_host() && leaders[index][lane] != lane) continue;
@@ -279,7 +289,7 @@ class TrafficPlanner {
     constexpr size_t kMostBundles = 256;
     std::vector<HostBundle> bundles = wanted_host_bundles(side);
     for (HostBundle& host : bundles) host.parcels = traffic_.parcels(host.bundle.edges.front());
-    const size_t available = kShimChannels * traffic_.columns;
+    const size_t available = std::min(kShimChannels * traffic_.columns, shim_channels_);
     while (bundles.size() > available) {
       if (bundles.size() <= kMostBundles && join_lightest(bundles)) continue;
       EdgeList holders;
@@ -315,6 +325,8 @@ class TrafficPlanner {
 
   const std::vector<Crew>& crews_;
   const std::vector<Link>& links_;
+  /// The most that may be used in each direction.
+  size_t shim_channels_;
   /// By link from the host, then by lane.
   std::vector<std::vector<int64_t>> offsets_;
   /// By side, crew and channel.

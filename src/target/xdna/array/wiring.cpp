@@ -82,7 +82,7 @@ class Wiring {
     std::stable_partition(links_.begin(), links_.end(), [](const Link& link) {
       return link.from.is_host() && link.from.host->period() > 1;
     });
-    return Partition{std::move(roster_.crews), std::move(links_)};
+    return Partition{std::move(roster_.crews), std::move(links_), strategy_.idle_shim_channels};
   }
 
  private:
@@ -152,12 +152,14 @@ class Wiring {
     const size_t index = node.inputs[operand];
     const ir::Flow& flow = pipeline_.flows[index];
     Link link{.flow = &flow, .consumer = &node, .is_gathered = operand < node.gathered};
+    link.is_multicast = link.is_gathered && node.lanes > 1 && strategy_.sends_once;
     if (origins_[index]) {
       link.from = HEDDLE_TRY(drain(index));
-      if (link.is_gathered)
+      if (link.is_gathered && !link.is_multicast) {
         ring_of(origins_[index]->port).locks.parties += static_cast<int>(node.lanes) - 1;
+      }
     } else {
-      const bool keeps = strategy_.keeps_records && !link.is_gathered &&
+      const bool keeps = strategy_.sends_once && !link.is_gathered &&
                          repeats_records(roster_.flows[index].producer->window) &&
                          keeps_input(pipeline_, node, operand);
       link.from =

@@ -25,9 +25,11 @@ struct Link {
   const ir::Node* consumer = nullptr;
   End from;
   End to;
-  /// Each lane of the consumer gets every lane of the flow, side by side in one slot. Those
-  /// lanes are the parties from `from.party` on.
+  /// Each lane of the consumer gets every lane of the flow, side by side in one slot.
   bool is_gathered = false;
+  /// The switches copy one stream to all those lanes. Otherwise it is sent to each in turn, and
+  /// in a ring they are the parties from `from.party` on.
+  bool is_multicast = false;
 
   /// What DMA moves for each lane.
   int64_t parcels() const { return host() ? host()->parcels() : flow->records; }
@@ -46,6 +48,8 @@ struct Partition {
   /// consumer, in the pipeline's order. Every DMA channel serves its links in this order, and every
   /// core its steps, so a plan cannot deadlock.
   std::vector<Link> links;
+  /// As in the strategy.
+  int idle_shim_channels = 0;
 };
 
 /// The rings have no offsets yet.
