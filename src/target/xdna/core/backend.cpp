@@ -4,6 +4,7 @@
 #include "ir/clone.h"
 #include "ir/observer.h"
 #include "machine/array/geometry.h"
+#include "runtime/runtime.h"
 #include "target/xdna/core/call_graph.h"
 #include "target/xdna/core/legalize.h"
 #include "target/xdna/core/machine.h"
@@ -21,26 +22,42 @@ namespace {
 using codegen::Effort;
 using machine::kTileProgramBytes;
 
-Error too_long(const ir::Function& largest, const std::string& size, const CoreOptions& options) {
-  return Error(largest.location(),
-               "the program takes {}, but a tile holds {} bytes; its largest function is '{}'",
-               size, kTileProgramBytes, largest.name_text())
+/// `sizes` are those of the graph's functions, in `unit`s. The user's own functions are blamed.
+Error too_long(const CallGraph& graph, std::span<const size_t> sizes, size_t total,
+               std::string_view unit, const CoreOptions& options) {
+  size_t largest = 0;
+  size_t of_library = 0;
+  for (size_t index = 0; index < sizes.size(); ++index) {
+    if (runtime::is_routine(*graph.functions[index])) {
+      of_library += sizes[index];
+    } else if (sizes[index] > sizes[largest]) {
+      largest = index;
+    }
+  }
+  const ir::Function& culprit = *graph.functions[largest];
+  const std::string problem = fmt::format("the program takes {} {}, but a tile holds {} bytes",
+                                          total, unit, kTileProgramBytes);
+  if (2 * of_library > total) {
+    return Error(culprit.location(), "{}; {} are the run-time library's", problem, of_library)
+        .hint(
+            "call fewer functions of <cmath>, all in one precision, or split the work into stages");
+  }
+  return Error(culprit.location(), "{}; its largest function is '{}'", problem, culprit.name_text())
       .hint(options.optimize ? "split the work into stages, or drop requests to unroll and inline"
                              : "compile with -O2");
 }
 
 /// Refuses at once what could not fit even at one byte an instruction.
 Status check_length(const CallGraph& graph, const CoreOptions& options) {
+  std::vector<size_t> counts;
   size_t total = 0;
-  std::pair<size_t, const ir::Function*> largest{0, graph.functions.front()};
   for (const ir::Function* function : graph.functions) {
     size_t count = 0;
     function->walk([&](ir::Op op) { count += (*function)[op].opcode == ir::Opcode::kInstruction; });
-    total += count;
-    if (count > largest.first) largest = {count, function};
+    total += counts.emplace_back(count);
   }
   if (total <= kTileProgramBytes) return {};
-  return too_long(*largest.second, fmt::format("{} instructions", total), options);
+  return too_long(graph, counts, total, "instructions", options);
 }
 
 /// The functions of a program, generated at one level of effort.
@@ -120,13 +137,10 @@ Result<CoreProgram> fit_into_tile(const ir::Module& module, const codegen::LowIr
     layout = Layout(code.functions);
   }
   if (layout.bytes() > kTileProgramBytes) {
-    const auto is_smaller = [&](const auto* left, const auto* right) {
-      return layout.function_bytes(*left) < layout.function_bytes(*right);
-    };
-    const ir::Name largest =
-        (*std::max_element(code.functions.begin(), code.functions.end(), is_smaller))->name;
-    return too_long(*module.find_function(largest), fmt::format("{} bytes", layout.bytes()),
-                    options);
+    std::vector<size_t> sizes;
+    for (const codegen::Function* each : code.functions)
+      sizes.push_back(layout.function_bytes(*each));
+    return too_long(graph, sizes, layout.bytes(), "bytes", options);
   }
 
   MemoryPlan memory = HEDDLE_TRY(plan_memory(module, graph, code.functions, options));
