@@ -22,10 +22,8 @@ class KernelWriter {
 
   void write(uint32_t lanes, DispatchPlan& plan) {
     next_ = add_variable(kI32);
-    const Id workgroup =
-        code_.make(spv::OpAccessChain, module_.pointer_type(spv::StorageClassInput, kI32),
-                   {module_.workgroup_id(), word(0)});
-    ids_[kernel_.parameters()[0]] = code_.make(spv::OpLoad, kI32, {workgroup});
+    ids_[kernel_.parameters()[0]] =
+        read_member(spv::StorageClassInput, module_.workgroup_id(), 0, kI32);
     ids_[kernel_.parameters()[1]] = pushed(Pushed::kSlots, kI64);
     assign(next_, word(0));
     if (structure_.body.loops == 0) {
@@ -54,11 +52,15 @@ class KernelWriter {
   void assign(Id variable, Id value) { code_.section().add(spv::OpStore, {variable, value}); }
   Id read(Id variable, Type type) { return code_.make(spv::OpLoad, type, {variable}); }
 
+  Id read_member(spv::StorageClass storage, Id variable, uint32_t index, Type type) {
+    const Id member = word(index);
+    const Id pointer = module_.pointer_type(storage, type);
+    return read(code_.make(spv::OpAccessChain, pointer, {variable, member}), type);
+  }
+
   Id pushed(Pushed member, Type type) {
-    const Id pointer =
-        code_.make(spv::OpAccessChain, module_.pointer_type(spv::StorageClassPushConstant, type),
-                   {module_.push_constants(), word(static_cast<uint32_t>(member))});
-    return read(pointer, type);
+    return read_member(spv::StorageClassPushConstant, module_.push_constants(),
+                       static_cast<uint32_t>(member), type);
   }
 
   Id add_variable(Type type) {
@@ -231,8 +233,9 @@ class KernelWriter {
 
   void restore(Value value, Id address) {
     const Type type = kernel_.type(value);
-    const Id id = code_.load(type == kI1 ? kI32 : type, address);
-    assign(variable_of(value), type == kI1 ? code_.make(spv::OpINotEqual, kI1, {id, word(0)}) : id);
+    Id id = code_.load(type == kI1 ? kI32 : type, address);
+    if (type == kI1) id = code_.make(spv::OpINotEqual, kI1, {id, word(0)});
+    assign(variable_of(value), id);
   }
 
   ModuleWriter& module_;

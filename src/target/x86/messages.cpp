@@ -29,7 +29,8 @@ Value c_string(ir::Builder& builder, std::string_view text) {
 void print(ir::Builder& builder, std::string_view format, const ir::Values& arguments) {
   const Value list = builder.local_buffer(kListBytes + kArgumentBytes * arguments.size(), 8);
   builder.store(builder.constant(ir::kI64, kAllRegistersRead), list);
-  builder.store(builder.advance(list, kListBytes), builder.advance(list, kStackArgumentsOffset));
+  const Value first = builder.advance(list, kListBytes);
+  builder.store(first, builder.advance(list, kStackArgumentsOffset));
   int64_t offset = kListBytes;
   for (const Value argument : arguments) {
     builder.store(argument, builder.advance(list, offset));

@@ -203,7 +203,8 @@ Vector Lanes::compare(Predicate predicate, const Vector& left, const Vector& rig
     case Predicate::kSgt: return each(sized(kPcmpgtb, left), left, right);
     case Predicate::kUgt: {
       const Vector sign = like(left, sign_bit(left));
-      return compare(Predicate::kSgt, each(kXorps, left, sign), each(kXorps, right, sign));
+      const Vector shifted_right = each(kXorps, right, sign);
+      return compare(Predicate::kSgt, each(kXorps, left, sign), shifted_right);
     }
     case Predicate::kSlt:
     case Predicate::kUlt: return compare(swapped(predicate), right, left);
@@ -219,8 +220,9 @@ Vector Lanes::floats(const ir::Arithmetic& operation, const Vector& left, const 
   if (opcode == High::kAbsF) return each(kAndps, left, like(left, ~sign_bit(left)));
   if (left.lane_bytes == 2) {
     const ir::Type half = operation.operand_type;
+    const Vector wide_right = to_single(half, right);
     const Vector result = floats({opcode, operation.predicate, ir::kF32, ir::kF32},
-                                 to_single(half, left), to_single(half, right));
+                                 to_single(half, left), wide_right);
     return opcode == High::kCmpF ? result : from_single(half, result);
   }
   const auto packed = [&](Form single) { return float_form(single, left.lane_bytes, true); };
@@ -232,10 +234,12 @@ Vector Lanes::floats(const ir::Arithmetic& operation, const Vector& left, const 
     case High::kSqrtF: return each(packed(kSqrtss), left);
     case High::kCmpF:
       return each(packed(kCmpss), left, right, float_predicate_code(operation.predicate));
-    default:
+    default: {
       // The instructions give their second operand if either is a NaN.
+      const Vector better = each(packed(opcode == High::kMinNumF ? kMinss : kMaxss), right, left);
       return select(each(packed(kCmpss), left, left, float_predicate_code(Predicate::kUno)), right,
-                    each(packed(opcode == High::kMinNumF ? kMinss : kMaxss), right, left));
+                    better);
+    }
   }
 }
 
@@ -255,7 +259,8 @@ Vector Lanes::apply_flushed(High opcode, const Vector& left, const Vector& right
   const auto is_zero = [&](const Vector& factor) {
     return each(kCmpps, factor, zero, float_predicate_code(Predicate::kOeq));
   };
-  return flush(select(each(kOrps, is_zero(left), is_zero(right)), positive, result), true);
+  const Vector right_is_zero = is_zero(right);
+  return flush(select(each(kOrps, is_zero(left), right_is_zero), positive, result), true);
 }
 
 Vector Lanes::to_single(ir::Type type, const Vector& operand) {
@@ -270,7 +275,8 @@ Vector Lanes::from_single(ir::Type type, const Vector& operand) {
   // To nearest, ties to even. A NaN stays one, whatever bits it loses.
   constexpr int64_t kQuietBit = 0x40;
   const Vector upper = each(kPsrld, operand, 16);
-  const Vector bias = each(kPaddd, each(kAndps, upper, like(upper, 1)), like(upper, 0x7fff));
+  const Vector almost_half = like(upper, 0x7fff);
+  const Vector bias = each(kPaddd, each(kAndps, upper, like(upper, 1)), almost_half);
   const Vector rounded = each(kPsrld, each(kPaddd, operand, bias), 16);
   const Vector is_nan = each(kCmpps, operand, operand, float_predicate_code(Predicate::kUno));
   return resize(select(is_nan, each(kOrps, upper, like(upper, kQuietBit)), rounded), 2);
@@ -286,9 +292,11 @@ Vector Lanes::cast(const ir::Arithmetic& operation, const Vector& operand) {
       const Vector wide = resize(operand, to.bytes(), from == ir::kI1);
       return from == ir::kI1 ? each(kAndps, wide, like(wide, 1)) : wide;
     }
-    case High::kTruncI:
+    case High::kTruncI: {
       if (to != ir::kI1) return resize(operand, to.bytes());
-      return compare(Predicate::kEq, each(kAndps, operand, like(operand, 1)), like(operand, 1));
+      const Vector one = like(operand, 1);
+      return compare(Predicate::kEq, each(kAndps, operand, one), one);
+    }
     case High::kUIToFP:
       if (from == ir::kI32) {
         // Each half converts exactly, so only their sum is rounded.
