@@ -79,6 +79,15 @@ class ThreadedContext final : public Context {
 
 }  // namespace
 
+uint8_t* find_bytes(const Job& job, uint64_t address, size_t size) {
+  for (const auto& buffer : job.buffers) {
+    const std::span<uint8_t> bytes = buffer->bytes();
+    const uint64_t offset = address - buffer->address();
+    if (offset < bytes.size() && size <= bytes.size() - offset) return &bytes[offset];
+  }
+  return nullptr;
+}
+
 Result<std::unique_ptr<Context>> create_threaded_context(JobRunner runner) try {
   return std::make_unique<ThreadedContext>(std::move(runner));
 } catch (const std::system_error& failure) {

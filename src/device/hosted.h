@@ -24,6 +24,9 @@ class HostStream final : public Stream {
   Bytes bytes_;
 };
 
+/// Null unless `size` bytes at a device address lie in one of the job's buffers.
+uint8_t* find_bytes(const Job& job, uint64_t address, size_t size);
+
 /// Runs one job to its end, or until `closing` is set.
 using JobRunner = std::function<Outcome(const Job& job, const std::atomic<bool>& closing)>;
 

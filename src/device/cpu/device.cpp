@@ -55,16 +55,6 @@ class CpuBuffer final : public Buffer {
   std::unique_ptr<Pages> pages_;
 };
 
-/// Null unless `size` bytes lie in one of the job's buffers.
-const uint8_t* find_bytes(const Job& job, uint64_t address, size_t size) {
-  for (const auto& buffer : job.buffers) {
-    const std::span<uint8_t> bytes = buffer->bytes();
-    const uint64_t offset = address - buffer->address();
-    if (offset < bytes.size() && size <= bytes.size() - offset) return &bytes[offset];
-  }
-  return nullptr;
-}
-
 /// Runs the jobs of one context.
 class Runner {
  public:

@@ -12,16 +12,6 @@ constexpr uint32_t kSoftwareTrips = 1 << 15;
 /// Well within the second or two that a GPU's watchdog allows.
 constexpr uint32_t kHardwareTrips = 1 << 18;
 
-Result<uint8_t*> find_paused_word(const Job& job, const Launch& launch) {
-  const uint64_t address = launch.scratch_address + DispatchPlan::kPausedOffset;
-  for (const auto& buffer : job.buffers) {
-    const uint64_t offset = address - buffer->address();
-    const size_t size = buffer->bytes().size();
-    if (offset < size && size - offset >= sizeof(uint32_t)) return &buffer->bytes()[offset];
-  }
-  return Error("the launch's scratch memory is not among the submission's buffers");
-}
-
 }  // namespace
 
 Status VulkanRunner::start() {
@@ -47,7 +37,9 @@ Status VulkanRunner::start() {
 
 Status VulkanRunner::run(const Job& job, const std::atomic<bool>& closing) {
   Launch launch = HEDDLE_TRY(decode_launch(static_cast<HostStream&>(*job.stream).bytes()));
-  uint8_t* const paused = HEDDLE_TRY(find_paused_word(job, launch));
+  uint8_t* const scratch = find_bytes(job, launch.scratch_address, DispatchPlan::kResultsOffset);
+  if (!scratch) return Error("the launch's scratch memory is not among the submission's buffers");
+  uint8_t* const paused = scratch + DispatchPlan::kPausedOffset;
   HEDDLE_TRY(load(launch));
   for (const Dispatch& step : launch.dispatches) {
     const VkPipeline pipeline = HEDDLE_TRY(pipeline_of(step.kernel));
@@ -57,6 +49,8 @@ Status VulkanRunner::run(const Job& job, const std::atomic<bool>& closing) {
       if (closing) return Error("the run of '{}' was stopped", step.kernel);
       store_bytes(paused, uint32_t{0});
       HEDDLE_TRY(dispatch(pipeline, step.lanes, pushed));
+      // The loader knows what the fault means.
+      if (load_bytes<uint32_t>(scratch + DispatchPlan::kFaultOffset) != 0) return {};
       pushed.resumes = 1;
     } while (load_bytes<uint32_t>(paused) != 0);
   }
