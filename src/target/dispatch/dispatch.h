@@ -2,8 +2,8 @@
 // (support/dispatch.h). Everything here is High IR, so a target only has functions to compile.
 //
 //   a CPU:  add_kernels, lower, privatize_globals, add_serial_entry
-//   a GPU:  add_kernels, keep_only_kernels, lower, legalize, inline_into_kernels, move_to_scratch,
-//   expand_block_moves
+//   a GPU:  add_kernels, keep_only_kernels, lower, legalize, inline_into_kernels, report_traps,
+//           move_to_scratch, expand_block_moves
 #pragma once
 
 #include "ir/module.h"

@@ -48,8 +48,7 @@ std::string write_global(const Module& module, const Global& global) {
                      join(fields, ", "), global.alignment);
 }
 
-}  // namespace
-
+/// Whether LLVM has a vector operation with exactly this one's meaning.
 bool has_vector_operation(const Function& function, Op op) {
   const OpData& data = function[op];
   switch (data.form()) {
@@ -70,6 +69,8 @@ bool has_vector_operation(const Function& function, Op op) {
     default: return !is_vector_form(data.form());
   }
 }
+
+}  // namespace
 
 Result<std::string> write_module(Module& module) {
   transform::scalarize(module, {.has_type = [](Type) { return true; },

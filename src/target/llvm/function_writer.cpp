@@ -114,7 +114,11 @@ class FunctionWriter {
     const Dominance graph(function_);
     for (const Block block : graph.order()) {
       text_ += fmt::format("b{}:\n", block.index);
-      HEDDLE_TRY(block == function_.entry() ? start_entry() : write_phis(block, graph));
+      if (block == function_.entry()) {
+        HEDDLE_TRY(start_entry());
+      } else {
+        write_phis(block, graph);
+      }
       for (const Op op : function_.ops(block)) HEDDLE_TRY(write_operation(op));
     }
     return text_ + "}\n";
@@ -224,7 +228,7 @@ class FunctionWriter {
     return {};
   }
 
-  Status write_phis(Block block, const Dominance& graph) {
+  void write_phis(Block block, const Dominance& graph) {
     for (const Value argument : function_[block].arguments) {
       std::vector<std::string> incoming;
       for (const Block from : graph.predecessors(block)) {
@@ -235,7 +239,6 @@ class FunctionWriter {
       line(fmt::format("{} = phi {} {}", name(argument), type_name(function_.type(argument)),
                        join(incoming, ", ")));
     }
-    return {};
   }
 
   // ---- Calls ----
@@ -285,13 +288,13 @@ class FunctionWriter {
   }
 
   /// A failure goes to standard error, with its place, and traps.
-  Status write_message(Op op, const Operands& arguments) {
-    const bool is_failure = function_[op].opcode == kFail;
-    std::string format(module_.text(function_[op].mnemonic));
+  void write_message(const OpData& op, const Operands& arguments) {
+    const bool is_failure = op.opcode == kFail;
+    std::string format(module_.text(op.mnemonic));
     std::string rest;
     if (is_failure) {
       format = "%s: error: " + format + '\n';
-      rest = ", " + string_constant(function_.location(op).text());
+      rest = ", " + string_constant(module_.location(op.place).text());
     }
     for (const Operand& argument : arguments) rest += ", " + argument.typed();
     const char* const callee = is_failure ? "@dprintf" : "@printf";
@@ -300,7 +303,6 @@ class FunctionWriter {
     make(kI32, fmt::format("call i32 {} {}({}{}{})", parameters, callee,
                            is_failure ? "i32 2, " : "", string_constant(format), rest));
     if (is_failure) intrinsic("llvm.trap", {}, {});
-    return {};
   }
 
   std::string string_constant(const std::string& text) {
@@ -321,7 +323,6 @@ class FunctionWriter {
     }
     Operands in;
     for (const Value value : op.operands) in.push_back(operand(value));
-    if (op.form() == Form::kMessage) return write_message(handle, in);
     if (write_effect(op, in)) return {};
     const std::optional<Operand> result = op.results.empty() ? std::nullopt : compute(op, in);
     if (!result) {
@@ -351,6 +352,8 @@ class FunctionWriter {
         break;
       case kReturn: write_return(in); break;
       case kCall: write_call(op, in); break;
+      case kPrint:
+      case kFail: write_message(op, in); break;
       case kStore: line("store " + access(op, in[0].type, in[0].typed(), in[1])); break;
       case kCopy:
       case kFill: {

@@ -13,7 +13,6 @@ class Code {
  public:
   explicit Code(ModuleWriter& module) : module_(module) {}
 
-  ModuleWriter& module() const { return module_; }
   Section& section() { return section_; }
 
   /// An instruction with a result of `type`.
