@@ -152,6 +152,22 @@ TEST_P(Machine, DividesAndRoundsAsTheInterpreterDoes) {
                              {{in, Bytes(480)}});
 }
 
+TEST_P(Machine, KeepsSignedZerosAndNansBesideAConstantZero) {
+  Bytes in;
+  for (const uint32_t bits : {0U, 0x80000000U, 0x7fc00000U, 0xff800000U, 0xc0400000U}) {
+    append_bytes(in, bits);
+  }
+  expect_agreement_of_source(R"(
+    template <typename T> static void with_zero(T x, double*& out) {
+      const T results[] = {x + 0, x * 0, 0 - x, x - x};
+      for (const T each : results) *out++ = each == each ? each : 7;
+    }
+    extern "C" void f(const float* in, double* out) {
+      for (int i = 0; i < 5; ++i) with_zero<float>(in[i], out), with_zero<double>(in[i], out);
+    })",
+                             {{in, Bytes(320)}});
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, Machine, ::testing::ValuesIn(machine_names()),
                          [](const auto& test) { return test.param; });
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Machine);

@@ -37,6 +37,8 @@ class Legalizer {
  private:
   /// Nothing if the operation may stay.
   Value expand(const OpData& op) {
+    if (op.opcode == kConstant && op.immediates[0] == 0)
+      return hide_zero(kernel_.type(op.result()));
     if (op.operands.empty() || op.results.empty()) return {};
     const Value left = op.operands.front();
     const Value right = op.operands.back();
@@ -54,6 +56,14 @@ class Legalizer {
       case kLoad: return op.has_flag(kUnaligned) ? load_bytewise(op) : Value();
       default: return {};
     }
+  }
+
+  /// Whatever the module asks for, lavapipe takes `x * 0` to be 0 and `0 - x` to be `-x`. It cannot
+  /// know that the address of the slots is even.
+  Value hide_zero(Type type) {
+    if (type != kF32 && type != kF64) return {};
+    const Value address = build_.cast(kAddress, kernel_.parameters()[1], integer_type(type.bits()));
+    return build_.cast(kBitcast, build_.binary(kAndI, address, 1), type);
   }
 
   /// SPIR-V's booleans have logic, but no arithmetic.
