@@ -267,6 +267,25 @@ TEST_F(X86, ExportsAPipelineAsAFunction) {
   EXPECT_EQ(link_and_run({caller, object}), "0 201285627");
 }
 
+TEST_F(X86, AlignsTheGlobalsOfAnExportedPipeline) {
+  const std::string worker = scratch_.write("mix.cpp", R"(
+    extern "C" void mix(const int*, const int*, int* out) {
+      alignas(1024) static int state;
+      int* volatile address = &state;
+      for (int i = 0; i < 256; ++i) out[i] = (long)address % 1024;
+    })");
+  const std::string caller = scratch_.write("main.c", R"(
+    int a[8192], c[8192], mix_all(int*, int*, int*);
+    int at_depth(int n) {
+      volatile char padding[64 * n + 1];
+      padding[0] = 0;
+      return mix_all(a, a, c) + c[0] + padding[0];
+    }
+    int main(void) { __builtin_printf("%d %d", at_depth(0), at_depth(1)); })");
+  const std::string object = compile({worker, source_path("examples/mix/mix.loom")}, "mix.o");
+  EXPECT_EQ(link_and_run({caller, object}), "0 0");
+}
+
 TEST_F(X86, PrintsAndAssertsWhenLinkedAndOnTheDevice) {
   constexpr std::string_view kSource = R"(
     #include <assert.h>

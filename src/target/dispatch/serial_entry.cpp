@@ -1,5 +1,5 @@
+#include "ir/builder.h"
 #include "target/dispatch/dispatch.h"
-#include "target/dispatch/scratch.h"
 
 namespace heddle::dispatch {
 namespace {
@@ -8,6 +8,8 @@ using namespace ir;
 
 /// Scratch memory up to this size lies on the stack, which makes the function reentrant.
 constexpr uint64_t kMostStackBytes = uint64_t{256} << 10;
+/// A page, as a loader gives it: a lane's globals are aligned only within it.
+constexpr uint32_t kScratchAlignment = 4096;
 
 Type parameter_type(const Executable::Parameter& parameter) {
   if (parameter.is_buffer) return kBuffer;
@@ -21,12 +23,12 @@ Type parameter_type(const Executable::Parameter& parameter) {
 
 Value make_scratch(Builder& builder, const DispatchPlan& plan) {
   if (plan.scratch_bytes <= kMostStackBytes) {
-    return builder.local_buffer(plan.scratch_bytes, kLaneAlignment);
+    return builder.local_buffer(plan.scratch_bytes, kScratchAlignment);
   }
   Module& module = builder.function().module();
   Global& scratch = module.add_global(module.unique_symbol(plan.entry + ".scratch"));
   scratch.is_writable = true;
-  scratch.alignment = kLaneAlignment;
+  scratch.alignment = kScratchAlignment;
   scratch.bytes.resize(plan.scratch_bytes);
   return builder.global(scratch.name);
 }
