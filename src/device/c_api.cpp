@@ -31,6 +31,7 @@ struct heddle_buffer {
 struct heddle_context {
   std::shared_ptr<Device> device;
   std::shared_ptr<Queue> queue;
+  size_t most_stream_bytes;
 };
 
 struct heddle_stream {
@@ -48,6 +49,8 @@ namespace {
 constexpr uint64_t kMaxBufferBytes = uint64_t{16} << 30;
 /// Half of the memory that the NPU's firmware can read streams from.
 constexpr size_t kMaxStreamBytes = size_t{32} << 20;
+/// On a CPU or a GPU, a stream holds a whole image.
+constexpr size_t kMaxLaunchBytes = size_t{256} << 20;
 /// The driver takes 4,095 objects with a command, and the stream is one.
 constexpr size_t kMaxBuffersPerSubmission = 4094;
 
@@ -186,7 +189,8 @@ heddle_error* heddle_context_create(heddle_device* device, uint32_t columns,
                    device->info.columns, columns);
     }
     auto queue = std::make_shared<Queue>(HEDDLE_TRY(device->open.device->create_context(columns)));
-    *context = new heddle_context{device->open.device, std::move(queue)};
+    const size_t most = device->info.compute_rows != 0 ? kMaxStreamBytes : kMaxLaunchBytes;
+    *context = new heddle_context{device->open.device, std::move(queue), most};
     return {};
   });
 }
@@ -196,11 +200,12 @@ void heddle_context_free(heddle_context* context) { delete context; }
 heddle_error* heddle_stream_create(heddle_context* context, const void* bytes, size_t size,
                                    heddle_stream** stream) {
   return c_api_call([&]() -> Status {
-    if (size == 0 || size % 4 != 0 || size > kMaxStreamBytes) {
+    HEDDLE_TRY(require_pointers("heddle_stream_create", context, stream));
+    if (size == 0 || size % 4 != 0 || size > context->most_stream_bytes) {
       return Error("a stream is a whole number of 32-bit words, from 4 to {} bytes, not {}",
-                   kMaxStreamBytes, size);
+                   context->most_stream_bytes, size);
     }
-    HEDDLE_TRY(require_pointers("heddle_stream_create", context, bytes, stream));
+    HEDDLE_TRY(require_pointers("heddle_stream_create", bytes));
     auto created = HEDDLE_TRY(context->device->create_stream(size));
     HEDDLE_TRY(created->write(0, {static_cast<const uint8_t*>(bytes), size}));
     *stream = new heddle_stream{*context, std::move(created)};

@@ -388,6 +388,12 @@ TEST_F(X86, ReportsWhatAKernelDidWrong) {
   }
 }
 
+TEST_F(X86, RunsAnImageThatIsLargerThanAnNpusStream) {
+  const ProcessResult result =
+      run_on_cpu("static int table[9000000] = {7}; int f(int* p) { return table[*p]++; }");
+  EXPECT_EQ(result.out, "7\n") << result.err;
+}
+
 TEST_F(X86, NeverHasAPageThatIsBothWritableAndExecutable) {
   const Bytes object = must(read_file(compile({scratch_.write("l.cpp", kLibrary)}, "l.o")));
   const auto program = must(device::cpu::Program::load(object, false));
