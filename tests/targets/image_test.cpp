@@ -100,6 +100,7 @@ TEST(DispatchImage, AnotherTargetsDeviceRefusesIt) {
   const ScratchFolder scratch;
   const std::string image = scratch.write("f.spv", module_of("void f() {}"));
   EXPECT_TRUE(contains(run_heddle({"run", image, "--device", "sim"}).err, "--target npu2"));
+  EXPECT_TRUE(contains(run_heddle({"disasm", image}).err, "is for the target spirv"));
 }
 
 // `int f(int x) { return 3 * x + 1; }`
