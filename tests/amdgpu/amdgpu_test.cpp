@@ -401,6 +401,13 @@ TEST(LowIr, MistakesAreRefusedAtTheirLine) {
   EXPECT_TRUE(fails_with(edited("bytes\\(\"01", "bytes(\"77"), "test.loom:"));
 }
 
+// `int f(int x) { return 3 * x + 1; }`
+TEST(CodeObject, Version1StillRuns) {
+  const Bytes object = must(read_file(source_path("tests/amdgpu/version-1.hsaco"), 1 << 20));
+  const LaunchReport report = must(launch(object, disassemble({object})[0], {.values = {5}}));
+  EXPECT_EQ(static_cast<uint32_t>(report.results.at(0)), 16U);
+}
+
 TEST(Refusals, NameTheSourceLine) {
   const auto refusal = [](const char* source) {
     return compile(program_of(source, "f.cpp"), Emit::kImage);

@@ -412,6 +412,13 @@ TEST_F(X86, NeverHasAPageThatIsBothWritableAndExecutable) {
   EXPECT_EQ(found, 1);
 }
 
+// `int f(int x) { return 3 * x + 1; }`
+TEST_F(X86, Version1StillRuns) {
+  const ProcessResult result =
+      run_heddle({"run", source_path("tests/x86/version-1.o"), "--value", "5"});
+  EXPECT_EQ(result.out, "16\n") << result.err;
+}
+
 TEST_F(X86, RefusesAvx2CodeOnAProcessorWithoutIt) {
   const std::string source = scratch_.write("f.cpp", "extern \"C\" int f() { return 1; }");
   const std::string path = scratch_.path("f.o");
