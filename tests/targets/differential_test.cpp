@@ -168,6 +168,17 @@ TEST_P(Machine, KeepsSignedZerosAndNansBesideAConstantZero) {
                              {{in, Bytes(320)}});
 }
 
+TEST_P(Machine, ComparesAnExtendedWordWithAConstant) {
+  expect_agreement_of_source(R"(
+    extern "C" void f(const int* in, char* out) {
+      for (int i = 0; i < 16; ++i) {
+        const long x = in[i];
+        out[i] = (x < 5) | (x <= -5) << 1 | (x > 0) << 2 | (x >= 2066496712) << 3;
+      }
+    })",
+                             {{noise(64, 4), Bytes(16)}});
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, Machine, ::testing::ValuesIn(machine_names()),
                          [](const auto& test) { return test.param; });
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Machine);

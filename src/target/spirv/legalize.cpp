@@ -52,6 +52,7 @@ class Legalizer {
       case kCtpopI: return to == kI32 ? Value() : count_bits(op.opcode, left);
       case kDivSI:
       case kRemSI: return divide(op.opcode, left, right);
+      case kExtSI: return kernel_.type(left) == kI32 ? extend_word(left) : Value();
       case kAdvance: return advance(left, right, op.immediates[0]);
       case kLoad: return op.has_flag(kUnaligned) ? load_bytewise(op) : Value();
       default: return {};
@@ -97,6 +98,12 @@ class Legalizer {
     return build_.compare(Predicate::kEq, value, like(value, bits));
   }
   Value lowest_bit(Value value) { return equals(build_.binary(kAndI, value, 1), 1); }
+
+  /// Mesa 22.3 goes wrong when it narrows a comparison of such a value with a constant, so it must
+  /// not see an extension.
+  Value extend_word(Value word) {
+    return build_.binary(kShrSI, build_.binary(kShlI, build_.resize(word, kI64, false), 32), 32);
+  }
 
   /// Vulkan counts bits only in words.
   Value count_bits(Opcode opcode, Value value) {
