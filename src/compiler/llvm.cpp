@@ -2,9 +2,16 @@
 #include "ir/observer.h"
 #include "target/dispatch/dispatch.h"
 #include "target/llvm/backend.h"
+#include "transform/system_v.h"
 
 namespace heddle::compiler {
 namespace {
+
+Status lower_for_system_v(ir::Module& module, const Options& options) {
+  // Only LLVM knows how wide the registers will be.
+  HEDDLE_TRY(transform::follow_system_v(module, /*register_bytes=*/INT64_MAX));
+  return lower(module, kLlvmTarget, options);
+}
 
 Result<std::string> write(ir::Module& module) {
   const ir::Phase phase(module, "encode");
@@ -13,7 +20,7 @@ Result<std::string> write(ir::Module& module) {
 
 Result<std::string> emit_library(ir::Module& module, const Options& options) {
   HEDDLE_TRY(dispatch::refuse_pipelines(module));
-  HEDDLE_TRY(lower(module, kLlvmTarget, options));
+  HEDDLE_TRY(lower_for_system_v(module, options));
   return write(module);
 }
 
@@ -26,7 +33,7 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
   }
   const ir::Phase phase(module, "dispatch");
   DispatchPlan plan = HEDDLE_TRY(dispatch::add_kernels(module, entry, kLlvmTarget.name));
-  HEDDLE_TRY(lower(module, kLlvmTarget, options));
+  HEDDLE_TRY(lower_for_system_v(module, options));
   HEDDLE_TRY(dispatch::privatize_globals(module, plan));
   HEDDLE_TRY(dispatch::add_serial_entry(module, plan));
   return write(module);

@@ -3,12 +3,14 @@
 #include <cctype>
 
 #include "compiler/cxx_library.h"
+#include "compiler/targets.h"
 #include "ir/evaluate.h"
 #include "ir/link.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
 #include "support/file.h"
 #include "support/spelling.h"
+#include "transform/system_v.h"
 
 namespace heddle::compiler {
 namespace {
@@ -71,6 +73,10 @@ Result<std::unique_ptr<ir::Module>> Program::link(const Options& options,
   for (const auto& source : sources_) sources.push_back(source.get());
   auto module = HEDDLE_TRY(ir::link(sources));
   for (const Options::Config& setting : options.configs) HEDDLE_TRY(set_config(*module, setting));
+  const Result<const Target*> target = find_target(options.target);
+  if (target.ok() && (*target)->emit_library && options.emit != Emit::kHigh) {
+    transform::declare_external_globals(*module);
+  }
   phase.next("verify");
   HEDDLE_TRY(ir::verify(*module));
   module->observer = observer;

@@ -12,3 +12,5 @@ heddle_library(transform
     vectorize/remarks.cpp vectorize/rewriter.cpp vectorize/vectorize.cpp vectorize/widener.cpp
     vectorize/widths.cpp
   USES heddle_analysis)
+# It has little to do, and is large otherwise.
+set_source_files_properties(system_v.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)

@@ -13,9 +13,10 @@ namespace {
 
 class X86 : public ::testing::Test {
  protected:
-  std::string compile(std::vector<std::string> arguments, const std::string& name) {
+  std::string compile(std::vector<std::string> arguments, const std::string& name,
+                      const char* target = "x86-64-v1") {
     std::string output = scratch_.path(name);
-    arguments.insert(arguments.begin(), {"compile", "--target", "x86-64-v1", "-o", output});
+    arguments.insert(arguments.begin(), {"compile", "--target", target, "-o", output});
     const ProcessResult result = run_heddle(arguments);
     EXPECT_EQ(result.status, 0) << result.err;
     return output;
@@ -143,7 +144,8 @@ TEST_F(X86, KeepsTheCallingConventionInEveryFormOfOutput) {
 }
 
 /// Every class of System V, each as a type with `T make(long)` and `long fold(T)`.
-constexpr std::string_view kStructs = R"(
+constexpr uint64_t kTypeCount = 22;
+constexpr std::string_view kTypes = R"(
   #define TYPE(name, members, made, folded)                     \
     struct name members;                                        \
     static name make(name*, long x) { return made; }            \
@@ -162,32 +164,54 @@ constexpr std::string_view kStructs = R"(
   TYPE(T10, {}, {}, 1)
   using T11 = signed char; using T12 = unsigned short; using T13 = long; using T14 = double;
   template <typename T> static T make(T*, long x) { return T(x % 1000 * 99); }
-  static long fold(long v) { return v; }
+  template <typename T> static long fold(T v) { return v; }
+  using T15 = __int128;
+  static T15 make(T15*, long x) { return T15(x) << 70 | x / 3; }
+  static long fold(T15 v) { return long(v >> 68) - long(v); }
+  #define VECTOR(name, lane, bytes)                                      \
+    typedef lane name __attribute__((vector_size(bytes)));               \
+    static name make(name*, long x) {                                    \
+      name v{};                                                          \
+      for (int i = 0; i < bytes / sizeof(lane); ++i) v[i] = x % 50 + i;  \
+      return v;                                                          \
+    }                                                                    \
+    static long fold(name v) { return v[0] + 3 * v[bytes / sizeof(lane) - 1]; }
+  VECTOR(T16, char, 4) VECTOR(T17, short, 8) VECTOR(T18, float, 16)
+  TYPE(T19, { T18 a; }, LIST(make((T18*)0, x)), fold(v.a))
+  VECTOR(T20, int, 32) VECTOR(T21, short, 64)
   #define MAKE(type, x) make((type*)0, x)
 )";
 
-TEST_F(X86, PassesStructsAsTheHostsCompilerDoes) {
+/// Sixty functions of the first so many types, and `call_all`, which calls some through pointers.
+std::pair<std::string, std::string> random_callees_and_callers(uint64_t types) {
   Dice dice(1);
-  std::string callees(kStructs);
-  std::string callers(kStructs);
+  std::string callees(kTypes);
+  std::string callers(kTypes);
   std::string calls;
-  for (int i = 0; i < 60; ++i) {
-    const std::string result = fmt::format("T{}", i % 15);
+  for (uint64_t i = 0; i < 60; ++i) {
+    const std::string result = fmt::format("T{}", i % kTypeCount);
     std::string parameters, sum = "1", arguments;
-    for (uint64_t k = 0, count = 1 + dice.below(12); k < count; ++k) {
-      const uint64_t type = dice.below(15);
+    for (uint64_t k = 0, count = 1 + dice.below(14); k < count; ++k) {
+      // Some have floats alone, so that those registers run out.
+      const uint64_t type = i % 10 == 9 ? 17 + dice.below(types - 17) : dice.below(types);
       parameters += fmt::format("{}T{} p{}", k == 0 ? "" : ", ", type, k);
       arguments += fmt::format("{}MAKE(T{}, x + {})", k == 0 ? "" : ", ", type, dice.below(99999));
       sum += fmt::format(" + {} * fold(p{})", k + 1, k);
     }
     const std::string head = fmt::format("extern \"C\" {} f{}({})", result, i, parameters);
     callees += fmt::format("{} {{ return MAKE({}, {}); }}\n", head, result, sum);
-    callers += head + ";\n";
-    calls += fmt::format("*out++ = fold(f{}({}));\n", i, arguments);
+    callers += fmt::format("{0};\nextern decltype(f{1})* pointer{1};\n", head, i);
+    // Whichever of the two the host compiles supplies the pointer.
+    for (std::string* source : {&callers, &callees}) {
+      *source +=
+          fmt::format("#ifdef HOST\n[[gnu::weak]] decltype(f{0})* pointer{0} = f{0};\n#endif\n", i);
+    }
+    calls += fmt::format("*out++ = fold({}{}({}));\n", i % 3 == 0 ? "pointer" : "f", i, arguments);
   }
-  callers += "extern \"C\" void call_all(long x, long* out) {" + calls + "}";
-  const std::string callee = scratch_.write("callee.cpp", callees);
-  const std::string caller = scratch_.write("caller.cpp", callers);
+  return {callees, callers + "extern \"C\" void call_all(long x, long* out) {" + calls + "}"};
+}
+
+TEST_F(X86, PassesEveryTypeAsTheHostsCompilerDoes) {
   const std::string main = scratch_.write("main.c", R"(
     #include <stdio.h>
     void call_all(long, long*);
@@ -196,11 +220,67 @@ TEST_F(X86, PassesStructsAsTheHostsCompilerDoes) {
       call_all(1234, out);
       for (int i = 0; i < 60; ++i) printf("%ld\n", out[i]);
     })");
-  const std::string host_callee = link({"-c", "-O0", "-fno-exceptions", callee}, "host_callee.o");
-  const std::string host_caller = link({"-c", "-O0", "-fno-exceptions", caller}, "host_caller.o");
-  const std::string expected = link_and_run({main, host_caller, host_callee});
-  EXPECT_EQ(link_and_run({main, host_caller, compile({callee}, "callee.o")}), expected);
-  EXPECT_EQ(link_and_run({main, compile({caller}, "caller.o"), host_callee}), expected);
+  // Our calls cannot put the last two types on the stack.
+  for (const bool calls_us : {true, false}) {
+    const auto [callees, callers] = random_callees_and_callers(kTypeCount - (calls_us ? 0 : 2));
+    const std::string callee = scratch_.write("callee.cpp", callees);
+    const std::string caller = scratch_.write("caller.cpp", callers);
+    for (const bool has_avx2 : {false, true}) {
+      if (has_avx2 && !__builtin_cpu_supports("avx2")) continue;
+      const char* const target = has_avx2 ? "x86-64" : "x86-64-v1";
+      const char* const level = has_avx2 ? "-mavx2" : "-mno-avx";
+      const auto by_host = [&](const std::string& source, const char* name) {
+        return link({"-c", "-O0", "-fno-exceptions", "-Wno-psabi", "-DHOST", level, source}, name);
+      };
+      const std::string host_callee = by_host(callee, "host_callee.o");
+      const std::string host_caller = by_host(caller, "host_caller.o");
+      const std::string ours = compile({calls_us ? callee : caller}, "ours.o", target);
+      EXPECT_EQ(link_and_run({main, ours, calls_us ? host_caller : host_callee}),
+                link_and_run({main, host_caller, host_callee}))
+          << target << (calls_us ? ", called" : ", calling");
+    }
+  }
+}
+
+TEST_F(X86, UsesTheFunctionPointersAndGlobalsOfOtherObjects) {
+  const std::string source = scratch_.write("f.cpp", R"(
+    extern int theirs[3];
+    int* last = &theirs[2];
+    static int twice(int x) { return 2 * x; }
+    extern "C" int apply(int (*f)(int), int x) { return (f ? f : twice)(x + theirs[1]++) + *last; })");
+  const std::string caller = scratch_.write("main.c", R"(
+    #include <stdio.h>
+    int theirs[3] = {0, 10, 500}, apply(int (*)(int), int);
+    static int negate(int x) { return -x; }
+    int main(void) {
+      int first = apply(negate, 1);
+      printf("%d %d", first, apply(0, 1));
+    })");
+  for (const char* level : {"-O0", "-O2"}) {
+    EXPECT_EQ(link_and_run({caller, compile({source, level}, "f.o")}), "489 524");
+  }
+  EXPECT_EQ(link_and_run({caller, compile({source, "--emit", "asm"}, "f.s")}), "489 524");
+  const std::string low = compile({source, "--emit", "low"}, "f.loom");
+  EXPECT_EQ(link_and_run({caller, compile({low}, "f.o")}), "489 524");
+  EXPECT_TRUE(contains(run_on_cpu("extern int theirs[9]; void f(int* p) { *p = theirs[5]; }").err,
+                       "'theirs' is used, but not defined"));
+}
+
+TEST_F(X86, RefusesWhatAnotherObjectWouldMisread) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"void log(int, ...);\nvoid f() { log(1, 2); }", "a variable number of arguments"},
+      {"void g(void (*)()); static void h() {}\nvoid f() { g(h); }", "a function pointer"},
+      {"static void h() {}\nauto f() { return h; }", "cannot return a function pointer"},
+      {"typedef int V __attribute__((vector_size(64))); void g(V);\nvoid f(V* v) { g(*v); }",
+       "aligned to more than 16 bytes"},
+  };
+  for (const auto& [source, message] : cases) {
+    const ProcessResult result = run_heddle({"compile", scratch_.write("f.cpp", source), "--target",
+                                             "x86-64", "-o", scratch_.path("f.o")});
+    EXPECT_EQ(result.status, 1) << source;
+    EXPECT_TRUE(contains(result.err, "f.cpp:2:"));
+    EXPECT_TRUE(contains(result.err, message));
+  }
 }
 
 TEST_F(X86, MovesAndFillsEverySizeAsTheCLibraryDoes) {

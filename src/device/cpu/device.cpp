@@ -107,8 +107,9 @@ class Runner {
   Error explain(const Job& job, const Dispatch& dispatch, const cpu::Pool::Failure& failure) const {
     const Trap& trap = failure.trap;
     if (trap.kind == Trap::Kind::kInterrupted) return Error("the kernel was stopped");
-    if (const auto name = program_->missing_function_at(trap.instruction); !name.empty()) {
-      return Error("'{}' is called, but not defined", name)
+    if (const auto name = program_->missing_symbol_at(trap.address); !name.empty()) {
+      return Error("'{}' is {}, but not defined", name,
+                   trap.address == trap.instruction ? "called" : "used")
           .hint("the device links no library: add its source, or link the object yourself");
     }
     const std::string_view function = program_->function_at(trap.instruction);

@@ -14,6 +14,9 @@ namespace {
 /// Everything must be within reach of a 32-bit displacement.
 constexpr uint64_t kMaxBytes = (uint64_t{1} << 31) - 1;
 
+/// The forbidden memory that stands for each function or global that the object lacks.
+constexpr uint64_t kMissingBytes = uint64_t{64} << 10;
+
 constexpr uint8_t kMovOpcode = 0x8b;
 constexpr uint8_t kLeaOpcode = 0x8d;
 
@@ -87,10 +90,13 @@ Status Program::lay_out(const ElfFile& file) {
     if (which == kZeros) zero_bytes_ = end - starts_[which];
     starts_[which + 1] = end = align_up(end, kPageBytes);
   }
-  // Each symbol has a byte there, whether it is missing or not.
   const ElfSection* table = file.find(".symtab");
   if (!table) return malformed("symbols are");
-  starts_[kSegments] = align_up(end + table->bytes.size() / sizeof(Elf64_Sym), kPageBytes);
+  starts_[kSegments] = end;
+  for (size_t at = 0; at + sizeof(Elf64_Sym) <= table->bytes.size(); at += sizeof(Elf64_Sym)) {
+    const bool is_missing = load_bytes<Elf64_Sym>(&table->bytes[at]).st_shndx == SHN_UNDEF;
+    if (is_missing) starts_[kSegments] += kMissingBytes;
+  }
   if (starts_[kSegments] > kMaxBytes) return Error("the object takes more than 2 GiB");
 
   pages_ = HEDDLE_TRY(Pages::create(starts_[kSegments] + alignment - kPageBytes));
@@ -112,10 +118,8 @@ Status Program::read_symbols(const ElfFile& file) {
     const auto entry = load_bytes<Elf64_Sym>(&table.bytes[at]);
     if (entry.st_name >= names.size()) return malformed("symbols are");
     const std::string_view rest = names.substr(entry.st_name);
-    Symbol symbol{.name = std::string(rest.substr(0, rest.find('\0'))),
-                  .offset = starts_[kMissing] + symbols_.size(),
-                  .is_missing = entry.st_shndx == SHN_UNDEF};
-    if (!symbol.is_missing) {
+    Symbol symbol{.name = std::string(rest.substr(0, rest.find('\0')))};
+    if (entry.st_shndx != SHN_UNDEF) {
       const size_t index = entry.st_shndx - 1;
       if (index >= offsets_.size() || !offsets_[index]) return malformed("symbols are");
       symbol.offset = *offsets_[index] + entry.st_value;
@@ -124,6 +128,9 @@ Status Program::read_symbols(const ElfFile& file) {
     } else if (const uint64_t function = Console::find_function(symbol.name)) {
       if (stubs_ == kMostStubs) return malformed("symbols are");
       link_to_host(symbol, function);
+    } else {
+      symbol.offset = starts_[kMissing] + missing_.size() * kMissingBytes;
+      missing_.push_back(symbol.name);
     }
     symbols_.push_back(std::move(symbol));
   }
@@ -131,7 +138,6 @@ Status Program::read_symbols(const ElfFile& file) {
 }
 
 void Program::link_to_host(Symbol& symbol, uint64_t function) {
-  symbol.is_missing = false;
   symbol.offset = starts_[kCode] + stubs_++ * kStubBytes;
   store_bytes(std::ranges::copy(kFarJump, &pages_->bytes()[symbol.offset]).out, function);
 }
@@ -191,10 +197,9 @@ std::string_view Program::function_at(uint64_t address) const {
   return {};
 }
 
-std::string_view Program::missing_function_at(uint64_t address) const {
-  const uint64_t index = address - pages_->address() - starts_[kMissing];
-  if (index >= symbols_.size() || !symbols_[index].is_missing) return {};
-  return symbols_[index].name;
+std::string_view Program::missing_symbol_at(uint64_t address) const {
+  const uint64_t index = (address - pages_->address() - starts_[kMissing]) / kMissingBytes;
+  return index < missing_.size() ? std::string_view(missing_[index]) : "";
 }
 
 bool Program::is_read_only(uint64_t address) const {

@@ -27,8 +27,8 @@ class Program {
 
   /// The function that holds the instruction. Empty if none does.
   std::string_view function_at(uint64_t address) const;
-  /// The function that the object lacks, if this is where calls of it go.
-  std::string_view missing_function_at(uint64_t address) const;
+  /// The function or global that the object lacks, if this is where uses of it go.
+  std::string_view missing_symbol_at(uint64_t address) const;
   bool is_read_only(uint64_t address) const;
 
  private:
@@ -38,7 +38,6 @@ class Program {
     uint64_t offset = 0;
     uint64_t size = 0;
     bool is_function = false;
-    bool is_missing = false;
   };
   /// In the order in which they lie.
   enum Segment : uint8_t { kCode, kConstants, kData, kZeros, kMissing, kSegments };
@@ -56,6 +55,8 @@ class Program {
   /// By section, from the start of the pages. None for one that is not loaded.
   std::vector<std::optional<uint64_t>> offsets_;
   std::vector<Symbol> symbols_;
+  /// In the order of their addresses.
+  std::vector<std::string> missing_;
   Bytes first_data_;
   size_t zero_bytes_ = 0;
   size_t stubs_ = 0;

@@ -43,6 +43,7 @@ class BodyImporter {
   using Expr = clang::Expr;
   using QualType = clang::QualType;
   using Value = ir::Value;
+  using Notes = decltype(ir::OpData::attributes);
 
   /// An object to destroy at the end of its scope.
   struct Cleanup {
@@ -260,16 +261,16 @@ class BodyImporter {
                     ir::Values arguments);
   Value call_function(const clang::FunctionDecl* callee, const ir::Values& arguments);
   Value call_pointer(Value pointer, QualType type, bool has_this, ir::Values arguments);
-  Value emit_call(const ir::Function& callee, const ir::Values& arguments);
+  Value emit_call(const ir::Function& callee, const ir::Values& arguments, const Notes& notes = {});
   Value argument(const Expr* expr);
   void append_arguments(ir::Values& values, llvm::ArrayRef<const Expr*> exprs);
 
   // convention.cpp
 
   Value note_struct(Value address, QualType type, bool is_result);
-  /// Replaces the addresses of structs by noted ones. Returns a bit for each narrow, signed
-  /// argument.
-  uint64_t note_convention(const clang::FunctionDecl* decl, ir::Values& arguments);
+  /// Replaces the addresses of structs by noted ones, and returns the other notes of a call of
+  /// this function type or, unless `is_call`, of a definition.
+  Notes note_convention(QualType type, ir::Values& arguments, bool is_call);
 
   // messages.cpp
 

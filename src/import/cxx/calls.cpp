@@ -47,7 +47,8 @@ void BodyImporter::import_function(const FunctionDecl* decl) {
   if (!function_.is_public) return;
   builder_.move_to_start(function_.entry());
   ir::Values parameters = function_.parameters();
-  note_convention(decl, parameters);
+  const auto notes = note_convention(decl->getType(), parameters, /*is_call=*/false);
+  if (!notes.empty()) function_[function_[builder_.constant(ir::kI1, 0)].op].attributes = notes;
 }
 
 void BodyImporter::import_startup() {
@@ -264,9 +265,15 @@ Value BodyImporter::call_pointer(Value pointer, QualType type, bool has_this,
                                  ir::Values arguments) {
   auto [parameters, results] = unit_.signature(type, has_this, location_);
   if (type->isFunctionNoProtoType()) parameters = function_.types(arguments);
+  // A member function, or one with arguments for `...`, can only be ours.
+  Notes notes;
+  if (!has_this && arguments.size() == parameters.size()) {
+    notes = note_convention(type, arguments, /*is_call=*/true);
+    notes.push_back({unit_.module.intern("through_pointer"), 1});
+  }
   while (arguments.size() > parameters.size()) arguments.pop_back();
   arguments.push_back(pointer);
-  return emit_call(unit_.indirect.dispatcher(parameters, results, location_), arguments);
+  return emit_call(unit_.indirect.dispatcher(parameters, results, location_), arguments, notes);
 }
 
 Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& arguments) {
@@ -275,20 +282,19 @@ Value BodyImporter::call_function(const FunctionDecl* callee, const ir::Values& 
   const size_t count = callee->isVariadic() ? function.parameters().size() : arguments.size();
   ir::Values passed(std::span(arguments.data(), count));
   const bool is_foreign = !callee->isDefined() && count == function.parameters().size();
-  const uint64_t signs = is_foreign ? note_convention(callee, passed) : 0;
-  const Value result = emit_call(function, passed);
-  if (signs != 0) {
-    function_.set_attribute(function_[builder_.block()].last, "signed",
-                            static_cast<int64_t>(signs));
-  }
-  return result;
+  Notes notes;
+  if (is_foreign) notes = note_convention(callee->getType(), passed, /*is_call=*/true);
+  if (is_foreign && count < arguments.size()) notes.push_back({unit_.module.intern("variadic"), 1});
+  return emit_call(function, passed, notes);
 }
 
-Value BodyImporter::emit_call(const ir::Function& callee, const ir::Values& arguments) {
+Value BodyImporter::emit_call(const ir::Function& callee, const ir::Values& arguments,
+                              const Notes& notes) {
   if (function_.types(arguments) != callee.types(callee.parameters())) {
     refuse("the arguments do not match the function's parameters", "declare it with a prototype");
   }
-  const ir::OpData& op = function_[builder_.call(callee.name, arguments, callee.result_types)];
+  ir::OpData& op = function_[builder_.call(callee.name, arguments, callee.result_types)];
+  op.attributes = notes;
   return op.results.empty() ? Value() : op.result();
 }
 

@@ -14,11 +14,17 @@ using ir::Value;
 struct Classes {
   int64_t integers = 0;
   int64_t floats = 0;
+  /// One of 16 bytes takes one register, unless something else lies in its upper half.
+  bool has_vector = false;
   bool is_in_memory = false;
 };
 
 int64_t words_between(uint64_t first_bit, uint64_t bits) {
   return bits == 0 ? 0 : 1 << first_bit / 64 | 1 << (first_bit + bits - 1) / 64;
+}
+
+bool is_function_pointer(QualType type) {
+  return type->isFunctionPointerType() || type->isFunctionReferenceType();
 }
 
 void classify(const ASTContext& ast, QualType type, uint64_t bit, Classes& classes) {
@@ -44,8 +50,11 @@ void classify(const ASTContext& ast, QualType type, uint64_t bit, Classes& class
       }
     }
   } else if (!type->isIncompleteArrayType()) {
-    const bool is_float = type->isFloatingType() || type->isVectorType();
-    (is_float ? classes.floats : classes.integers) |= words_between(bit, ast.getTypeSize(type));
+    const uint64_t bits = ast.getTypeSize(type);
+    const bool is_float = type->isFloatingType() || (type->isVectorType() && bits >= 64);
+    const bool is_vector = is_float && bits == 128;
+    classes.has_vector |= is_vector;
+    (is_float ? classes.floats : classes.integers) |= words_between(bit, is_vector ? 64 : bits);
     classes.is_in_memory |= bit % ast.getTypeAlign(type.getCanonicalType()) != 0;
   }
 }
@@ -70,22 +79,42 @@ Value BodyImporter::note_struct(Value address, QualType type, bool is_result) {
   note("result", is_result);
   note("in_memory", classes.is_in_memory);
   note("integers", classes.integers);
-  note("floats", classes.floats & ~classes.integers);
+  note("floats", (classes.has_vector ? 3 : classes.floats) & ~classes.integers);
+  note("vector", classes.has_vector && classes.floats == 1 && classes.integers == 0);
   return noted;
 }
 
-uint64_t BodyImporter::note_convention(const FunctionDecl* decl, ir::Values& arguments) {
-  const size_t hidden = arguments.size() - decl->getNumParams();
-  if (is_aggregate(decl->getReturnType())) {
-    arguments[0] = note_struct(arguments[0], decl->getReturnType(), true);
-  }
+BodyImporter::Notes BodyImporter::note_convention(QualType type, ir::Values& arguments,
+                                                  bool is_call) {
+  const QualType result = type->castAs<FunctionType>()->getReturnType();
+  if (is_aggregate(result)) arguments[0] = note_struct(arguments[0], result, true);
+  const auto* prototype = type->getAs<FunctionProtoType>();
+  const size_t hidden = arguments.size() - (prototype ? prototype->getNumParams() : 0);
   uint64_t signs = 0;
+  uint64_t wide = 0;
+  bool passes_function = false;
   for (size_t i = hidden; i < arguments.size(); ++i) {
-    const QualType type = decl->getParamDecl(i - hidden)->getType();
-    arguments[i] = note_struct(arguments[i], type, false);
-    if (i < 64 && is_signed(type) && ast_.getTypeSize(type) < 32) signs |= uint64_t{1} << i;
+    const QualType parameter = prototype->getParamType(i - hidden);
+    arguments[i] = note_struct(arguments[i], parameter, false);
+    const uint64_t bit = i < 64 ? uint64_t{1} << i : 0;
+    if (is_signed(parameter) && ast_.getTypeSize(parameter) < 32) signs |= bit;
+    if (is_wide(parameter)) wide |= bit;
+    passes_function |= is_function_pointer(parameter);
   }
-  return signs;
+
+  Notes notes;
+  const auto note = [&](std::string_view name, uint64_t value) {
+    if (value != 0) notes.push_back({unit_.module.intern(name), static_cast<int64_t>(value)});
+  };
+  note("int128", wide);
+  note("returns_int128", is_wide(result));
+  if (is_call) {
+    note("signed", signs);
+    note("passes_function", passes_function);
+  } else {
+    note("returns_function", is_function_pointer(result));
+  }
+  return notes;
 }
 
 }  // namespace heddle::cxx

@@ -7,6 +7,7 @@
 #include "target/dispatch/scratch.h"
 #include "transform/operations.h"
 #include "transform/passes.h"
+#include "transform/system_v.h"
 
 namespace heddle::dispatch {
 namespace {
@@ -212,7 +213,9 @@ class LaneMemory {
 Status privatize_globals(Module& module, DispatchPlan& plan) {
   if (!plan.is_pipeline) return {};
   for (const Dispatch& dispatch : plan.dispatches) {
-    LaneMemory memory(module, dispatch, [](const Global& global) { return global.is_writable; });
+    LaneMemory memory(module, dispatch, [](const Global& global) {
+      return global.is_writable && !transform::is_external(global);
+    });
     HEDDLE_TRY(memory.place(plan));
   }
   return transform::remove_unused_symbols(module, {});

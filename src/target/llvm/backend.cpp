@@ -9,6 +9,7 @@
 #include "target/llvm/spelling.h"
 #include "transform/control_flow.h"
 #include "transform/scalarize.h"
+#include "transform/system_v.h"
 
 namespace heddle::llvm_ir {
 namespace {
@@ -22,6 +23,9 @@ bool is_on_halves(const Arithmetic& operation) {
 
 /// A packed struct: runs of bytes, with the pointers between them.
 std::string write_global(const Module& module, const Global& global) {
+  if (transform::is_external(global)) {
+    return symbol_name(module.text(global.name)) + " = external global [0 x i8]\n";
+  }
   std::vector<Global::Pointer> pointers = global.pointers;
   std::ranges::sort(pointers, {}, &Global::Pointer::offset);
   std::vector<std::string> types;
@@ -85,6 +89,7 @@ Result<std::string> write_module(Module& module) {
     if (function->kind != FunctionKind::kHigh) {
       return Error(function->location(), "the llvm target cannot express Low IR");
     }
+    if (transform::calls_address(function->name_text())) continue;
     if (!function->is_declaration()) transform::remove_unreachable_blocks(*function);
     text += text.empty() ? "" : "\n";
     text += HEDDLE_TRY(write_function(*function, declarations));

@@ -6,6 +6,7 @@
 #include "support/text.h"
 #include "target/llvm/spelling.h"
 #include "transform/operations.h"
+#include "transform/system_v.h"
 
 namespace heddle::llvm_ir {
 namespace {
@@ -255,14 +256,18 @@ class FunctionWriter {
         .text;
   }
 
-  void write_call(const OpData& op, const Operands& arguments) {
+  void write_call(const OpData& op, Operands& arguments) {
+    std::string callee = symbol_name(module_.text(op.symbol));
+    if (transform::calls_address(module_.text(op.symbol)) && !arguments.empty()) {
+      callee = arguments.back().text;
+      arguments.pop_back();
+    }
     std::vector<std::string> typed;
     for (const Operand& argument : arguments) {
       typed.push_back(parameter_type(argument.type) + ' ' + passed(argument));
     }
     const std::string results = result_type(function_.types(op.results));
-    const std::string call = fmt::format("call {} {}({})", results,
-                                         symbol_name(module_.text(op.symbol)), join(typed, ", "));
+    const std::string call = fmt::format("call {} {}({})", results, callee, join(typed, ", "));
     if (op.results.empty()) return line(call);
     const Operand all = make(function_.type(op.result()), call);
     for (const Value result : op.results) {

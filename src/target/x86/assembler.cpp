@@ -118,6 +118,12 @@ void Assembler::call(SymbolIndex callee) {
   if (listing_) add_line("call\t" + spell(object_.symbols[callee]));
 }
 
+void Assembler::call_address(Reg callee) {
+  if (callee >= kR8) code_.push_back(rex(false, kRax, callee));
+  add_bytes({0xff, modrm(/*digit 2*/ kRdx, callee)});
+  if (listing_) add_line("call\t*" + register_name(callee, 8));
+}
+
 void Assembler::leave() {
   code_.push_back(0xc3);
   add_line("ret");

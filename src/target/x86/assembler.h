@@ -31,6 +31,7 @@ class Assembler {
   void clear_upper_halves();
   void trap();
   void call(SymbolIndex callee);
+  void call_address(Reg callee);
   void leave();
 
   Label add_label();

@@ -13,6 +13,7 @@
 #include "target/x86/legalize.h"
 #include "target/x86/peephole.h"
 #include "target/x86/selection.h"
+#include "transform/system_v.h"
 
 namespace heddle::x86 {
 namespace {
@@ -49,6 +50,7 @@ Status define_globals(Output& output) {
     }
   }
   for (const auto& global : output.module.globals()) {
+    if (transform::is_external(*global)) continue;
     Section section = global->pointers.empty() ? Section::kReadOnly : Section::kRelocated;
     if (global->is_writable) {
       section =
@@ -95,6 +97,8 @@ Result<std::vector<const ir::Function*>> order_functions(Output& output) {
       for (const ir::Op handle : function->ops(block)) {
         const ir::OpData& op = (*function)[handle];
         if (!op.symbol) continue;
+        const bool is_call = output.module.text(op.mnemonic) == kCallMnemonic;
+        if (is_call && transform::calls_address(output.module.text(op.symbol))) continue;
         const ir::Function* callee = output.module.find_function(op.symbol);
         if (output.symbols[op.symbol] == kNoSymbol) {
           HEDDLE_TRY(declare(output, op.symbol, Binding::kGlobal, op.place));
@@ -150,7 +154,7 @@ Result<Object> emit_object(const ir::Module& module, Level level, std::string* l
     codegen::Function& function = generated.emplace_back(machine);
     HEDDLE_TRY(generate(low, *source, callees, codegen::Effort::kFast, function));
     improve_blocks(function, machine);
-    emit_function(function, output);
+    emit_function(function, *source, output);
     function.blocks = {};
     // A linker may put another function in the place of a public one.
     if (!source->is_public) callees[source->name] = &function;

@@ -31,14 +31,32 @@ Opcode store_opcode(Reg reg, int64_t bytes) {
                       : Opcode(kStoreups, bytes);
 }
 
+/// Whether a call or a return in it passes a whole ymm register.
+bool passes_ymm(const ir::Function& function) {
+  const ir::Module& module = function.module();
+  const auto is_ymm = [&](ir::Value value) {
+    return module.register_class(function.type(value)) == kClassNames[kYmm];
+  };
+  bool passes = false;
+  function.walk([&](ir::Op handle) {
+    const ir::OpData& op = function[handle];
+    const bool is_call = op.symbol && module.text(op.mnemonic) == kCallMnemonic;
+    if (is_call || op.opcode == ir::Opcode::kReturn) {
+      passes |= std::ranges::any_of(op.operands, is_ymm);
+    }
+  });
+  return passes;
+}
+
 class Emitter {
  public:
-  Emitter(codegen::Function& function, Output& output)
+  Emitter(codegen::Function& function, const ir::Function& source, Output& output)
       : function_(function),
         output_(output),
         out_(output.object, output.symbols[function.name], output.listing),
         uses_ymm_(std::ranges::count(function.virtuals, kYmm,
-                                     &codegen::VirtualRegister::register_class) != 0) {}
+                                     &codegen::VirtualRegister::register_class) != 0),
+        passes_ymm_(uses_ymm_ && passes_ymm(source)) {}
 
   void run() {
     std::vector<bool> starts_loop(function_.blocks.size());
@@ -91,7 +109,10 @@ class Emitter {
       case codegen::kReload:
         return out_.emit({load_opcode(result, step.immediates[1]), result, on_stack(offset)});
       case codegen::kMoveStack: return move_stack(offset);
-      case codegen::kCall: leave_vector_state(step); return out_.call(output_.symbols[step.symbol]);
+      case codegen::kCall:
+        leave_vector_state(step);
+        if (output_.symbols[step.symbol] == kNoSymbol) return out_.call_address(kCalleeRegister);
+        return out_.call(output_.symbols[step.symbol]);
       case codegen::kReturn:
         leave_vector_state(step);
         out_.leave();
@@ -203,7 +224,7 @@ class Emitter {
   void leave_vector_state(const Step& step) {
     if (!uses_ymm_) return;
     for (unsigned reg = kXmm0; reg <= kXmm15; ++reg) function_.clobbers.set(reg);
-    if (step.operation == codegen::kCall && step.callee) return;
+    if (passes_ymm_ || (step.operation == codegen::kCall && step.callee)) return;
     out_.clear_upper_halves();
   }
 
@@ -345,6 +366,7 @@ class Emitter {
   Output& output_;
   Assembler out_;
   const bool uses_ymm_;
+  const bool passes_ymm_;
   const codegen::Block* block_ = nullptr;
   ir::Place place_;
   Tested tested_;
@@ -354,6 +376,8 @@ class Emitter {
 
 }  // namespace
 
-void emit_function(codegen::Function& function, Output& output) { Emitter(function, output).run(); }
+void emit_function(codegen::Function& function, const ir::Function& source, Output& output) {
+  Emitter(function, source, output).run();
+}
 
 }  // namespace heddle::x86

@@ -23,6 +23,6 @@ struct Output {
 };
 
 /// Adds the registers that its prologue and epilogue change to `function.clobbers`.
-void emit_function(codegen::Function& function, Output& output);
+void emit_function(codegen::Function& function, const ir::Function& source, Output& output);
 
 }  // namespace heddle::x86

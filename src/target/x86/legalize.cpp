@@ -192,7 +192,7 @@ class Expander {
 
 Status legalize(ir::Module& module, Level level, bool optimize,
                 const transform::PassOptions& passes) {
-  const VectorAdapters adapters(module);
+  const VectorAdapters adapters(module, level);
   for (ir::Function* function : transform::scalarize(module, vector_support(level))) {
     if (optimize) HEDDLE_TRY(transform::run_passes(*function, transform::kTightenLoops, passes));
   }

@@ -19,6 +19,7 @@ constexpr Register kGeneralRegisters[] = {kRax, kRcx, kRdx, kRsi, kRdi, kR8,  kR
 constexpr Register kArguments[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};
 /// System V knows only the first two.
 constexpr Register kResults[] = {kRax, kRdx, kRcx, kRsi, kRdi, kR8, kR9, kR10, kR11};
+constexpr Register kCalleeArguments[] = {kCalleeRegister};
 constexpr Register kCalleeSaved[] = {kRbx, kRbp, kR12, kR13, kR14, kR15};
 constexpr Register kVectorRegisters[] = {16, 17, 18, 19, 20, 21, 22, 23,
                                          24, 25, 26, 27, 28, 29, 30, 31};
@@ -42,12 +43,18 @@ constexpr codegen::RegisterClass kClasses[] = {
     scalar_class(kPointer),
     scalar_class(kGeneral32),
     scalar_class(kSingle),
+    {.name = kClassNames[kCallee],
+     .members = kGeneralRegisters,
+     .arguments = kCalleeArguments,
+     .bytes = 8},
     {.name = kClassNames[kXmm],
      .members = kVectorRegisters,
      .arguments = kVectorArguments,
      .bytes = kXmmBytes},
-    // Calls and returns clear the upper halves, so these cannot pass in registers.
-    {.name = kClassNames[kYmm], .members = kVectorRegisters, .bytes = kYmmBytes},
+    {.name = kClassNames[kYmm],
+     .members = kVectorRegisters,
+     .arguments = kVectorArguments,
+     .bytes = kYmmBytes},
 };
 
 constexpr ClassSet kAnyGeneral = 1 << kGeneral;

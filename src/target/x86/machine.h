@@ -20,13 +20,19 @@ enum RegisterClass : codegen::ClassIndex {
   kPointer,
   kGeneral32,
   kSingle,
+  /// As the last argument of a call, the address that it goes to.
+  kCallee,
   // The registers of kFloat, for values of 16 and 32 bytes.
   kXmm,
   kYmm,
   kRegisterClasses
 };
-inline constexpr std::string_view kClassNames[] = {
-    "x86.gpr", "x86.float", "x86.ptr", "x86.gpr32", "x86.single", "x86.xmm", "x86.ymm"};
+inline constexpr std::string_view kClassNames[] = {"x86.gpr",   "x86.float",  "x86.ptr",
+                                                   "x86.gpr32", "x86.single", "x86.callee",
+                                                   "x86.xmm",   "x86.ymm"};
+
+/// No other argument passes in it.
+constexpr Reg kCalleeRegister = kR11;
 
 /// The stack pointer is a multiple of this at every call.
 constexpr unsigned kStackAlignment = 16;

@@ -5,6 +5,7 @@
 
 #include "target/x86/arithmetic.h"
 #include "target/x86/vectors/selection.h"
+#include "transform/system_v.h"
 
 namespace heddle::x86 {
 namespace {
@@ -195,7 +196,12 @@ class Selector {
     const bool is_low = callee && callee->kind == ir::FunctionKind::kLow &&
                         callee->parameters().size() == call.operands.size() &&
                         callee->result_types.size() == call.results.size();
-    pass(handle, is_low ? callee->types(callee->parameters()) : passing(call.operands, callee));
+    ir::Types registers =
+        is_low ? callee->types(callee->parameters()) : passing(call.operands, callee);
+    if (transform::calls_address(function_.module().text(call.symbol)) && !registers.empty()) {
+      registers.back() = low_.vocabulary.type(kCallee);
+    }
+    pass(handle, registers);
     call.opcode = High::kInstruction;
     call.mnemonic = function_.module().intern(kCallMnemonic);
     low_.builder.move_before(call.next);

@@ -5,19 +5,21 @@
 #include "ir/builder.h"
 #include "ir/clone.h"
 #include "target/x86/machine.h"
+#include "transform/system_v.h"
 
 namespace heddle::x86 {
 namespace {
 
 using ir::Value;
 
-bool needs_adapter(const ir::Function& function) {
+bool needs_adapter(const ir::Function& function, Level level) {
   if (function.kind != ir::FunctionKind::kHigh) return false;
   if (!function.is_public && !function.is_declaration()) return false;
   ir::Types types = function.types(function.parameters());
   types.append(function.result_types);
-  const auto fits = [](ir::Type type) {
-    return !type.is_vector() || (type.is_storable() && type.bytes() == kXmmBytes);
+  const auto fits = [&](ir::Type type) {
+    const bool is_ymm = type.bytes() == kYmmBytes && level == Level::kV3;
+    return !type.is_vector() || (type.is_storable() && (type.bytes() == kXmmBytes || is_ymm));
   };
   return std::ranges::any_of(types, &ir::Type::is_vector) && std::ranges::all_of(types, fits);
 }
@@ -28,14 +30,14 @@ class AdapterWriter {
   explicit AdapterWriter(ir::Function& function)
       : function_(function),
         builder_(function),
-        xmm_(function.module().register_type(kClassNames[kXmm])) {
+        ymm_(function.module().register_type(kClassNames[kYmm])) {
     builder_.place = function.place;
   }
 
   void call_inward(const ir::Function& inner) {
     ir::Values arguments;
     for (const Value parameter : function_.parameters()) {
-      arguments.push_back(function_.type(parameter) == xmm_ ? local() : parameter);
+      arguments.push_back(is_vector(function_.type(parameter)) ? local() : parameter);
       if (arguments.back() != parameter) store(parameter, arguments.back());
     }
     size_t next_pointer = arguments.size();
@@ -44,8 +46,8 @@ class AdapterWriter {
     size_t next_scalar = 0;
     ir::Values results;
     for (const ir::Type type : function_.result_types) {
-      results.push_back(type == xmm_ ? load(arguments[next_pointer++])
-                                     : call.results[next_scalar++]);
+      results.push_back(is_vector(type) ? load(type, arguments[next_pointer++])
+                                        : call.results[next_scalar++]);
     }
     builder_.return_values(results);
   }
@@ -54,13 +56,14 @@ class AdapterWriter {
     ir::Values arguments;
     for (const Value parameter : outer.parameters()) {
       const Value given = function_.parameters()[arguments.size()];
-      arguments.push_back(outer.type(parameter) == xmm_ ? load(given) : given);
+      const ir::Type type = outer.type(parameter);
+      arguments.push_back(is_vector(type) ? load(type, given) : given);
     }
     size_t next_pointer = arguments.size();
     ir::Values scalars;
     for (const Value result :
          function_[builder_.call(outer.name, arguments, outer.result_types)].results) {
-      if (function_.type(result) == xmm_) {
+      if (is_vector(function_.type(result))) {
         store(result, function_.parameters()[next_pointer++]);
       } else {
         scalars.push_back(result);
@@ -70,33 +73,41 @@ class AdapterWriter {
   }
 
  private:
-  Value local() { return builder_.local_buffer(kXmmBytes, kXmmBytes); }
+  /// All else is still of High IR.
+  static bool is_vector(ir::Type type) { return type.kind() == ir::TypeKind::kRegister; }
 
-  ir::OpData& access(Form form, const ir::Values& operands, const ir::Types& results) {
+  Value local() { return builder_.local_buffer(kYmmBytes, kXmmBytes); }
+
+  ir::OpData& access(Form form, ir::Type vector, const ir::Values& operands,
+                     const ir::Types& results) {
     constexpr int64_t kOffset[] = {0};
-    const ir::Name mnemonic = function_.module().intern(Mnemonic{form}.text());
-    return function_[builder_.instruction(mnemonic, operands, results, kOffset)];
+    const Mnemonic mnemonic{{form, vector == ymm_ ? kYmmBytes : kXmmBytes}};
+    const ir::Name name = function_.module().intern(mnemonic.text());
+    return function_[builder_.instruction(name, operands, results, kOffset)];
   }
-  Value load(Value pointer) { return access(Form::kMovups, {pointer}, {xmm_}).result(); }
-  void store(Value vector, Value pointer) { access(Form::kStoreups, {vector, pointer}, {}); }
+  Value load(ir::Type type, Value pointer) {
+    return access(Form::kMovups, type, {pointer}, {type}).result();
+  }
+  void store(Value vector, Value pointer) {
+    access(Form::kStoreups, function_.type(vector), {vector, pointer}, {});
+  }
 
   ir::Function& function_;
   ir::Builder builder_;
-  const ir::Type xmm_;
+  const ir::Type ymm_;
 };
 
 }  // namespace
 
-VectorAdapters::VectorAdapters(ir::Module& module) {
+VectorAdapters::VectorAdapters(ir::Module& module, Level level) {
   std::vector<const ir::Function*> originals;
   for (const auto& function : module.functions()) {
-    if (needs_adapter(*function)) originals.push_back(function.get());
+    if (needs_adapter(*function, level)) originals.push_back(function.get());
   }
   if (originals.empty()) return;
   SideTable<ir::Name, ir::Function*> inner_of;
   for (const ir::Function* original : originals) {
-    ir::Function& inner =
-        clone_function(*original, module, module.unique_symbol(original->name_text()));
+    ir::Function& inner = clone_function(*original, module, transform::inner_name(*original));
     inner.is_public = false;
     inner_of[original->name] = &inner;
     boundaries_.push_back(
@@ -115,8 +126,10 @@ VectorAdapters::VectorAdapters(ir::Module& module) {
 void VectorAdapters::write() const {
   for (const Boundary& boundary : boundaries_) {
     ir::Function& inner = *boundary.inner;
-    const ir::Type xmm = inner.module().register_type(kClassNames[kXmm]);
-    const auto passing = [&](ir::Type type) { return type.is_vector() ? xmm : type; };
+    const auto passing = [&](ir::Type type) {
+      if (!type.is_vector()) return type;
+      return inner.module().register_type(kClassNames[type.bytes() == kYmmBytes ? kYmm : kXmm]);
+    };
     ir::Function& outer = inner.module().add_function(boundary.name);
     outer.place = inner.place;
     outer.is_public = !inner.is_declaration();

@@ -1,15 +1,16 @@
-// Our functions pass a vector by its address, but System V passes one of 16 bytes in a register. So
-// a public or declared function whose vectors are all of that size gets an adapter.
+// Our functions pass a vector by its address, but System V passes one that fills a register in it.
+// The pass `system-v` has left no other kind, so a public or declared function gets an adapter.
 #pragma once
 
 #include "ir/module.h"
+#include "target/x86/forms.h"
 
 namespace heddle::x86 {
 
 class VectorAdapters {
  public:
   /// Before `scalarize`: our own code now knows each such function by a private name.
-  explicit VectorAdapters(ir::Module& module);
+  VectorAdapters(ir::Module& module, Level level);
 
   /// After it: joins the two names.
   void write() const;
