@@ -55,16 +55,6 @@ class CpuBuffer final : public Buffer {
   std::unique_ptr<Pages> pages_;
 };
 
-/// Null unless `size` bytes lie in one of the job's buffers.
-const uint8_t* find_bytes(const Job& job, uint64_t address, size_t size) {
-  for (const auto& buffer : job.buffers) {
-    const std::span<uint8_t> bytes = buffer->bytes();
-    const uint64_t offset = address - buffer->address();
-    if (offset < bytes.size() && size <= bytes.size() - offset) return &bytes[offset];
-  }
-  return nullptr;
-}
-
 /// Runs the jobs of one context.
 class Runner {
  public:
@@ -117,8 +107,9 @@ class Runner {
   Error explain(const Job& job, const Dispatch& dispatch, const cpu::Pool::Failure& failure) const {
     const Trap& trap = failure.trap;
     if (trap.kind == Trap::Kind::kInterrupted) return Error("the kernel was stopped");
-    if (const auto name = program_->missing_function_at(trap.instruction); !name.empty()) {
-      return Error("'{}' is called, but not defined", name)
+    if (const auto name = program_->missing_symbol_at(trap.address); !name.empty()) {
+      return Error("'{}' is {}, but not defined", name,
+                   trap.address == trap.instruction ? "called" : "used")
           .hint("the device links no library: add its source, or link the object yourself");
     }
     const std::string_view function = program_->function_at(trap.instruction);

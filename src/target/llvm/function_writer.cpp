@@ -6,6 +6,7 @@
 #include "support/text.h"
 #include "target/llvm/spelling.h"
 #include "transform/operations.h"
+#include "transform/system_v.h"
 
 namespace heddle::llvm_ir {
 namespace {
@@ -114,7 +115,11 @@ class FunctionWriter {
     const Dominance graph(function_);
     for (const Block block : graph.order()) {
       text_ += fmt::format("b{}:\n", block.index);
-      HEDDLE_TRY(block == function_.entry() ? start_entry() : write_phis(block, graph));
+      if (block == function_.entry()) {
+        HEDDLE_TRY(start_entry());
+      } else {
+        write_phis(block, graph);
+      }
       for (const Op op : function_.ops(block)) HEDDLE_TRY(write_operation(op));
     }
     return text_ + "}\n";
@@ -224,7 +229,7 @@ class FunctionWriter {
     return {};
   }
 
-  Status write_phis(Block block, const Dominance& graph) {
+  void write_phis(Block block, const Dominance& graph) {
     for (const Value argument : function_[block].arguments) {
       std::vector<std::string> incoming;
       for (const Block from : graph.predecessors(block)) {
@@ -235,7 +240,6 @@ class FunctionWriter {
       line(fmt::format("{} = phi {} {}", name(argument), type_name(function_.type(argument)),
                        join(incoming, ", ")));
     }
-    return {};
   }
 
   // ---- Calls ----
@@ -252,14 +256,18 @@ class FunctionWriter {
         .text;
   }
 
-  void write_call(const OpData& op, const Operands& arguments) {
+  void write_call(const OpData& op, Operands& arguments) {
+    std::string callee = symbol_name(module_.text(op.symbol));
+    if (transform::calls_address(module_.text(op.symbol)) && !arguments.empty()) {
+      callee = arguments.back().text;
+      arguments.pop_back();
+    }
     std::vector<std::string> typed;
     for (const Operand& argument : arguments) {
       typed.push_back(parameter_type(argument.type) + ' ' + passed(argument));
     }
     const std::string results = result_type(function_.types(op.results));
-    const std::string call = fmt::format("call {} {}({})", results,
-                                         symbol_name(module_.text(op.symbol)), join(typed, ", "));
+    const std::string call = fmt::format("call {} {}({})", results, callee, join(typed, ", "));
     if (op.results.empty()) return line(call);
     const Operand all = make(function_.type(op.result()), call);
     for (const Value result : op.results) {
@@ -285,13 +293,13 @@ class FunctionWriter {
   }
 
   /// A failure goes to standard error, with its place, and traps.
-  Status write_message(Op op, const Operands& arguments) {
-    const bool is_failure = function_[op].opcode == kFail;
-    std::string format(module_.text(function_[op].mnemonic));
+  void write_message(const OpData& op, const Operands& arguments) {
+    const bool is_failure = op.opcode == kFail;
+    std::string format(module_.text(op.mnemonic));
     std::string rest;
     if (is_failure) {
       format = "%s: error: " + format + '\n';
-      rest = ", " + string_constant(function_.location(op).text());
+      rest = ", " + string_constant(module_.location(op.place).text());
     }
     for (const Operand& argument : arguments) rest += ", " + argument.typed();
     const char* const callee = is_failure ? "@dprintf" : "@printf";
@@ -300,7 +308,6 @@ class FunctionWriter {
     make(kI32, fmt::format("call i32 {} {}({}{}{})", parameters, callee,
                            is_failure ? "i32 2, " : "", string_constant(format), rest));
     if (is_failure) intrinsic("llvm.trap", {}, {});
-    return {};
   }
 
   std::string string_constant(const std::string& text) {
@@ -321,7 +328,6 @@ class FunctionWriter {
     }
     Operands in;
     for (const Value value : op.operands) in.push_back(operand(value));
-    if (op.form() == Form::kMessage) return write_message(handle, in);
     if (write_effect(op, in)) return {};
     const std::optional<Operand> result = op.results.empty() ? std::nullopt : compute(op, in);
     if (!result) {
@@ -351,6 +357,8 @@ class FunctionWriter {
         break;
       case kReturn: write_return(in); break;
       case kCall: write_call(op, in); break;
+      case kPrint:
+      case kFail: write_message(op, in); break;
       case kStore: line("store " + access(op, in[0].type, in[0].typed(), in[1])); break;
       case kCopy:
       case kFill: {

@@ -37,6 +37,8 @@ class Legalizer {
  private:
   /// Nothing if the operation may stay.
   Value expand(const OpData& op) {
+    if (op.opcode == kConstant && op.immediates[0] == 0)
+      return hide_zero(kernel_.type(op.result()));
     if (op.operands.empty() || op.results.empty()) return {};
     const Value left = op.operands.front();
     const Value right = op.operands.back();
@@ -50,10 +52,19 @@ class Legalizer {
       case kCtpopI: return to == kI32 ? Value() : count_bits(op.opcode, left);
       case kDivSI:
       case kRemSI: return divide(op.opcode, left, right);
+      case kExtSI: return kernel_.type(left) == kI32 ? extend_word(left) : Value();
       case kAdvance: return advance(left, right, op.immediates[0]);
       case kLoad: return op.has_flag(kUnaligned) ? load_bytewise(op) : Value();
       default: return {};
     }
+  }
+
+  /// Whatever the module asks for, lavapipe takes `x * 0` to be 0 and `0 - x` to be `-x`. It cannot
+  /// know that the address of the slots is even.
+  Value hide_zero(Type type) {
+    if (type != kF32 && type != kF64) return {};
+    const Value address = build_.cast(kAddress, kernel_.parameters()[1], integer_type(type.bits()));
+    return build_.cast(kBitcast, build_.binary(kAndI, address, 1), type);
   }
 
   /// SPIR-V's booleans have logic, but no arithmetic.
@@ -87,6 +98,12 @@ class Legalizer {
     return build_.compare(Predicate::kEq, value, like(value, bits));
   }
   Value lowest_bit(Value value) { return equals(build_.binary(kAndI, value, 1), 1); }
+
+  /// Mesa 22.3 goes wrong when it narrows a comparison of such a value with a constant, so it must
+  /// not see an extension.
+  Value extend_word(Value word) {
+    return build_.binary(kShrSI, build_.binary(kShlI, build_.resize(word, kI64, false), 32), 32);
+  }
 
   /// Vulkan counts bits only in words.
   Value count_bits(Opcode opcode, Value value) {
