@@ -250,6 +250,30 @@ TEST(Limits, WhatGoesPastOneIsRefused) {
   expect_limit("func.def @f() {\n", "func.return\n", "}", 500'000, "at most 500000 operations");
 }
 
+TEST(Limits, TooMuchOfTheLibraryIsBlamedOnItsCaller) {
+  std::string body;
+  std::string declarations;
+  std::string last = "x";
+  for (const char* name : {"sin", "tan", "asin", "atan", "log", "cbrt", "tanh", "acosh", "erfc"}) {
+    declarations += fmt::format(
+        "func.decl @libm.{0}(%x: f64) -> (f64)\n"
+        "func.decl @libm.{0}f(%x: f32) -> (f32)\n",
+        name);
+    body += fmt::format(
+        "%{0}.0 = func.call @libm.{0}(%{1}) : (f64) -> (f64)\n"
+        "%{0}.1 = scalar.fptrunc %{0}.0 : f64 to f32\n"
+        "%{0}.2 = func.call @libm.{0}f(%{0}.1) : (f32) -> (f32)\n"
+        "%{0} = scalar.extf %{0}.2 : f32 to f64\n",
+        name, last);
+    last = name;
+  }
+  const auto output = compile(must(parse(fmt::format(
+      "func.def public noinline @f(%x: f64) -> (f64) {{\n{}func.return %{} : f64\n}}\n{}", body,
+      last, declarations))));
+  ASSERT_TRUE(fails_with(output, "are the run-time library's"));
+  EXPECT_TRUE(output.error().text().starts_with("a.loom:1:"));
+}
+
 TEST(Limits, LargeSourcesReachLowIr) {
   for (const bench::Growth& growth : bench::all_growths()) {
     run_on_small_stack([&] {
