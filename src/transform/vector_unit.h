@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "ir/ops.h"
 #include "ir/type.h"
@@ -26,6 +27,8 @@ struct VectorOperation {
   unsigned operand_bits = 64;
   /// For a load or a store: what its address is known to be a multiple of.
   unsigned alignment = 1;
+  /// For a shuffle: the lane that each of the result's is.
+  std::span<const int64_t> picks = {};
 };
 
 struct VectorUnit {

@@ -158,10 +158,10 @@ class VectorWriter {
   Value shuffled(const Values& sources) {
     const uint64_t count = sources.size() * function_.type(sources[0]).lanes();
     const uint64_t first = dice_.one_in(2) ? 0 : dice_.below(count);
-    const uint64_t stride = dice_.below(4);
+    const uint64_t stride = dice_.below(6);
     std::vector<int64_t> lanes;
     for (uint64_t i = 0; i < lanes_; ++i)
-      lanes.push_back(stride == 3 ? dice_.below(count) : (first + i * stride) % count);
+      lanes.push_back(stride == 5 ? dice_.below(count) : (first + i * stride) % count);
     return builder_.shuffle(sources, lanes);
   }
 

@@ -37,7 +37,10 @@ std::optional<VectorOperation> describe(const Function& function, const OpData& 
   const Type to = function.type(op.opcode == kStore ? op.operands[0] : op.result());
   if (!to.is_vector()) return {};
   VectorOperation operation{.opcode = op.opcode, .from = to, .to = to};
-  if (op.opcode == kShuffle) operation.from = function.type(op.operands[0]);
+  if (op.opcode == kShuffle) {
+    operation.from = function.type(op.operands[0]);
+    operation.picks = op.immediates;
+  }
   operation.is_constant = op.opcode == kGather;
   if (op.form() != Form::kLanes) return operation;
   operation.opcode = op.scalar_opcode();

@@ -46,6 +46,15 @@ Cost float_cost(const VectorOperation& operation, unsigned registers, unsigned w
   }
 }
 
+/// The long ones need masks and distances, which are moves too.
+Cost shuffle_cost(const VectorOperation& operation) {
+  const unsigned registers = chunks_for(operation.to.bytes());
+  const size_t steps = count_shuffle_steps(operation.picks, operation.from.lanes(),
+                                           operation.from.element().bytes());
+  if (steps > kMostShuffleSteps * registers) return {};
+  return steps + std::max<size_t>(steps / 2, registers);
+}
+
 Cost cost_of(const VectorOperation& operation) {
   if (!is_native_type(operation.from) || !is_native_type(operation.to)) return {};
   const unsigned lanes = operation.from.lanes();
@@ -80,8 +89,8 @@ Cost cost_of(const VectorOperation& operation) {
     case kTruncI: return registers;
     case kExtSI:
     case kExtUI: return (registers + 1) / 2;
-    case kXorI:
-    case kShuffle: return 3 * registers;
+    case kXorI: return 3 * registers;
+    case kShuffle: return shuffle_cost(operation);
     case kMulI: return std::min(bits, operation.operand_bits) <= 16 ? (words + 1) / 2 : 2 * words;
     case kShlI:
     case kShrSI:

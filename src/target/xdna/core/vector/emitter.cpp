@@ -165,22 +165,28 @@ ir::Value VectorEmitter::shift(Chunk low, Chunk high, ir::Value first) {
   return compute("vshift", {x(low), x(high), first});
 }
 
-ir::Value VectorEmitter::perform(const ShufflePlan& plan, int operand, ChunkSpan sources) {
-  if (operand >= 0) return x(sources[operand]);
-  const ShuffleStep& step = plan.steps[~operand];
+ir::Value VectorEmitter::perform(Shuffling& shuffling, int operand) {
+  if (operand >= 0) return x(shuffling.sources[operand]);
+  ir::Value& result = shuffling.results[~operand];
+  if (!result) result = perform(shuffling, shuffling.plan.steps[~operand]);
+  return result;
+}
+
+ir::Value VectorEmitter::perform(Shuffling& shuffling, const ShuffleStep& step) {
+  const ShufflePlan& plan = shuffling.plan;
   const ShuffleStep* before = step.a < 0 && step.a == step.b ? &plan.steps[~step.a] : nullptr;
   // The fused instruction has no second source, and does not come for bytes.
   if (step.kind == Kind::kTranspose && before && before->kind == Kind::kSpread &&
       before->bytes > 1 && std::ranges::max(pattern_of(step.mode)) < kChunkBytes) {
     return compute(fmt::format("vextbcstshfl.{}", 8 * before->bytes),
-                   {perform(plan, before->a, sources), low_.number(before->place / before->bytes),
+                   {perform(shuffling, before->a), low_.number(before->place / before->bytes),
                     low_.number(int64_t(step.mode))});
   }
-  const ir::Value a = perform(plan, step.a, sources);
+  const ir::Value a = perform(shuffling, step.a);
   if (step.kind == Kind::kSpread) {
     return compute(fmt::format("vextbcst.{}", 8 * step.bytes), {a}, kX, step.place / step.bytes);
   }
-  const ir::Value b = step.b == step.a ? a : perform(plan, step.b, sources);
+  const ir::Value b = perform(shuffling, step.b);
   if (step.kind == Kind::kTranspose) {
     return compute("vshuffle", {a, b, low_.number(int64_t(step.mode))});
   }
@@ -198,8 +204,9 @@ Chunks VectorEmitter::permute(ChunkSpan sources, std::span<const BytePicks> pick
   for (const BytePicks& chunk : picks) {
     const ShufflePlan plan = plan_shuffle(chunk, likely_mode_);
     if (plan.steps.size() > 1) likely_mode_ = plan.steps.back().mode;
+    Shuffling shuffling{plan, sources, std::vector<ir::Value>(plan.steps.size())};
     result.push_back(plan.result >= 0 ? sources[plan.result]
-                                      : Chunk{perform(plan, plan.result, sources)});
+                                      : Chunk{perform(shuffling, plan.result)});
   }
   return result;
 }

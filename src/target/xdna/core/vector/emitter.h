@@ -98,7 +98,14 @@ class VectorEmitter {
   /// Whether the chunks are neighbours in one register of the class, from a multiple of `count` on.
   bool lie_together(ChunkSpan chunks, RegisterClass register_class, unsigned count) const;
   ir::Value load_again(ir::Value loaded);
-  ir::Value perform(const ShufflePlan& plan, int operand, ChunkSpan sources);
+  /// A plan that is being carried out, with what each step has given so far.
+  struct Shuffling {
+    const ShufflePlan& plan;
+    ChunkSpan sources;
+    std::vector<ir::Value> results;
+  };
+  ir::Value perform(Shuffling& shuffling, int operand);
+  ir::Value perform(Shuffling& shuffling, const ShuffleStep& step);
 
   LowBuilder& low_;
   ir::Function& function_;

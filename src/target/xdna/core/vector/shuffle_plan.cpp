@@ -6,6 +6,7 @@
 
 #include "support/bits.h"
 #include "support/small_vector.h"
+#include "target/xdna/core/vector/shuffle_network.h"
 
 namespace heddle::xdna {
 namespace {
@@ -15,6 +16,8 @@ using Kind = ShuffleStep::Kind;
 
 constexpr int kBytes = machine::kVectorBytes;
 constexpr unsigned kModes = static_cast<unsigned>(Shuffle::kEnd);
+/// A plan of so few is not worth trying to better.
+constexpr size_t kFewSteps = 4;
 constexpr unsigned kSpreadSizes[] = {4, 8, 2, 1, 16};
 
 BytePicks no_picks() {
@@ -96,12 +99,6 @@ std::optional<ShuffleStep> find_one_step(const BytePicks& picks) {
   return found;
 }
 
-int append(ShufflePlan& plan, const ShuffleStep& step) {
-  if (is_idle(step)) return step.a;
-  plan.steps.push_back(step);
-  return ~static_cast<int>(plan.steps.size() - 1);
-}
-
 /// A transpose of what one step each can make.
 std::optional<ShufflePlan> find_two_levels(const BytePicks& picks, Shuffle likely) {
   std::optional<ShufflePlan> best;
@@ -119,12 +116,12 @@ std::optional<ShufflePlan> find_two_levels(const BytePicks& picks, Shuffle likel
     SmallVector<int, 2> operands;
     for (const size_t side : {0, 1}) {
       const auto step = is_read[side] ? find_one_step(before[side]) : std::nullopt;
-      if (step) operands.push_back(append(plan, *step));
+      if (step) operands.push_back(plan.add(*step));
       if (is_read[side] && !step) break;
     }
     if (std::ssize(operands) != std::ranges::count(is_read, true)) continue;
-    plan.result = append(
-        plan, {Kind::kTranspose, operands.front(), operands.back(), static_cast<Shuffle>(mode)});
+    plan.result =
+        plan.add({Kind::kTranspose, operands.front(), operands.back(), static_cast<Shuffle>(mode)});
     if (plan.steps.size() == 2) return plan;
     if (!best) best = std::move(plan);
   }
@@ -149,11 +146,8 @@ ShufflePlan cover_greedily(const BytePicks& picks) {
       }
       return false;
     });
-    const int piece = append(plan, best);
-    plan.result =
-        is_first
-            ? piece
-            : append(plan, {.kind = Kind::kSelect, .a = plan.result, .b = piece, .mask = most});
+    const int piece = plan.add(best);
+    plan.result = is_first ? piece : plan.add_selection(plan.result, piece, most);
     left &= ~most;
   }
   return plan;
@@ -161,15 +155,24 @@ ShufflePlan cover_greedily(const BytePicks& picks) {
 
 }  // namespace
 
+int ShufflePlan::add(const ShuffleStep& step) {
+  if (is_idle(step)) return step.a;
+  steps.push_back(step);
+  return ~static_cast<int>(steps.size() - 1);
+}
+
 ShufflePlan plan_shuffle(const BytePicks& picks, Shuffle likely) {
   ShufflePlan plan;
   if (wanted_bytes(picks) == 0) return plan;
   if (const auto step = find_one_step(picks)) {
-    plan.result = append(plan, *step);
+    plan.result = plan.add(*step);
     return plan;
   }
   if (auto found = find_two_levels(picks, likely)) return std::move(*found);
-  return cover_greedily(picks);
+  plan = cover_greedily(picks);
+  if (plan.steps.size() <= kFewSteps) return plan;
+  ShufflePlan routed = route_through_network(picks);
+  return routed.steps.size() < plan.steps.size() ? routed : plan;
 }
 
 std::vector<BytePicks> byte_picks(std::span<const int64_t> lanes, unsigned source_lanes,
@@ -185,6 +188,15 @@ std::vector<BytePicks> byte_picks(std::span<const int64_t> lanes, unsigned sourc
       picks[byte / kBytes][byte % kBytes] = from++;
   }
   return picks;
+}
+
+size_t count_shuffle_steps(std::span<const int64_t> lanes, unsigned source_lanes,
+                           unsigned lane_bytes) {
+  size_t steps = 0;
+  for (const BytePicks& chunk : byte_picks(lanes, source_lanes, lane_bytes)) {
+    steps += plan_shuffle(chunk).steps.size();
+  }
+  return steps;
 }
 
 }  // namespace heddle::xdna

@@ -2,7 +2,7 @@
 //
 // The unit has no general permutation. It has 56 fixed transposes, a shift across two registers, a
 // broadcast of any element and a selection. Most shuffles that people write take one to three of
-// those. The rest are covered greedily, and the pieces are merged by selections.
+// those. The rest are covered greedily, or go through shuffle_network.h, whichever is shorter.
 #pragma once
 
 #include <array>
@@ -39,6 +39,12 @@ struct ShufflePlan {
   std::vector<ShuffleStep> steps;
   /// Numbered as a step's operands are.
   int result = 0;
+
+  /// Both return the step's number as an operand.
+  int add(const ShuffleStep& step);
+  int add_selection(int a, int b, uint64_t mask) {
+    return add({.kind = ShuffleStep::Kind::kSelect, .a = a, .b = b, .mask = mask});
+  }
 };
 
 /// The search for a plan's last step starts at `likely`: neighbouring shuffles are often alike.
@@ -48,5 +54,9 @@ ShufflePlan plan_shuffle(const BytePicks& picks, machine::Shuffle likely = {});
 /// through vectors of `source_lanes`, each of which starts in a register of its own.
 std::vector<BytePicks> byte_picks(std::span<const int64_t> lanes, unsigned source_lanes,
                                   unsigned lane_bytes);
+
+/// How many instructions such a shuffle takes.
+size_t count_shuffle_steps(std::span<const int64_t> lanes, unsigned source_lanes,
+                           unsigned lane_bytes);
 
 }  // namespace heddle::xdna

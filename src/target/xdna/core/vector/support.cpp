@@ -12,9 +12,6 @@ namespace {
 using namespace ir;
 using enum Opcode;
 
-/// For each register of its result. A shuffle that needs more is smaller as a loop.
-constexpr size_t kMostShuffleSteps = 40;
-
 bool has_lanes(const Function& function, const OpData& op) {
   const Type from = function.type(op.operands[0]).element();
   const Type to = function.type(op.result()).element();
@@ -52,10 +49,9 @@ bool has_shuffle(const OpData& op, Type source) {
   const size_t register_lanes = kChunkBytes / source.element().bytes();
   if (2 * std::min(is_read.count(), register_lanes) <= kMostShuffleSteps) return true;
 
-  const auto picks = byte_picks(op.immediates, source.lanes(), source.element().bytes());
-  size_t steps = 0;
-  for (const BytePicks& chunk : picks) steps += plan_shuffle(chunk).steps.size();
-  return steps <= kMostShuffleSteps * picks.size();
+  const unsigned bytes = source.element().bytes();
+  return count_shuffle_steps(op.immediates, source.lanes(), bytes) <=
+         kMostShuffleSteps * chunks_for(op.immediates.size() * bytes);
 }
 
 bool has_operation(const Function& function, Op handle) {

@@ -6,6 +6,9 @@
 
 namespace heddle::xdna {
 
+/// For each register of its result. A shuffle that needs more is smaller as a loop.
+constexpr size_t kMostShuffleSteps = 48;
+
 /// A longer vector would only spill.
 constexpr unsigned kMostVectorBytes = 1024;
 
