@@ -98,7 +98,7 @@ Result<std::string> emit(ir::Module& module, ir::Function& entry, const Options&
 }  // namespace
 
 const Target kXdnaTarget{.name = "npu2",
-                         .preferences = {.vector_unit = &xdna::kVectorUnit},
+                         .preferences = {.vector_unit = &xdna::kVectorUnit, .may_store_back = true},
                          .select = select,
                          .emit = emit};
 

@@ -42,8 +42,29 @@ Value scale_down(Builder& builder, Value dividend, Reciprocal reciprocal, uint64
                         kI32, false);
 }
 
-Value divide_unsigned(Builder& builder, Value dividend, uint64_t divisor, uint64_t bound) {
+/// A reciprocal that is rounded down may be shorter, since the remainder shows whether the quotient
+/// is one too small. None if no product of 32 bits comes that near.
+Value divide_by_estimate(Builder& builder, Value dividend, uint64_t divisor, uint64_t bound) {
+  for (uint64_t shift = 1; shift < 32; ++shift) {
+    const uint64_t scale = uint64_t{1} << shift;
+    if (scale / divisor * bound > UINT32_MAX) break;
+    if (scale % divisor * bound >= scale * divisor) continue;
+    const Value estimate =
+        builder.binary(kShrUI, builder.binary(kMulI, dividend, scale / divisor), shift);
+    const Value rest = builder.binary(kSubI, dividend, builder.binary(kMulI, estimate, divisor));
+    const Value is_short = builder.compare(Predicate::kUge, rest, builder.constant(kI32, divisor));
+    return builder.binary(kAddI, estimate, builder.cast(kExtUI, is_short, kI32));
+  }
+  return {};
+}
+
+Value divide_unsigned(Builder& builder, Value dividend, uint64_t divisor, uint64_t bound,
+                      const Preferences& preferences) {
   const Reciprocal reciprocal = find_reciprocal(divisor, bound);
+  if (preferences.native_bits == 32 && Wide{reciprocal.factor} * bound > UINT32_MAX) {
+    if (const Value quotient = divide_by_estimate(builder, dividend, divisor, bound))
+      return quotient;
+  }
   if (fits_unsigned(reciprocal.factor, 32))
     return scale_down(builder, dividend, reciprocal, bound, false);
   // The factor's 33rd bit adds the dividend once more; halving first keeps the sum in range.
@@ -80,7 +101,8 @@ std::optional<uint64_t> find_divisor(const Function& function, const OpData& op)
   return divisor;
 }
 
-void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& facts) {
+void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& facts,
+            const Preferences& preferences) {
   const OpData& data = function[op];
   const Type type = function.type(data.result());
   const bool is_signed = is_signed_division(data);
@@ -94,7 +116,7 @@ void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& 
   } else if (std::has_single_bit(divisor)) {
     result = builder.binary(kShrUI, dividend, static_cast<uint64_t>(std::countr_zero(divisor)));
   } else {
-    result = divide_unsigned(builder, dividend, divisor, facts.unsigned_max);
+    result = divide_unsigned(builder, dividend, divisor, facts.unsigned_max, preferences);
   }
   if (data.opcode == kRemSI || data.opcode == kRemUI) {
     result = builder.binary(kSubI, dividend, builder.binary(kMulI, result, divisor));
@@ -106,7 +128,7 @@ void expand(Function& function, Op op, uint64_t divisor, const analysis::Facts& 
 
 }  // namespace
 
-bool expand_division(Function& function, const Preferences&) {
+bool expand_division(Function& function, const Preferences& preferences) {
   remove_unreachable_blocks(function);
   std::vector<std::pair<Op, uint64_t>> divisions;
   function.walk([&](Op op) {
@@ -121,7 +143,8 @@ bool expand_division(Function& function, const Preferences&) {
   // Backward, while the facts of each dividend are still at hand.
   for (size_t i = divisions.size(); i-- > 0;) {
     const auto [op, divisor] = divisions[i];
-    expand(function, op, divisor, ranges.at(function[op].operands[0], function[op].block));
+    expand(function, op, divisor, ranges.at(function[op].operands[0], function[op].block),
+           preferences);
   }
   return true;
 }

@@ -2,9 +2,8 @@
 // target.
 //
 // Inside an innermost loop far more is worth converting, because a loop of one block can be
-// pipelined.
-// There `predicate` even takes loads and stores along: one that should not happen goes to a scratch
-// word instead.
+// vectorized and pipelined. There a store that should not happen may put back what memory holds.
+// `predicate` takes any loads and stores along: one that should not happen goes to a scratch word.
 #include <algorithm>
 
 #include "analysis/aliasing.h"
@@ -21,6 +20,7 @@ using namespace ir;
 constexpr unsigned kMostRounds = 12;
 constexpr unsigned kInnerLoopFactor = 4;
 constexpr unsigned kDiversionCost = 2;
+constexpr unsigned kMostLookBack = 32;
 
 /// One side of a branch: a block that only this branch leads to, if any, and where that goes.
 struct Arm {
@@ -161,6 +161,24 @@ class IfConversion {
            are_alike(function_, left.operands[1], right.operands[1]);
   }
 
+  /// What the place of `store` holds at `branch`, if it does no harm to store that again.
+  Value find_content(Op store, Op branch) const {
+    const OpData& wanted = function_[store];
+    if (wanted.flags != 0) return {};
+    Op op = function_[branch].previous;
+    for (unsigned step = 0; op && step < kMostLookBack; ++step, op = function_[op].previous) {
+      const OpData& earlier = function_[op];
+      if (earlier.flags == 0 &&
+          accessed_type(function_, earlier) == accessed_type(function_, wanted) &&
+          are_alike(function_, earlier.operands.back(), wanted.operands[1])) {
+        if (earlier.opcode == Opcode::kStore) return earlier.operands[0];
+        if (preferences_.may_store_back) return earlier.result();
+      }
+      if (has_effects(earlier)) break;
+    }
+    return {};
+  }
+
   void lift(Block block, Op branch, Op except = {}) {
     if (!block) return;
     for (const Op op : function_.ops(block)) {
@@ -183,13 +201,16 @@ class IfConversion {
     Arm if_true = arm_at(data.successors[0]);
     Arm if_false = arm_at(data.successors[1]);
     if (if_true.target != if_false.target) return false;
-    if (!can_share_store(if_true, if_false)) if_true.store = if_false.store = {};
+    const analysis::Loop* loop = nest_.loops.loop_of(data.block);
+    const bool is_innermost = loop && loop->is_innermost;
+    const Op store = if_true.store ? if_true.store : if_false.store;
+    const bool is_lone = bool(if_true.store) != bool(if_false.store);
+    const Value content = is_lone && is_innermost ? find_content(store, branch) : Value{};
+    if (!content && !can_share_store(if_true, if_false)) if_true.store = if_false.store = {};
     const auto true_cost = speculation_cost(if_true.block, if_true.store, scratch_);
     const auto false_cost = speculation_cost(if_false.block, if_false.store, scratch_);
     if (!true_cost || !false_cost) return false;
-    const analysis::Loop* loop = nest_.loops.loop_of(data.block);
-    const unsigned budget =
-        preferences_.branch_cost * (loop && loop->is_innermost ? kInnerLoopFactor : 2);
+    const unsigned budget = preferences_.branch_cost * (is_innermost ? kInnerLoopFactor : 2);
     if (!scratch_ && *true_cost + *false_cost + selection_cost(if_true, if_false) > budget)
       return false;
 
@@ -200,11 +221,13 @@ class IfConversion {
     lift(if_true.block, branch, if_true.store);
     lift(if_false.block, branch, if_false.store);
     Builder builder(function_, branch);
-    if (if_true.store) {
-      const Value stored = builder.select(condition, function_[if_true.store].operands[0],
-                                          function_[if_false.store].operands[0]);
-      function_.set_operand(if_true.store, 0, stored);
-      function_.move_before(if_true.store, branch);
+    if (if_true.store || if_false.store) {
+      const auto stored_by = [&](const Arm& arm) {
+        return arm.store ? function_[arm.store].operands[0] : content;
+      };
+      function_.set_operand(store, 0,
+                            builder.select(condition, stored_by(if_true), stored_by(if_false)));
+      function_.move_before(store, branch);
     }
     set_branch(function_, data.block, if_true.target,
                select_each(builder, condition, if_true, if_false));

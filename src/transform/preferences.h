@@ -26,6 +26,8 @@ struct Preferences {
   /// An access can add a counter times 1, 2, 4 or 8 for nothing, so one counter may serve all of a
   /// loop's addresses and its test.
   bool has_scaled_indexes = false;
+  /// No other thread and no write protection can notice if what was just loaded is stored back.
+  bool may_store_back = false;
 };
 
 }  // namespace heddle::transform

@@ -12,15 +12,21 @@ namespace {
 using namespace ir;
 using enum Opcode;
 
-constexpr size_t kMostChoices = 4;
+/// Pointers and the selections among them, together.
+constexpr size_t kMostNodes = 24;
 constexpr unsigned kMostLookBack = 32;
 
-/// Adds the pointers that nested selections choose among, down to a limited depth.
-void list_choices(const Function& function, Value pointer, Values& choices, size_t depth = 0) {
-  const OpData* select = function.defined_by(pointer, kSelect);
-  if (!select || depth == kMostChoices) return choices.push_back(pointer);
-  list_choices(function, select->operands[1], choices, depth + 1);
-  list_choices(function, select->operands[2], choices, depth + 1);
+/// Lists `pointer` after all that it is selected from, each once. False if they are too many.
+bool list_nodes(const Function& function, Value pointer, Values& nodes, size_t depth = 0) {
+  if (std::ranges::count(nodes, pointer) != 0) return true;
+  if (const OpData* select = function.defined_by(pointer, kSelect)) {
+    if (depth == kMostNodes || !list_nodes(function, select->operands[1], nodes, depth + 1) ||
+        !list_nodes(function, select->operands[2], nodes, depth + 1)) {
+      return false;
+    }
+  }
+  nodes.push_back(pointer);
+  return nodes.size() <= kMostNodes;
 }
 
 bool comes_before(const Function& function, const Dominance& dominance, Op first, Op second) {
@@ -47,11 +53,19 @@ bool is_readable(const Function& function, const Dominance& dominance, Value poi
   });
 }
 
-Value load_each(Builder& builder, Value pointer, Type type, const Values& choices) {
-  if (std::ranges::count(choices, pointer) != 0) return builder.load(type, pointer);
-  const Values& operands = builder.function().defined_by(pointer, kSelect)->operands;
-  const Value if_true = load_each(builder, operands[1], type, choices);
-  return builder.select(operands[0], if_true, load_each(builder, operands[2], type, choices));
+/// The value that the last node points to.
+Value load_each(Builder& builder, const Values& nodes, Type type) {
+  Values values;
+  const auto value_at = [&](Value node) {
+    return values[std::ranges::find(nodes, node) - nodes.begin()];
+  };
+  for (const Value node : nodes) {
+    const OpData* select = builder.function().defined_by(node, kSelect);
+    values.push_back(select ? builder.select(select->operands[0], value_at(select->operands[1]),
+                                             value_at(select->operands[2]))
+                            : builder.load(type, node));
+  }
+  return values.back();
 }
 
 }  // namespace
@@ -66,16 +80,17 @@ bool split_selected_loads(Function& function) {
     const Value pointer = load.operands[0];
     const Type type = function.type(load.result());
     if (!type.is_number() || !function.defined_by(pointer, kSelect)) return;
-    Values choices;
-    list_choices(function, pointer, choices);
-    const auto is_local = [&](Value choice) { return function.defined_by(choice, kAlloca); };
-    const auto is_safe = [&](Value choice) { return is_readable(function, dominance, choice, op); };
-    if (choices.size() > kMostChoices || std::ranges::none_of(choices, is_local) ||
-        !std::ranges::all_of(choices, is_safe)) {
+    const auto is_local = [&](Value node) { return function.defined_by(node, kAlloca); };
+    const auto is_safe = [&](Value node) {
+      return function.defined_by(node, kSelect) || is_readable(function, dominance, node, op);
+    };
+    Values nodes;
+    if (!list_nodes(function, pointer, nodes) || std::ranges::none_of(nodes, is_local) ||
+        !std::ranges::all_of(nodes, is_safe)) {
       return;
     }
     Builder builder(function, op);
-    function.replace(op, {load_each(builder, pointer, type, choices)});
+    function.replace(op, {load_each(builder, nodes, type)});
     erase_if_unused(function, function[pointer].op);
     changed = true;
   });

@@ -145,13 +145,14 @@ Result<std::vector<uint64_t>> call(const Module& module, uint64_t first, uint64_
 TEST(Division, ByAConstantIsExact) {
   for (const std::string_view opcode : {"divui", "divsi", "remui", "remsi"}) {
     for (const int64_t divisor :
-         {1, -1, 2, 3, -3, 7, 10, -16, 320, 641, 65535, 1'000'000'007, INT32_MAX, INT32_MIN}) {
+         {1, -1, 2, 3, -3, 7, 10, -16, 255, 320, 641, 65535, 1'000'000'007, INT32_MAX, INT32_MIN}) {
       for (const std::string_view limit :
-           {"shrui %x, %none", "shrui %x, %half", "shrsi %x, %half"}) {
+           {"shrui %x, %none", "shrui %x, %half", "shrsi %x, %half", "andi %x, %mask"}) {
         const auto module = parse(fmt::format(R"(
 func.def public @f(%x: i32, %unused: i32) -> (i32) {{
   %none = scalar.constant 0 : i32
   %half = scalar.constant 16 : i32
+  %mask = scalar.constant 0x3ffff : i32
   %d = scalar.constant {} : i32
   %n = scalar.{} : i32
   %q = scalar.{} %n, %d : i32
@@ -163,8 +164,9 @@ func.def public @f(%x: i32, %unused: i32) -> (i32) {{
         // The error of a reciprocal is greatest just below the last multiple.
         const int64_t last_signed = INT32_MAX / divisor * divisor;
         const int64_t last_unsigned = UINT32_MAX / uint32_t(divisor) * uint32_t(divisor);
-        for (const int64_t near : {int64_t{0}, divisor, last_signed, -last_signed, last_unsigned,
-                                   int64_t{INT32_MIN}, (65535 / divisor * divisor) << 16}) {
+        for (const int64_t near :
+             {int64_t{0}, divisor, last_signed, -last_signed, last_unsigned, int64_t{INT32_MIN},
+              (65535 / divisor * divisor) << 16, 0x3ffff / divisor * divisor}) {
           for (const int64_t offset : {-1, 0, 1}) {
             const uint32_t x = near + offset;
             ASSERT_EQ(must(call(*expanded, x)), must(call(*module, x))) << print(*module) << x;

@@ -83,6 +83,27 @@ TEST_F(PlainLoops, KeepTheirResults) {
   EXPECT_LT(refused, chosen.size() * kRandomLoops / 2);
 }
 
+TEST_F(PlainLoops, TakePixelsApartAndPutThemTogether) {
+  const std::string source = scratch_.write("f.cpp", R"(
+extern "C" void f(const unsigned char* __restrict in, unsigned char* __restrict out) {
+  for (int i = 0; i < 1024; ++i) {
+    out[3 * i] = in[3 * i + 2];
+    out[3 * i + 1] = in[3 * i] + in[3 * i + 1];
+    out[3 * i + 2] = in[4 * i];
+  }
+})");
+  Dice dice(1);
+  // The last byte that the loop reads is the last of the buffer.
+  const std::string in = noise("in", dice, 4 * 1023 + 1);
+  const auto result_on = [&](const char* device) {
+    succeed({"run", source, "--device", device, "--in", in, "--out", scratch_.path("out:3072")});
+    return must(read_file(scratch_.path("out")));
+  };
+  EXPECT_EQ(result_on("sim"), result_on("interp"));
+  const std::string assembly = succeed({"compile", source, "--emit", "asm", "-o", "-"});
+  EXPECT_TRUE(contains(assembly, "vshift")) << assembly;
+}
+
 TEST_F(PlainLoops, AreExplainedInTheReport) {
   const std::pair<const char*, const char*> cases[] = {
       {"for (int i = 0; i < n; ++i) a[i] += b[i];", "    vectorized with "},
@@ -94,10 +115,20 @@ TEST_F(PlainLoops, AreExplainedInTheReport) {
       {"const auto most = [](const float& p, const float& q) -> auto& { return p < q ? q : p; };\n"
        "for (int i = 0; i < n; ++i) ((float*)a)[i] = most(x[i], 0.0f);",
        "    vectorized with "},
+      {"const auto most = [](const int& p, const int& q) -> auto& { return p < q ? q : p; };\n"
+       "for (int i = 0; i < n; ++i) a[i] = most(most(b[i], b[i + 1]), b[i + 2]);",
+       "    vectorized with "},
+      {"const auto most = [](const int& p, const int& q) -> auto& { return p < q ? q : p; };\n"
+       "for (int i = 0; i < n; ++i) { int p = b[i], q = ~p, r = p / 2;\n"
+       "a[i] = most(most(p, q), most(most(q, r), most(r, p))); }",
+       "    vectorized with "},
+      {"for (int i = 0; i < n; ++i) a[i] = (b[i] & 0x1ffff) / 255;", "    vectorized with "},
+      {"for (int i = 0; i < n; ++i) if (a[i] < 0) a[i] = 0;", "    vectorized with "},
       {"short phase = 0; for (int i = 0; i < n; ++i) { a[i] = phase; phase += n; }",
        "    vectorized with "},
       {"bool any = false; for (int i = 0; i < n; ++i) any |= b[i] == 7; *a = any;",
        "    vectorized with "},
+      {"for (int i = 0; i < n; ++i) a[i] = b[4 * i] + b[4 * i + 2];", "    vectorized with "},
       {"for (int i = 1; i < n; ++i)\n a[i] += a[i - 1];", "writes or reads (line 3)"},
       {"for (int i = 0; i < n; ++i)\n if (b[i]) a[i] = 1;", "only some trips run a part of it"},
       {"for (int i = 0; i < n; ++i) { if (!b[i]) break; a[i] = 1; }", "it can end early"},

@@ -65,8 +65,8 @@ class LoopWriter {
       case 3: return std::to_string(dice_.below(300));
       case 4: return dice_.among({"(int)p[n - 1 - i]", "(int)p[2]", "(int)kTable[q[i] & 15]"});
       case 5:
-        return dice_.among(
-            {"(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]", "(int)o[i]"});
+        return dice_.among({"(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]", "(int)o[i]",
+                            "(int)q[2 * i + 1]", "(q[3 * i] & q[3 * i + 2])"});
       case 6:
       case 7: return fmt::format("(int)(p + {})[i]", near);
       default: return dice_.among({"(int)p[i]", "(int)q[i]"});
@@ -96,6 +96,7 @@ class LoopWriter {
                                     "(int)(int8_t){0}",
                                     "(int)(uint16_t){0}",
                                     "((int16_t){0} / {2})",
+                                    "(({0} & 0x3ffff) / (248 + {2}))",
                                     "__builtin_abs((int16_t){0} - (int8_t){1})",
                                     "(int)({0} < {1})",
                                     "(int)({0} == {1})",
@@ -110,6 +111,11 @@ class LoopWriter {
     for (uint64_t field = 0; field < fields_ && (!reduces || dice_.one_in(2)); ++field) {
       text += fmt::format("      o[{} * i + {}] = {};\n", fields_, field,
                           expression(1 + static_cast<unsigned>(dice_.below(3))));
+    }
+    if (dice_.one_in(4)) {
+      text += fmt::format("      if (o[i] {} ", dice_.among({"<", ">", "!="}));
+      text += leaf() + ") o[i] = ";
+      text += dice_.among({"0;\n", "(int)i;\n", "o[i] >> 1;\n", "q[i];\n"});
     }
     if (reduces) {
       const char* form =

@@ -9,7 +9,8 @@ namespace {
 using namespace ir;
 using enum Opcode;
 
-constexpr unsigned kMostLookBack = 32;
+/// What each pointer has given since memory last changed.
+using Loaded = std::vector<std::pair<Value, Value>>;
 
 bool is_extreme(Opcode opcode) { return opcode >= kMinSI && opcode <= kMaxUI; }
 bool is_minimum(Opcode opcode) { return opcode == kMinSI || opcode == kMinUI; }
@@ -90,19 +91,15 @@ Value select_extreme(Builder& builder, const OpData& select) {
 }
 
 /// A load through one of two pointers that were both just read, as std::min and std::max leave it.
-Value select_loaded(Builder& builder, const OpData& load) {
+Value select_loaded(Builder& builder, const OpData& load, const Loaded& known) {
   const Function& function = builder.function();
   const OpData* select = function.defined_by(load.operands[0], kSelect);
   if (!select || load.has_flag(kVolatile)) return {};
   Value loaded[2];
-  Op op = load.previous;
-  for (unsigned step = 0; op && step < kMostLookBack; ++step, op = function[op].previous) {
-    const OpData& earlier = function[op];
-    if (has_effects(earlier)) break;
-    if (earlier.opcode != kLoad || function.type(earlier.result()) != function.type(load.result()))
-      continue;
+  for (const auto& [pointer, value] : known) {
+    if (function.type(value) != function.type(load.result())) continue;
     for (const size_t side : {0, 1}) {
-      if (earlier.operands[0] == select->operands[side + 1]) loaded[side] = earlier.result();
+      if (pointer == select->operands[side + 1]) loaded[side] = value;
     }
   }
   if (!loaded[0] || !loaded[1]) return {};
@@ -139,11 +136,12 @@ Value narrow_logic(Builder& builder, const OpData& compare) {
   return left && right ? builder.binary(function[wide].opcode, left, right) : Value{};
 }
 
-Value substitute(Builder& builder, const OpData& op, const analysis::Loop& loop) {
+Value substitute(Builder& builder, const OpData& op, const analysis::Loop& loop,
+                 const Loaded& known) {
   const Function& function = builder.function();
   if (op.opcode == kCmpI) return narrow_logic(builder, op);
   if (op.opcode == kSelect) return select_extreme(builder, op);
-  if (op.opcode == kLoad) return select_loaded(builder, op);
+  if (op.opcode == kLoad) return select_loaded(builder, op, known);
   if (op.opcode != kTruncI) return {};
   const Op wide = function[op.operands[0]].op;
   if (!wide) return {};
@@ -159,9 +157,16 @@ Value substitute(Builder& builder, const OpData& op, const analysis::Loop& loop)
 
 bool recognize_idioms(Function& function, const analysis::Loop& loop) {
   bool changed = false;
+  Loaded known;
   for (const Op op : function.ops(loop.header)) {
+    const OpData& data = function[op];
     Builder builder(function, op);
-    const Value simpler = substitute(builder, function[op], loop);
+    const Value simpler = substitute(builder, data, loop, known);
+    if (has_effects(data)) {
+      known.clear();
+    } else if (data.opcode == kLoad) {
+      known.emplace_back(data.operands[0], simpler ? simpler : data.result());
+    }
     if (!simpler) continue;
     function.replace_uses(function[op].result(), simpler);
     erase_if_unused(function, op);

@@ -161,7 +161,7 @@ std::optional<Refusal> LoopBody::add_access(Op op) {
   return {};
 }
 
-/// Accesses that skip elements must together leave none out.
+/// Stores that skip elements must together leave none out. Loads may take more than they need.
 std::optional<Refusal> LoopBody::join_fields() {
   const auto kind = [](const Stream& stream) {
     return std::tuple(stream.base.index, stream.writes, stream.element.key());
@@ -172,14 +172,20 @@ std::optional<Refusal> LoopBody::join_fields() {
   size_t kept = 0;
   for (size_t next = 0; next < streams.size();) {
     Stream record = streams[next++];
-    while (record.bytes() < record.stride && std::ssize(record.members) < kMostFields &&
-           next < streams.size() && kind(streams[next]) == kind(record) &&
-           streams[next].offset == record.offset + record.bytes()) {
-      const Stream& field = streams[next++];
-      record.members.push_back(field.members[0]);
-      record.first = std::min(record.first, field.first);
-      record.last = std::max(record.last, field.last);
+    while (record.bytes() < record.stride && std::ssize(record.members) < kMostFields) {
+      if (next < streams.size() && kind(streams[next]) == kind(record) &&
+          streams[next].offset == record.offset + record.bytes()) {
+        const Stream& field = streams[next++];
+        record.members.push_back(field.members[0]);
+        record.first = std::min(record.first, field.first);
+        record.last = std::max(record.last, field.last);
+      } else if (!record.writes) {
+        record.members.push_back({});
+      } else {
+        break;
+      }
     }
+    needs_last_trip |= !record.members.back();
     if (record.stride != 0 && std::abs(record.stride) != record.bytes()) {
       return Refusal{Obstacle::kStride, record.members[0]};
     }

@@ -35,7 +35,7 @@ struct BodyValue {
 
 /// Loads or stores that between them cover the `bytes` at `base + offset` in each trip.
 struct Stream {
-  /// By rising address. Several are the fields of a record.
+  /// By rising address. Several are the fields of a record. None stands for one that is not loaded.
   SmallVector<ir::Op, 4> members;
   ir::Value base;
   int64_t offset = 0;
@@ -89,7 +89,7 @@ class LoopBody {
   SmallVector<Extension, 2> extensions;
   /// What is used after the loop.
   ir::Values results;
-  /// Whether one of those takes a scalar trip to compute.
+  /// Whether one of those takes a scalar trip to compute, or the last record may be cut short.
   bool needs_last_trip = false;
 
   bool defines(ir::Value value) const { return function.block_of(value) == loop.header; }

@@ -36,7 +36,7 @@ Explanation explain(Obstacle obstacle) {
               "keep the partial results in a vector"};
     case kStride:
       return {"an access does not move to the next element in each trip",
-              "make the innermost loop run along rows, and use every field of a record"};
+              "make the innermost loop run along rows, and store every field of a record"};
     case kIndirect:
       return {"an address depends on data", "only small constant tables can be looked up"};
     case kDependence:

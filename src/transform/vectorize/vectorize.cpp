@@ -279,7 +279,7 @@ bool vectorize_loops(Function& function, const Preferences& preferences) {
   if (!nest || !Vectorizer(function, *nest, preferences).run()) return false;
   for (FunctionPass* pass :
        {canonicalize, simplify_control_flow, canonicalize, simplify_control_flow,
-        eliminate_common_subexpressions, eliminate_dead_code, hoist_invariants}) {
+        eliminate_common_subexpressions, eliminate_dead_code, hoist_invariants, promote_memory}) {
     pass(function, preferences);
   }
   return true;

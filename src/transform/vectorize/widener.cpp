@@ -165,7 +165,7 @@ Value Widener::address_of(const Stream& stream) {
 
 uint8_t Widener::flags_of(const Stream& stream) const {
   uint8_t flags = 0;
-  for (const Op member : stream.members) flags |= function_[member].flags;
+  for (const Op member : stream.members) flags |= member ? function_[member].flags : 0;
   return flags;
 }
 
@@ -174,6 +174,7 @@ Op Widener::load(const Stream& stream) {
   const Value records = builder_.load(vector_type(stream.element, lanes_ * fields),
                                       address_of(stream), flags_of(stream));
   for (size_t field = 0; field < fields; ++field) {
+    if (!stream.members[field]) continue;
     define(function_[stream.members[field]].result(),
            pick_lanes(builder_, {records}, lanes_,
                       [&](unsigned lane) { return element_in(stream, lane) * fields + field; }));
