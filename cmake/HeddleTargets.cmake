@@ -51,6 +51,8 @@ target_compile_options(heddle_options INTERFACE
   -Wno-missing-field-initializers
   # GCC 12 raises this on plain std::string concatenation (GCC bug 105329).
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # Clang raises this inside GCC 12's std::stable_sort.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   $<$<BOOL:${HEDDLE_WARNINGS_AS_ERRORS}>:-Werror>)
 if(HEDDLE_SANITIZE)
   target_compile_options(heddle_options INTERFACE

@@ -16,8 +16,8 @@ Result<std::string> list_raw(const std::string& path) {
 
 Result<std::string> list_image(const std::string& path) {
   const Bytes bytes = HEDDLE_TRY(read_file(path, image::kMaxImageBytes));
-  if (image::is_dispatch_image(bytes)) {
-    return Error("this is code for a CPU or a GPU, and disasm reads only the NPU's")
+  if (const Result<DispatchPlan> plan = image::read_dispatch_image(bytes); plan.ok()) {
+    return Error("this image is for the target {}, and disasm reads only the NPU's", plan->target)
         .hint("compile its sources with --emit asm, or use llvm-objdump or spirv-dis");
   }
   auto executable = image::read_image(bytes);

@@ -123,7 +123,7 @@ TEST_F(CommandLine, CtrlCLeavesNothingOfAReductionBehind) {
 }
 
 TEST_F(CommandLine, DisasmSaysWhatElseAnImageIs) {
-  EXPECT_TRUE(contains(fail({"disasm", source_path("tests/targets/version-1.spv")}), "a GPU"));
+  EXPECT_TRUE(contains(fail({"disasm", source_path("tests/targets/version-1.spv")}), "--emit asm"));
 }
 
 TEST_F(CommandLine, AStructIsSentWithZerosForItsPadding) {

@@ -246,7 +246,7 @@ TEST(Limits, WhatGoesPastOneIsRefused) {
   };
   expect_limit("", "config.decl @c{} : i32\n", "", 1024, "at most 1024 configuration values");
   expect_limit("", "func.decl @f{}()\n", "", 50'000, "at most 50000 functions");
-  expect_limit("func.decl @f(", "%a{}: i32, ", "%b: i32)", 8191, "at most 8192 arguments");
+  expect_limit("func.decl @f(", "%a{}: i32, ", "%b: i32)", 8191, "at most 8192 items in this list");
   expect_limit("func.def @f() {\n", "func.return\n", "}", 500'000, "at most 500000 operations");
 }
 
@@ -260,10 +260,10 @@ TEST(Limits, TooMuchOfTheLibraryIsBlamedOnItsCaller) {
         "func.decl @libm.{0}f(%x: f32) -> (f32)\n",
         name);
     body += fmt::format(
-        "%{0}.0 = func.call @libm.{0}(%{1}) : (f64) -> (f64)\n"
-        "%{0}.1 = scalar.fptrunc %{0}.0 : f64 to f32\n"
-        "%{0}.2 = func.call @libm.{0}f(%{0}.1) : (f32) -> (f32)\n"
-        "%{0} = scalar.extf %{0}.2 : f32 to f64\n",
+        "%{0}_0 = func.call @libm.{0}(%{1}) : (f64) -> (f64)\n"
+        "%{0}_1 = scalar.fptrunc %{0}_0 : f64 to f32\n"
+        "%{0}_2 = func.call @libm.{0}f(%{0}_1) : (f32) -> (f32)\n"
+        "%{0} = scalar.extf %{0}_2 : f32 to f64\n",
         name, last);
     last = name;
   }
