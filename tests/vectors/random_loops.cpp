@@ -65,8 +65,8 @@ class LoopWriter {
       case 3: return std::to_string(dice_.below(300));
       case 4: return dice_.among({"(int)p[n - 1 - i]", "(int)p[2]", "(int)kTable[q[i] & 15]"});
       case 5:
-        return dice_.among({"(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]", "(int)o[i]",
-                            "(int)q[2 * i + 1]", "(q[3 * i] & q[3 * i + 2])"});
+        return dice_.among({"(int)(q[2 * i] ^ q[2 * i + 1])", "(int)q[(uint8_t)(i + 150)]",
+                            "(int)o[i]", "(int)q[2 * i + 1]", "(int)(q[3 * i] & q[3 * i + 2])"});
       case 6:
       case 7: return fmt::format("(int)(p + {})[i]", near);
       default: return dice_.among({"(int)p[i]", "(int)q[i]"});
