@@ -381,7 +381,7 @@ HEDDLE_NPU_INLINE vector<T, lanes_of<Indexes>> gather(const T* elements, Indexes
 /// `Count` numbers as the look-up unit wants them: widened to 16 bits at least, with each 32 bytes
 /// stored twice.
 template <typename T, int Count>
-struct table {
+struct table {  // NOLINT(readability-identifier-naming): named like `vector`.
   using Entry = std::conditional_t<sizeof(T) == 1, uint16_t, T>;
   static_assert(sizeof(Entry) <= 4, "an entry has at most 32 bits");
   static constexpr unsigned kRun = 32 / sizeof(Entry);

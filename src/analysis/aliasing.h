@@ -89,7 +89,8 @@ class Aliasing {
   ir::Values find_origins();
   void find_escapes(const ir::Values& locals);
   const ir::Values& lineage(Footprint& footprint) const;
-  bool are_separate(Footprint& left, Footprint& right, const Loops* loops, const Loop* loop) const;
+  bool are_separate(Footprint& first, Footprint& second, const Loops* loops,
+                    const Loop* loop) const;
   bool are_different_objects(ir::Value left, ir::Value right) const;
   bool is_constant_data(ir::Value object) const;
 

@@ -10,15 +10,6 @@
 
 namespace heddle::codegen {
 
-/// No schedule of a loop's instructions has a shorter interval than `cycles`.
-struct IntervalBound {
-  int cycles = 1;
-  std::string cause;
-};
-
-/// From the busiest resource and the longest recurrence.
-IntervalBound find_interval_bound(const Function& function, Block& loop);
-
 /// Schedules `loop` at exactly `interval`, in at most `max_stages`, and may add copies of registers
 /// that are not of the classes `crowded`. On failure the loop is of no further use.
 bool schedule_modulo(Function& function, Block& loop, int interval, int max_stages,

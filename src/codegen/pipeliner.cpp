@@ -4,6 +4,7 @@
 #include <climits>
 #include <unordered_map>
 
+#include "codegen/interval_bound.h"
 #include "codegen/live_ranges.h"
 #include "codegen/modulo_scheduler.h"
 #include "codegen/recycler.h"
@@ -117,9 +118,7 @@ class Pipeliner {
                                      int last_interval = INT_MAX) {
     // At this interval one iteration is over before the next begins, even if it runs serially.
     int length = 0;
-    for (const Node& node :
-         make_nodes(function_,
-                    std::span(original_.instructions).first(original_.instructions.size() - 1))) {
+    for (const Node& node : loop_nodes(function_, original_)) {
       length += node.timing().settling;
     }
     limit_ = bound_.cause;

@@ -1,8 +1,8 @@
 #include "codegen/scheduler.h"
 
+#include "codegen/interval_bound.h"
 #include "codegen/list_scheduler.h"
 #include "codegen/liveness.h"
-#include "codegen/modulo_scheduler.h"
 
 namespace heddle::codegen {
 namespace {

@@ -33,7 +33,7 @@ class NameTable {
   };
 
   Name intern(std::string_view text, uint32_t hash);
-  size_t find_slot(std::string_view text, uint32_t hash) const;
+  size_t find_slot(std::string_view wanted, uint32_t hash) const;
   const char* store(std::string_view text);
   void grow();
 

@@ -184,6 +184,13 @@ constexpr bool is_signed(Predicate predicate) {
   return predicate >= Predicate::kSlt && predicate <= Predicate::kSge;
 }
 
+/// The same order, of unsigned numbers.
+constexpr Predicate as_unsigned(Predicate predicate) {
+  constexpr int kDistance = static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
+  return is_signed(predicate) ? static_cast<Predicate>(static_cast<int>(predicate) + kDistance)
+                              : predicate;
+}
+
 /// Flag `1 << n` is called `kFlagNames[n]`.
 inline constexpr std::string_view kFlagNames[] = {"nsw",     "nuw",     "volatile", "unaligned",
                                                   "overlap", "private", "sized",    "staged"};

@@ -103,8 +103,8 @@ Ints call_helper(std::string_view name, ir::Type type, const Ints& arguments, co
 /// Makes an empty function a private part of the library, and returns where its code goes.
 Code start_routine(ir::Function& function);
 
-// C++ does not say which operand of `+` is evaluated first. These put operations in an order that
-// does not depend on the compiler that built heddle, and remove those that nothing needs.
+// C++ does not say which operand of `+` is evaluated first. These put each operation just before
+// its first use, and remove those that nothing needs.
 
 /// For the operations that were made before `end`, whose indexes start at `first`.
 void finish_expression(ir::Function& function, uint32_t first, ir::Value result, ir::Op end);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "support/c_error.h"
 
@@ -21,9 +22,9 @@ using Owned = std::unique_ptr<Handle, HandleDeleter<free_handle>>;
 
 /// Calls a C function whose last parameter receives a new handle, and owns that handle.
 template <typename Owner, typename Function, typename... Args>
-Result<Owner> create_owned(Function function, Args... args) {
+Result<Owner> create_owned(Function function, Args&&... args) {
   typename Owner::pointer handle = nullptr;
-  HEDDLE_TRY(from_c_error(function(args..., &handle)));
+  HEDDLE_TRY(from_c_error(function(std::forward<Args>(args)..., &handle)));
   return Owner(handle);
 }
 

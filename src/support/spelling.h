@@ -39,7 +39,8 @@ std::string suggest(std::string_view word, const Words& known, std::string other
     least = distance;
     nearest = candidate;
   }
-  return nearest.empty() ? otherwise : "did you mean '" + std::string(nearest) + "'?";
+  if (nearest.empty()) return otherwise;
+  return "did you mean '" + std::string(nearest) + "'?";
 }
 
 }  // namespace heddle

@@ -16,12 +16,6 @@ using enum Opcode;
 
 constexpr unsigned kBits = kI32.bits();
 
-Predicate as_unsigned(Predicate predicate) {
-  constexpr int kDistance = static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
-  return is_signed(predicate) ? static_cast<Predicate>(static_cast<int>(predicate) + kDistance)
-                              : predicate;
-}
-
 /// How one operation or block argument is to be narrowed.
 struct Change {
   Op op;

@@ -18,7 +18,7 @@ void load_image(const JobHeader& job, uint32_t* __restrict canvas) {
 void pack_canvas(const uint32_t* canvas, uint32_t* __restrict strip) {
   for (uint32_t i = 0; i < kStripRecordBytes; i += kBlockPixels) {
     const npu::u8x64 pixels = npu::convert<uint8_t>(npu::load<kBlockPixels>(canvas + i));
-    npu::store(strip + i / sizeof(uint32_t), npu::u32x16(pixels));
+    npu::store(strip + i / 4, npu::u32x16(pixels));
   }
 }
 

@@ -97,11 +97,6 @@ constexpr int write_after_write(OperandTiming earlier, OperandTiming later) {
   return earlier.write_cycle - later.write_cycle + 1;
 }
 
-/// The least distance between accesses that may touch the same word, if either is a store.
-constexpr int access_after_access(const Timing& earlier, const Timing& later) {
-  return earlier.last_memory_cycle - later.first_memory_cycle + 1;
-}
-
 /// The least distance at which an access is over before a lock instruction or `done` takes effect.
 constexpr int lock_after_access(const Timing& access) {
   constexpr int kStallCycle = 2;

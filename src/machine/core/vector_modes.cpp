@@ -43,17 +43,6 @@ constexpr uint32_t mode_bits(const ProductShape& shape) {
 
 const ShufflePattern& pattern_of(Shuffle mode) { return kPatterns[static_cast<size_t>(mode)]; }
 
-std::optional<Shuffle> find_shuffle(std::span<const int> wanted) {
-  if (wanted.size() > kVectorBytes) return std::nullopt;
-  for (size_t mode = 0; mode < std::size(kPatterns); ++mode) {
-    const auto matches = [](int want, int byte) { return want < 0 || want == byte; };
-    if (std::equal(wanted.begin(), wanted.end(), kPatterns[mode].begin(), matches)) {
-      return static_cast<Shuffle>(mode);
-    }
-  }
-  return std::nullopt;
-}
-
 const ProductShape& shape_of(Product product) { return kShapes[static_cast<size_t>(product)]; }
 
 uint32_t control_word(Product product, uint32_t flags) {

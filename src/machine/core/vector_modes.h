@@ -55,9 +55,6 @@ using ShufflePattern = std::array<uint8_t, kVectorBytes>;
 
 const ShufflePattern& pattern_of(Shuffle mode);
 
-/// The first mode whose pattern starts with `wanted`, in which a negative number matches any byte.
-std::optional<Shuffle> find_shuffle(std::span<const int> wanted);
-
 /// What vmul, vmac and their kin compute. The numbers are the bits of a and of b.
 enum class Product : uint8_t {
 #define HEDDLE_PRODUCT(name, ...) name,

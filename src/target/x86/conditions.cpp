@@ -83,9 +83,7 @@ Conditions::Test Conditions::compare_integers(const ir::OpData& comparison, bool
   const ir::Type type = function_.type(left);
   if (type == ir::kI1 && is_signed(predicate)) {
     // True is -1, so the order is that of unsigned numbers, reversed.
-    constexpr int kToUnsigned =
-        static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
-    predicate = swapped(static_cast<Predicate>(static_cast<int>(predicate) + kToUnsigned));
+    predicate = swapped(as_unsigned(predicate));
   }
   const auto is_load = [&](Value value) { return may_load && operands_.foldable_load(value); };
   if (!operands_.immediate(right) && (operands_.immediate(left) || is_load(left))) {

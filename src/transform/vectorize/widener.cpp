@@ -24,12 +24,6 @@ Opcode without_sign(Opcode opcode) {
   }
 }
 
-Predicate without_sign(Predicate predicate) {
-  constexpr int kDistance = static_cast<int>(Predicate::kUlt) - static_cast<int>(Predicate::kSlt);
-  return is_signed(predicate) ? static_cast<Predicate>(static_cast<int>(predicate) + kDistance)
-                              : predicate;
-}
-
 /// Lane n of the result is lane `pick(n)` of the sources.
 Value pick_lanes(Builder& builder, const Values& sources, size_t count, auto pick) {
   std::vector<int64_t> lanes;
@@ -135,7 +129,7 @@ Value Widener::widen(const OpData& op) {
   const Opcode opcode = width.drops_sign ? without_sign(op.opcode) : op.opcode;
   if (opcode == kSelect) return builder_.select(operands[0], operands[1], operands[2]);
   if (opcode == kCmpI || opcode == kCmpF) {
-    return builder_.compare(width.drops_sign ? without_sign(op.predicate) : op.predicate,
+    return builder_.compare(width.drops_sign ? as_unsigned(op.predicate) : op.predicate,
                             operands[0], operands[1]);
   }
   if (operands.size() == 2) return builder_.binary(opcode, operands[0], operands[1]);

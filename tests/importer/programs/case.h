@@ -24,7 +24,8 @@ static inline void log_bits(Log* log, uint64_t bits) {
 #define C_LINKAGE
 #endif
 
-#define CASE_FUNCTION(name) C_LINKAGE void name(const uint32_t* in, Log* log)
+#define CASE_FUNCTION(name) \
+  C_LINKAGE void name(__attribute__((unused)) const uint32_t* in, Log* log)
 
 #ifdef __HEDDLE__
 #define REGISTERED_CASE(name, runs) CASE_FUNCTION(name)

@@ -149,7 +149,8 @@ CASE(packed_structs_and_unions) {
   LOG(packet.length++), LOG(packet.words[in[31] & 1]), LOG(packet.point.y), LOG(packet.straddling);
   packet.straddling ^= uint64_t{in[32]} << 31;
   packet.point = flipped(packet.point);
-  for (size_t i = 0; i < sizeof packets; ++i) LOG(reinterpret_cast<uint8_t*>(packets)[i]);
+  const size_t packet_bytes = sizeof packets;
+  for (size_t i = 0; i < packet_bytes; ++i) LOG(reinterpret_cast<uint8_t*>(packets)[i]);
   Word word = {in[0]};
   word.bytes[1] = kWord.bytes[in[1] % 4];
   LOG(word.whole), LOG(word.point.y);

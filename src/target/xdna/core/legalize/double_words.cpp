@@ -73,16 +73,6 @@ WordPair count_leading_zeros(Builder& build, WordPair value) {
   return {build.select(build.compare(Predicate::kEq, value.high, zero), in_low, in_high), zero};
 }
 
-Predicate as_unsigned(Predicate predicate) {
-  switch (predicate) {
-    case Predicate::kSlt: return Predicate::kUlt;
-    case Predicate::kSle: return Predicate::kUle;
-    case Predicate::kSgt: return Predicate::kUgt;
-    case Predicate::kSge: return Predicate::kUge;
-    default: return predicate;
-  }
-}
-
 }  // namespace
 
 WordPair double_word_arithmetic(Builder& builder, Opcode opcode, WordPair left, WordPair right) {
