@@ -128,13 +128,6 @@ class Bench {
     return {};
   }
 
-  Status size() const {
-    HEDDLE_TRY(run_once({"strip", "-o", out_, heddle_}));
-    fmt::print("Stripped heddle, importer apart: {:.2f} MB (goal 5; Loom 12.75 as published)\n",
-               static_cast<double>(HEDDLE_TRY(read_file(out_)).size()) / 1e6);
-    return {};
-  }
-
  private:
   std::vector<std::string> paths(const Kernel& kernel) const {
     std::vector<std::string> all;
@@ -233,8 +226,7 @@ struct Section {
 constexpr Section kSections[] = {{"process", &Bench::whole_processes},
                                  {"resident", &Bench::resident},
                                  {"c++", &Bench::from_cxx},
-                                 {"scaling", &Bench::scaling},
-                                 {"size", &Bench::size}};
+                                 {"scaling", &Bench::scaling}};
 
 }  // namespace
 }  // namespace heddle::bench
@@ -243,7 +235,7 @@ int main(int argc, char** argv) {
   using namespace heddle::bench;
   const Section* section = std::ranges::find(kSections, argc == 5 ? argv[4] : "", &Section::name);
   if (section == std::end(kSections)) {
-    std::fputs("usage: scripts/bench-compile [process|resident|c++|scaling|size]\n", stderr);
+    std::fputs("usage: scripts/bench-compile [process|resident|c++|scaling]\n", stderr);
     return 2;
   }
   const heddle::Status status = (Bench(argv[1], argv[2], argv[3]).*section->run)();
