@@ -22,6 +22,8 @@ constexpr int64_t kWord = 8;
 constexpr int64_t kXmmBytes = 16;
 constexpr int64_t kYmmBytes = 32;
 constexpr int64_t kStackAlignment = 16;
+/// Each word of a struct that is passed by value becomes an argument of its own.
+constexpr int64_t kMostBytesByValue = 32 << 10;
 /// Our function pointers lie below this, and no code does.
 constexpr uint64_t kLowestCodeAddress = 1 << 20;
 
@@ -134,6 +136,18 @@ Notes notes_of(const Function& function) {
     }
   }
   return {function, {}};
+}
+
+Status check_size(const Parameters& parameters, const Function& callee, const Location& location) {
+  int64_t total = 0;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.bytes && !parameter.is_result)
+      total += std::max(*parameter.bytes, parameter.alignment);
+  }
+  if (total <= kMostBytesByValue) return {};
+  return Error(location, "'{}' takes {} bytes by value, but at most {} can pass between objects",
+               callee.name_text(), total, kMostBytesByValue)
+      .hint("pass a reference, or make the function static");
 }
 
 bool is_narrow(Type type) { return type.is_integer() && type.bits() < 32; }
@@ -417,6 +431,7 @@ class Boundaries {
     }
     Parameters parameters =
         describe(notes, function.parameters(), function.result_types, register_bytes_);
+    HEDDLE_TRY(check_size(parameters, function, function.location()));
     add(function, Adapter(std::move(parameters), function.result_types));
     return {};
   }
@@ -429,15 +444,14 @@ class Boundaries {
     Parameters parameters =
         describe(notes, caller[call].operands, callee->result_types, register_bytes_);
     if (is_indirect) parameters.back().is_callee = true;
-    Adapter adapter(std::move(parameters), callee->result_types);
-    Status status = check_call(notes, *callee, adapter);
+    Result<Adapter> adapter = adapt_call(notes, *callee, std::move(parameters));
     // A pointer may well hold only our own functions.
-    if (!status.ok()) return is_indirect ? Status() : std::move(status);
-    add(is_indirect ? add_call_of_address(caller, call) : *callee, std::move(adapter));
+    if (!adapter.ok()) return is_indirect ? Status() : adapter.take_error();
+    add(is_indirect ? add_call_of_address(caller, call) : *callee, std::move(*adapter));
     return {};
   }
 
-  Status check_call(Notes call, const Function& callee, const Adapter& adapter) const {
+  Result<Adapter> adapt_call(Notes call, const Function& callee, Parameters parameters) const {
     const auto refuse = [&](std::string_view what, std::string_view hint) {
       return Error(call.function.location(call.op),
                    "cannot pass {} to '{}', which no source defines", what, callee.name_text())
@@ -449,7 +463,9 @@ class Boundaries {
     if (has_function_pointers_ && call["passes_function"] != 0) {
       return refuse("a function pointer", kPointerHint);
     }
-    if (!adapter.needs_aligned_stack()) return {};
+    HEDDLE_TRY(check_size(parameters, callee, call.function.location(call.op)));
+    Adapter adapter(std::move(parameters), callee.result_types);
+    if (!adapter.needs_aligned_stack()) return adapter;
     return refuse("on the stack what is aligned to more than 16 bytes", "pass its address");
   }
 

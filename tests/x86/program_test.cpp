@@ -270,6 +270,7 @@ TEST_F(X86, RefusesWhatAnotherObjectWouldMisread) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"void log(int, ...);\nvoid f() { log(1, 2); }", "a variable number of arguments"},
       {"void g(void (*)()); static void h() {}\nvoid f() { g(h); }", "a function pointer"},
+      {"struct S { int a[9000]; };\nint f(S s) { return s.a[1]; }", "36000 bytes by value"},
       {"static void h() {}\nauto f() { return h; }", "cannot return a function pointer"},
       {"typedef int V __attribute__((vector_size(64))); void g(V);\nvoid f(V* v) { g(*v); }",
        "aligned to more than 16 bytes"},
