@@ -13,8 +13,10 @@ inline ProcessResult run_on_stand_in(const std::string& program, std::vector<std
   arguments.insert(arguments.begin(), build_path("bin/" + program));
   if (!machine.empty()) arguments.insert(arguments.begin(), "STAND_IN_MACHINE=" + machine);
   // AddressSanitizer otherwise insists on being the first library.
-  arguments.insert(arguments.begin(), {"env", "ASAN_OPTIONS=verify_asan_link_order=0",
-                                       "LD_PRELOAD=" + build_path("lib/libamdxdna_stand_in.so")});
+  arguments.insert(arguments.begin(),
+                   {"env", "ASAN_OPTIONS=verify_asan_link_order=0",
+                    // LD_PRELOAD would cut a path at a space.
+                    "LD_LIBRARY_PATH=" + build_path("lib"), "LD_PRELOAD=libamdxdna_stand_in.so"});
   return run_process(arguments);
 }
 
