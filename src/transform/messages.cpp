@@ -234,7 +234,7 @@ Status refuse_messages(Module& module, std::string_view target) {
   for (const auto& [function, op, offset] : find_messages(module)) {
     if ((*function)[op].opcode == Opcode::kPrint) {
       return Error(function->location(op), "the target {} cannot print", target)
-          .hint("printf works on the devices sim, npu and interp");
+          .hint("printf works on every device; compile for another target");
     }
     Builder builder(*function, op);
     const Op always = builder.if_else(builder.constant(kI1, 1));
