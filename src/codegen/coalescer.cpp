@@ -31,6 +31,11 @@ bool conflict(const LiveRange& left, const LiveRange& right) {
 /// Merges from the back, so that only the segments after the first new one move.
 void absorb(LiveRange& range, LiveRange other) {
   if (range.size() < other.size()) std::swap(range, other);
+  const auto is_covered = [&](const Segment& segment) {
+    const Segment* around = first_ending_after(range, segment.begin);
+    return around != range.end() && around->begin <= segment.begin && segment.end <= around->end;
+  };
+  if (std::ranges::all_of(other, is_covered)) return;
   size_t kept = range.size();
   range.append(other);
   size_t next = range.size();
