@@ -3,11 +3,9 @@
 #include <elf.h>
 
 #include "image/checksum.h"
-#include "image/dispatch_image.h"
 #include "image/dwarf.h"
 #include "image/records.h"
 #include "support/elf.h"
-#include "support/file.h"
 
 namespace heddle::image {
 namespace {
@@ -142,16 +140,6 @@ Result<Executable> read_image(ByteSpan bytes) {
   const uint32_t version = HEDDLE_TRY(check_note(bytes, *file));
   Result<Executable> executable = read_sections(*file, version, bytes.size());
   if (!executable.ok()) return damaged(executable.error());
-  return executable;
-}
-
-Result<Executable> read_image_file(const std::string& path) {
-  const Bytes bytes = HEDDLE_TRY(read_file(path, kMaxImageBytes));
-  if (const Result<DispatchPlan> plan = read_dispatch_image(bytes); plan.ok()) {
-    return Error(Location{path}, "this image is for the target {}, not for the NPU", plan->target);
-  }
-  Result<Executable> executable = read_image(bytes);
-  if (!executable.ok()) return executable.take_error().at({.file = path});
   return executable;
 }
 

@@ -15,7 +15,6 @@ Bytes write_image(const Executable& executable);
 
 /// Accepts any bytes. What it returns has passed validate().
 Result<Executable> read_image(ByteSpan bytes);
-Result<Executable> read_image_file(const std::string& path);
 
 /// Checks that every record refers to something that exists, so that a loader may trust them. What
 /// the transaction does is for the device to judge.

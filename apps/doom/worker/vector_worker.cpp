@@ -16,9 +16,10 @@ void load_image(const JobHeader& job, uint32_t* __restrict canvas) {
 }
 
 void pack_canvas(const uint32_t* canvas, uint32_t* __restrict strip) {
+  constexpr uint32_t kPixelsPerWord = 4;
   for (uint32_t i = 0; i < kStripRecordBytes; i += kBlockPixels) {
     const npu::u8x64 pixels = npu::convert<uint8_t>(npu::load<kBlockPixels>(canvas + i));
-    npu::store(strip + i / 4, npu::u32x16(pixels));
+    npu::store(strip + i / kPixelsPerWord, npu::u32x16(pixels));
   }
 }
 
